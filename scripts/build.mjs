@@ -1,0 +1,16 @@
+// Compiles src/ into dist/, and copies beside it the files that are not TypeScript (pages, styles, templates).
+import { execFileSync } from 'node:child_process';
+import { cpSync, writeFileSync } from 'node:fs';
+import { createRequire } from 'node:module';
+import { fileURLToPath } from 'node:url';
+
+process.chdir(fileURLToPath(new URL('..', import.meta.url)));
+const nest = createRequire(import.meta.url).resolve('@nestjs/cli/bin/nest.js');
+
+try {
+  execFileSync(process.execPath, [nest, 'build'], { stdio: 'inherit' });
+} catch {
+  process.exit(1);
+}
+cpSync('src', 'dist', { recursive: true, filter: (path) => !path.endsWith('.ts') });
+writeFileSync('dist/.built', '');
