@@ -1,0 +1,392 @@
+# What the product BFF does, rule by rule. Where code and tests disagree, this file decides.
+# Texts are Markdown. "conflicts" lists where the rules depart from the public contracts, and why.
+
+introduction: >-
+  There are two levels. **Core** is the brief that any implementation, in any language, is judged by.
+  **Production** is what it takes to deploy one. Our service meets both, so no core check may demand what a
+  production rule forbids. Ids are permanent. A check of any time limit allows a stated slack.
+
+settings:
+  core:
+    - name: PORT
+      meaning: HTTP port; it must answer on 127.0.0.1
+      default: '8080'
+    - name: ORDER_API_URL
+      meaning: Base URL of the Order API
+      default: required
+    - name: ORDER_API_KEY
+      meaning: Its API key
+      default: required
+    - name: ORDER_API_TIMEOUT_MS
+      meaning: Time allowed for one call to it
+      default: '1000'
+    - name: KAFKA_BOOTSTRAP_SERVERS
+      meaning: '`host:port`, comma-separated'
+      default: required
+    - name: KAFKA_TOPIC
+      meaning: Topic for search events; it exists already
+      default: '`product-queries`'
+    - name: KAFKA_PUBLISH_TIMEOUT_MS
+      meaning: Time allowed for one publication, from its start, connecting included
+      default: '2000'
+  production:
+    - name: HOST
+      meaning: Address to listen on
+      default: 127.0.0.1 (the image sets 0.0.0.0)
+    - name: DATABASE_URL
+      meaning: '`sqlite:PATH` or `postgres://…`'
+      default: a SQLite file under `./data`
+    - name: MONITOR_DEADLINE_MS
+      meaning: How long retries go on
+      default: 24 hours
+    - name: MONITOR_RETENTION_MS
+      meaning: How long ended monitors and callers' keys are kept
+      default: 7 days
+    - name: MAX_PENDING_MONITORS
+      meaning: Cap on monitors that have not ended
+      default: 100,000
+    - name: MAX_IN_FLIGHT
+      meaning: Cap on requests being worked on
+      default: 2,048
+
+operations:
+  - request: '`GET /findAvailableProducts`'
+    input: query `from-date`, `to-date`, optional `type`; header `pageSize`
+    success: 200 `[{id, name, type, inventory, createdOn}]`
+  - request: '`POST /products`'
+    input: '`{name, type, inventory}`'
+    success: 201 `{id}`, or 202
+  - request: '`POST /orders`'
+    input: '`{productid, count}`'
+    success: 201 `{id}`, or 202
+  - request: '`GET /orders`'
+    input: optional query `orderId`
+    success: 200 `[{id, productid, count, status}]`
+  - request: '`GET /monitor/{id}`'
+    input: ''
+    success: 200 `{request, response?}`
+
+rules:
+  - id: LAUNCH-1
+    level: core
+    section: Launch
+    text: The service reads these names, and needs no other setting.
+  - id: LAUNCH-2
+    level: core
+    section: Launch
+    text: '`GET /health` answers 200 once it takes requests.'
+  - id: INPUT-1
+    level: core
+    section: Input
+    text: >-
+      An invalid request gets 400, never 415, 422 or 500. It causes no call to the Order API and no event.
+  - id: INPUT-2
+    level: core
+    section: Input
+    text: >-
+      A body is one JSON object sent as `application/json`, with or without `charset=utf-8`. A missing, empty
+      or malformed body, any other JSON value and any other media type are invalid.
+  - id: INPUT-3
+    level: core
+    section: Input
+    text: >-
+      Every listed field is required unless marked optional. Types are never converted: `"5"`, `5.5`, `true`
+      and `null` are not integers, and `5` is not a string.
+  - id: INPUT-4
+    level: core
+    section: Input
+    text: >-
+      `name` is a string, in any script or with emoji, and reaches the Order API unchanged. `type` is exactly
+      `book`, `food`, `gadget` or `other`. `inventory` is an integer from 1 to 101. `productid` and `count`
+      are integers; which of them make a valid order is the Order API's decision.
+  - id: INPUT-5
+    level: core
+    section: Input
+    text: A date is a real calendar day written `YYYY-MM-DD`. `from-date` is not after `to-date`.
+  - id: INPUT-6
+    level: core
+    section: Input
+    text: '`pageSize`, `orderId` and a monitor id are decimal integers. `pageSize` is at least 1.'
+  - id: INPUT-7
+    level: core
+    section: Input
+    text: Unknown body fields and query parameters are ignored, and never passed on.
+  - id: ERROR-1
+    level: core
+    section: Errors
+    text: >-
+      Every error but 429 has an `application/json` body with exactly four fields: `timestamp` (ISO 8601),
+      `status` (the HTTP status), `error` (its reason phrase) and `message` (a non-empty string).
+  - id: ERROR-2
+    level: core
+    section: Errors
+    text: A 429 has no body, and a `Retry-After` of 1 to 60 whole seconds.
+  - id: ERROR-3
+    level: core
+    section: Errors
+    text: No response reveals the API key, a stack trace or a dependency's address.
+  - id: ERROR-4
+    level: core
+    section: Errors
+    text: |-
+      What the Order API does decides the answer:
+
+      | The Order API… | A read (search, `GET /orders`) | A creation | A monitor's retry |
+      |---|---|---|---|
+      | succeeds (200 for a read, 201 for a creation) with a valid body | 200 | 201 | ends with 201 |
+      | succeeds with a body that is not JSON or breaks its contract's schema | 502 | 502 | ends with 502 |
+      | does not answer within `ORDER_API_TIMEOUT_MS` | 429 | 202 | tries again |
+      | answers 429 | 429 | 503 | tries again |
+      | answers 5xx, 401 or 403 | 503 | 503 | tries again |
+      | refuses the connection | 503 | 503 | tries again |
+      | drops the connection after the request was sent | 503 | 202 or 503 | tries again |
+      | answers 400, 404 or 422 | 502 (but see ORDERS-2) | 400 | ends with 400 |
+      | answers anything else but 409, a redirect included (it is not followed) | 502 | 502 | ends with 502 |
+
+      Extra fields in the Order API's answers are allowed and dropped. Every item received is checked, also those past `pageSize`. While the caller waits, a call may be sent again after a dropped or refused connection, and after nothing else. If no try is answered and any may have arrived, that counts as a dropped connection, not a refused one.
+  - id: SEARCH-1
+    level: core
+    section: Search
+    text: >-
+      It calls `GET /products` with the caller's `type`, `from-date` and `to-date` as query parameters and
+      `pageSize` as a header. With no `type`, none is sent.
+  - id: SEARCH-2
+    level: core
+    section: Search
+    text: >-
+      It returns the products in the order received, with the five fields only, cut to `pageSize`. No products
+      is `200 []`.
+  - id: SEARCH-3
+    level: core
+    section: Search
+    text: >-
+      If any product received has another type than the one asked for, or a `createdOn` outside the range
+      (both ends count as inside), the answer is 502.
+  - id: EVENT-1
+    level: core
+    section: Events
+    text: >-
+      A search that answers 200 with products publishes one record: the first product. An empty search, a
+      search that fails before publishing and every other operation publish nothing.
+  - id: EVENT-2
+    level: core
+    section: Events
+    text: >-
+      The record's value is a UTF-8 JSON object with that product's `id`, `name` and `inventory`. The only
+      other field allowed is `categories`, an array of `{id, name}`, never `null`.
+  - id: EVENT-3
+    level: core
+    section: Events
+    text: The record has no headers.
+  - id: EVENT-4
+    level: core
+    section: Events
+    text: The 200 is sent only after the broker has acknowledged the record.
+  - id: EVENT-5
+    level: core
+    section: Events
+    text: >-
+      If the broker rejects the record, cannot be reached, or has not acknowledged it within
+      `KAFKA_PUBLISH_TIMEOUT_MS`, the answer is 503, without further waiting. The record may still arrive
+      afterwards.
+  - id: EVENT-6
+    level: core
+    section: Events
+    text: >-
+      While Kafka is away, everything that publishes nothing still works. Within 15 seconds of its return, so
+      do searches.
+  - id: CREATE-1
+    level: core
+    section: Creation
+    text: >-
+      It calls the same path on the Order API with the validated fields as JSON, `Authenticate:
+      <ORDER_API_KEY>` and `Idempotency-Key: <UUID>`.
+  - id: CREATE-2
+    level: core
+    section: Creation
+    text: >-
+      Each request gets a new key (but see DURABLE-4). Every attempt for that request has the same key and
+      body.
+  - id: MONITOR-1
+    level: core
+    section: Monitors
+    text: >-
+      A 202 is sent without waiting for any retry. It has no body, and `Link:
+      </monitor/ID>;rel=related;title=monitor`, where `ID` is an integer that no other request has.
+  - id: MONITOR-2
+    level: core
+    section: Monitors
+    text: >-
+      The monitor shows `request: {method: "POST", body, headers}` with the validated body. Until it ends it
+      has no `response` field, not even `null`. `headers` is always an array of `{name, value}`, and may be
+      empty.
+  - id: MONITOR-3
+    level: core
+    section: Monitors
+    text: >-
+      Retries run whether or not anyone polls. For at least the first 10 seconds, the pause before each is at
+      most 3 seconds. One that hangs does not hold up other monitors.
+  - id: MONITOR-4
+    level: core
+    section: Monitors
+    text: >-
+      When it ends it shows `response: {statusCode, body, headers}`: 201 with `{id}`, or the error status with
+      an ERROR-1 body. After that it does not change, and no more attempts are made.
+  - id: MONITOR-5
+    level: core
+    section: Monitors
+    text: An unknown monitor is 404.
+  - id: MONITOR-6
+    level: core
+    section: Monitors
+    text: A monitor never shows the API key, or the caller's `Authorization` or `Cookie`.
+  - id: ORDERS-1
+    level: core
+    section: Orders
+    text: >-
+      `GET /orders` returns the Order API's orders. Its `fulfilled` becomes `completed`; `pending` and
+      `cancelled` stay.
+  - id: ORDERS-2
+    level: core
+    section: Orders
+    text: >-
+      With `orderId` it returns an array of that one order, or `[]` if there is none (the Order API's 404 on
+      `GET /orders/{id}`).
+  - id: DURABLE-1
+    level: production
+    section: Nothing lost, nothing doubled
+    text: >-
+      A monitor is on disk before its 202 is sent. After `kill -9` and a restart on the same `DATABASE_URL`,
+      it answers, and within 15 seconds its retries go on.
+  - id: DURABLE-2
+    level: production
+    section: Nothing lost, nothing doubled
+    text: >-
+      Replicas on one database serve each other's monitors. One at a time works on a monitor, and another
+      takes over within 15 seconds if it dies.
+  - id: DURABLE-3
+    level: production
+    section: Nothing lost, nothing doubled
+    text: >-
+      A creation that got no answer may have happened, so it is followed up: a connection dropped after the
+      request was sent, or a 409 (the same key is still being worked on), gives 202 and a retry. A 409 to a
+      monitor's retry means try again; to a read, 502. If the monitor cannot be stored, the answer is 503 and
+      says that the outcome is unknown.
+  - id: DURABLE-4
+    level: production
+    section: Nothing lost, nothing doubled
+    text: >-
+      A caller may send `Idempotency-Key` (1 to 255 characters, bare or quoted). Requests with the same key,
+      route and validated fields use one key towards the Order API and lead to the same `id`, directly or
+      through one monitor, across concurrent requests, restarts and replicas. A failure is tried afresh, not
+      replayed. The same key with other fields is 422.
+  - id: DURABLE-5
+    level: production
+    section: Nothing lost, nothing doubled
+    text: >-
+      After a monitor's first 10 seconds, retries back off with jitter, to a minute apart at most, and honour
+      `Retry-After`. At the deadline it ends with 504, saying that the outcome is unknown. Past retention it
+      is removed.
+  - id: DURABLE-6
+    level: production
+    section: Nothing lost, nothing doubled
+    text: >-
+      On SIGTERM it stops taking requests, finishes those under way, events included, and exits 0 within 10
+      seconds at the default timeouts, idle keep-alive connections or not.
+  - id: EXACT-1
+    level: production
+    section: Exactness
+    text: >-
+      `ORDER_API_TIMEOUT_MS` bounds the whole exchange, retries and a slowly arriving body included.
+  - id: EXACT-2
+    level: production
+    section: Exactness
+    text: >-
+      No value is altered silently. An integer that cannot be held exactly, bytes that are not UTF-8, and a
+      known parameter or header given twice are 400 from a caller; the first two are 502 from the Order API.
+      So is an order with another id than the one asked for.
+  - id: EXACT-3
+    level: production
+    section: Exactness
+    text: >-
+      Ordinary spellings work: a byte-order mark, any letter case or `charset=utf8` in the media type; in
+      settings, a URL with a trailing slash or a path prefix, spaces or a `PLAINTEXT://` prefix in the broker
+      list, and a `.env` file with CRLF, quotes or `export`.
+  - id: EXACT-4
+    level: production
+    section: Exactness
+    text: >-
+      Every error has an `Error-Code` header: a stable name for its cause, listed in the service's docs. The
+      message for invalid input names each bad field, what was expected and what was found; the message for a
+      refusal by the Order API carries its reason, within ERROR-3. Unknown routes (404) and methods (405, with
+      `Allow`) have the ERROR-1 body too.
+  - id: EXACT-5
+    level: production
+    section: Exactness
+    text: >-
+      A `Retry-After` from the Order API, in seconds or as a date, is passed on within ERROR-2's range.
+  - id: SAFE-1
+    level: production
+    section: Safety
+    text: >-
+      A required setting that is missing or empty, or any that is malformed, stops the start with a non-zero
+      exit and one message listing every problem, and names a near miss (`ORDER_API_API_KEY` is set;
+      `ORDER_API_KEY` is meant).
+  - id: SAFE-2
+    level: production
+    section: Safety
+    text: >-
+      The API key goes to `ORDER_API_URL` and nowhere else. No secret appears in a log, a metric or a stored
+      monitor.
+  - id: SAFE-3
+    level: production
+    section: Safety
+    text: 'Monitor ids cannot be guessed: random, at least 50 bits, below 2^53.'
+  - id: SAFE-4
+    level: production
+    section: Safety
+    text: >-
+      A body over 64 KiB is 413. An Order API answer over 16 MiB is 502. At `MAX_IN_FLIGHT` new requests, and
+      at `MAX_PENDING_MONITORS` new creations, get a prompt 503 with `Retry-After` before the Order API is
+      called; work already begun is never dropped for a cap. Records awaiting Kafka are bounded too. A client
+      that sends slowly is cut off.
+  - id: SAFE-5
+    level: production
+    section: Safety
+    text: >-
+      It starts, and stays up, with either dependency down, and recovers without a restart. A call that meets
+      a stale keep-alive connection is sent again, unnoticed by the caller. Idle, it uses under 1% of a core.
+  - id: SAFE-6
+    level: production
+    section: Safety
+    text: >-
+      `GET /health` says that the process is alive. `GET /ready` is 503 while stopping or without its
+      database, and otherwise 200, also with the Order API or Kafka down; either way its own JSON body gives
+      each dependency's state. Neither counts towards a cap.
+
+leftFree: >-
+  No check may depend on: message wording; extra response headers; key order and spacing in JSON; equivalent
+  spellings of the `Link` header; sequential or random monitor ids; the record's key, partition, compression,
+  and `acks` of 1 or all; `categories` absent or `[]`; whether reads carry `Authenticate`; whether ORDERS-2
+  uses the list or the single-order route; whether a blank name or a `count` or `productid` below 1 is refused
+  locally with 400 or passed on; integers spelt `5.0`, `1e2` in a body, or `007`, `+5`, `-1` elsewhere; the
+  media type of the Order API's answers; whether a rejected record is tried again within the time allowed; and
+  all that only Production states.
+
+conflicts:
+  - sources: >-
+      The BFF contract lists 415 for a wrong media type. The published experiment's brief requires 400, and
+      counted 415 as a failure.
+    decision: '400'
+  - sources: The BFF contract has no 404, 502 or 503.
+    decision: Added; our `openapi.yaml` declares every status we send
+  - sources: The BFF contract's search example has a `createdOn` outside its own date range.
+    decision: That answer is a 502
+  - sources: The Order API says `fulfilled`; the BFF contract says `completed`.
+    decision: Translated
+  - sources: The event schema accepts `{}` and is silent on headers.
+    decision: Three fields required; no headers
+  - sources: Public Order API implementations ignore `pageSize`.
+    decision: Cut, not 502
+  - sources: Contract testers reject extra fields in an error body, and any body on a 429.
+    decision: The error's code travels in a header
