@@ -1,0 +1,77 @@
+import type { CheckResult, Finding, RunResult } from '../run-result';
+
+/** One defect, however many checks met it. */
+export interface Cause {
+  cause: string;
+  summary: string;
+  /** The rules that it breaks, the example's first. */
+  rules: { id: string; text: string }[];
+  /** The failed checks that met it, each once, in the run's order. */
+  checks: CheckResult[];
+  /** The check that shows it most plainly. */
+  example: Sighting;
+  /** What checks could not go on to see because of it, the most frequent first. */
+  consequences: { text: string; checkIds: string[] }[];
+}
+
+interface Sighting {
+  check: CheckResult;
+  finding: Finding;
+}
+
+/** A failed check always has something to show, so that no failure drops out of a report. */
+export function findingsOf(check: CheckResult): Finding[] {
+  if (check.status !== 'failed' || check.findings.length > 0) return check.findings;
+  return [
+    {
+      rule: check.covers[0] ?? '',
+      cause: check.id,
+      summary: `Failed: ${check.title}`,
+      expected: check.title,
+      found: check.reason ?? 'no detail was recorded',
+    },
+  ];
+}
+
+/** A check with one defect and a short exchange is the easiest to read. */
+function plainer(best: Sighting, next: Sighting): Sighting {
+  const length = ({ check }: Sighting): number => check.timeline.length || Infinity;
+  const order = next.check.findings.length - best.check.findings.length || length(next) - length(best);
+  return order < 0 ? next : best;
+}
+
+function consequencesOf(sightings: Sighting[]): Cause['consequences'] {
+  const byText = new Map<string, Set<string>>();
+  for (const { check, finding } of sightings) {
+    const text = finding.consequence;
+    if (text) byText.set(text, (byText.get(text) ?? new Set<string>()).add(check.id));
+  }
+  return [...byText]
+    .map(([text, ids]) => ({ text, checkIds: [...ids] }))
+    .sort((a, b) => b.checkIds.length - a.checkIds.length);
+}
+
+/** The defects behind the failed checks, the most widespread first. The suite's own errors are no cause. */
+export function groupByCause(result: Pick<RunResult, 'checks' | 'rules'>): Cause[] {
+  const byCause = new Map<string, Sighting[]>();
+  for (const check of result.checks.filter(({ status }) => status === 'failed')) {
+    for (const finding of findingsOf(check)) {
+      byCause.set(finding.cause, [...(byCause.get(finding.cause) ?? []), { check, finding }]);
+    }
+  }
+
+  const ruleTexts = new Map(result.rules.map(({ id, text }) => [id, text]));
+  const causes = [...byCause].map(([cause, sightings]) => {
+    const example = sightings.reduce(plainer);
+    const ruleIds = new Set([example, ...sightings].map(({ finding }) => finding.rule).filter(Boolean));
+    return {
+      cause,
+      summary: example.finding.summary,
+      rules: [...ruleIds].map((id) => ({ id, text: ruleTexts.get(id) ?? '' })),
+      checks: [...new Set(sightings.map(({ check }) => check))],
+      example,
+      consequences: consequencesOf(sightings),
+    };
+  });
+  return causes.sort((a, b) => b.checks.length - a.checks.length);
+}

@@ -1,0 +1,52 @@
+import { type Content, type Html, html } from '../../../timeline/html';
+import { clip, logTail } from '../../../timeline/text';
+import type { Finding } from '../../run-result';
+import { checkAnchor, ruleAnchor } from '../names';
+import type { Status } from '../outcome';
+
+export const STATUS_TONES: Record<Status, string> = {
+  passed: 'good',
+  failed: 'bad',
+  error: 'warn',
+  'not-run': 'quiet',
+};
+
+export const checkLink = (id: string): Html => html`<a href="#${checkAnchor(id)}"><code>${id}</code></a>`;
+export const ruleLink = (id: string): Html => html`<a class="rule-id" href="#${ruleAnchor(id)}">${id}</a>`;
+
+/** Rules are written in Markdown. Their `code` is set as code, and the rest stays as it is. */
+export function ruleText(text: string): Content {
+  return text.split(/`([^`]+)`/).map((part, index) => (index % 2 ? html`<code>${part}</code>` : part));
+}
+
+export function comparison({ expected, found }: Finding, maxChars: number): Html {
+  return html`<dl class="compare">
+    <div class="good">
+      <dt>Expected</dt>
+      <dd>${clip(expected, maxChars)}</dd>
+    </div>
+    <div class="bad">
+      <dt>Found</dt>
+      <dd>${clip(found, maxChars)}</dd>
+    </div>
+  </dl>`;
+}
+
+export function rerun(command: string): Html {
+  return html`<div class="rerun">
+    <code>${command}</code><button type="button" aria-live="polite">Copy</button>
+  </div>`;
+}
+
+/** The end of a log, in whole lines, within about `maxChars`. */
+export function logBlock(log: string, maxChars: number, open = false): Content {
+  const lines = logTail(log, 100, 400);
+  let room = maxChars;
+  const tooEarly = lines.findLastIndex((line) => (room -= line.length + 1) < 0);
+  const shown = lines.slice(Math.min(tooEarly + 1, lines.length - 1));
+  if (shown.length === 0) return false;
+  return html`<details class="more" ${open && html`open`}>
+    <summary>The end of the candidate's log</summary>
+    <pre>${shown.join('\n')}</pre>
+  </details>`;
+}

@@ -1,0 +1,28 @@
+import { join } from 'node:path';
+import type { RunResult } from '../run-result';
+import { coverageOf } from './coverage';
+import { ctrfReport } from './ctrf';
+import { writeEvidence } from './evidence';
+import { FORMAT_VERSION, replaceFile, toJson } from './files';
+import { junitReport } from './junit';
+import { reportPage } from './page/report-page';
+
+/** Writes every report into `dir`, which is created if need be. Other files in it are left alone. */
+export async function writeReports(result: RunResult, dir: string): Promise<void> {
+  const files = {
+    'result.json': toJson({ formatVersion: FORMAT_VERSION, ...result }),
+    'ctrf.json': toJson(ctrfReport(result)),
+    'junit.xml': junitReport(result),
+    'coverage.json': toJson({ formatVersion: FORMAT_VERSION, ...coverageOf(result) }),
+    'report.html': reportPage(result),
+  };
+  try {
+    await writeEvidence(result, dir);
+    for (const [name, content] of Object.entries(files)) await replaceFile(join(dir, name), content);
+  } catch (error) {
+    const reason = error instanceof Error ? error.message : String(error);
+    throw new Error(`Cannot write the reports to ${dir} (${reason}). Choose another folder with --out.`, {
+      cause: error,
+    });
+  }
+}
