@@ -1,0 +1,141 @@
+import { EventEmitter } from 'node:events';
+import { createServer, type RequestListener, type Server, type ServerResponse } from 'node:http';
+import { createServer as createTlsServer } from 'node:https';
+import { Listener } from '../listener';
+import { readBody } from '../read-body';
+import { errorAnswer } from './answers';
+import { contract, violationsOf } from './contract';
+import { playOut } from './faults';
+import { Journal } from './journal';
+import { nowMs, readCall } from './read-call';
+import { REAL_ANSWER } from './real-answer';
+import { Script } from './script';
+import { Store } from './store';
+import type { Answer, Call, NewOrder, NewProduct, Order, Product, Route, Rule } from './types';
+
+export type * from './types';
+
+export interface SimulatorOptions {
+  apiKey: string;
+  seed?: number;
+  host?: string;
+  port?: number;
+  pathPrefix?: string;
+  tls?: { key: string | Buffer; cert: string | Buffer };
+  /** How many calls the journal keeps; 10,000 by default. */
+  maxCalls?: number;
+}
+
+/** An Order API with real state. Its controls are these methods: nothing on its port can reach them. */
+export class OrderApiSimulator extends EventEmitter<{ call: [Call]; settled: [Call] }> {
+  readonly apiKey: string;
+  private readonly seed: number;
+  private readonly pathPrefix: string;
+  private readonly server: Server;
+  private readonly listener: Listener;
+  private readonly journal: Journal;
+  private readonly rules = new Script();
+  private store: Store;
+  private lastSeq = 0;
+
+  private constructor(private readonly options: SimulatorOptions) {
+    super();
+    this.setMaxListeners(0);
+    this.apiKey = options.apiKey;
+    this.seed = options.seed ?? 1;
+    this.pathPrefix = `/${options.pathPrefix ?? ''}`.replace(/^\/+/, '/').replace(/\/$/, '');
+    this.store = new Store(this.seed);
+    this.journal = new Journal(options.maxCalls ?? 10_000);
+    const onRequest: RequestListener = (request, response) =>
+      readBody(request, response, (body) => {
+        this.receive(readCall(++this.lastSeq, request, body, this.pathPrefix), response);
+      });
+    this.server = options.tls ? createTlsServer(options.tls, onRequest) : createServer(onRequest);
+    // An idle connection ends only when asked to, so that no run meets a stale one by chance.
+    this.server.keepAliveTimeout = 0;
+    this.listener = new Listener(this.server, options.host ?? '127.0.0.1', options.port ?? 0);
+  }
+
+  static async start(options: SimulatorOptions): Promise<OrderApiSimulator> {
+    contract();
+    const simulator = new OrderApiSimulator(options);
+    await simulator.listener.open();
+    return simulator;
+  }
+
+  get url(): string {
+    return `${this.options.tls ? 'https' : 'http'}://${this.listener.address}${this.pathPrefix}`;
+  }
+
+  products(): Product[] {
+    return [...this.store.products.values()];
+  }
+
+  orders(): Order[] {
+    return [...this.store.orders.values()];
+  }
+
+  addProduct(fields: NewProduct & Partial<Product>): Product {
+    return this.store.addProduct(fields);
+  }
+
+  addOrder(fields: NewOrder & Partial<Order>): Order {
+    return this.store.addOrder(fields);
+  }
+
+  calls(route?: Route): Call[] {
+    return this.journal.calls().filter((call) => route === undefined || call.route === route);
+  }
+
+  script(rule: Rule): { remove: () => void } {
+    return this.rules.add(rule);
+  }
+
+  answerNext(route: Route, body: unknown, status = route.startsWith('POST') ? 201 : 200): void {
+    this.script({ on: route, times: 1, fault: 'answer', status, body });
+  }
+
+  /** Refuses connections, and ends the open ones. */
+  goAway(): Promise<void> {
+    return this.listener.close();
+  }
+
+  comeBack(): Promise<void> {
+    return this.listener.open();
+  }
+
+  closeIdleConnections(): void {
+    this.server.closeIdleConnections();
+  }
+
+  /** Back to the seeded catalogue, with no orders, keys, rules or calls. */
+  reset(): void {
+    this.rules.clear();
+    this.journal.clear();
+    this.store = new Store(this.seed);
+  }
+
+  close(): Promise<void> {
+    return this.listener.close();
+  }
+
+  private receive(call: Call, response: ServerResponse): void {
+    const violations = violationsOf(call, this.apiKey);
+    call.violations = violations.map(({ message }) => message);
+    const fault = this.rules.take(call);
+    if (fault) call.fault = fault.fault;
+
+    this.journal.add(call);
+    response.once('close', () => {
+      call.settledAtMs = nowMs();
+      this.journal.weigh(call);
+      this.emit('settled', call);
+    });
+    const work = (): Answer =>
+      call.route && violations.length === 0
+        ? REAL_ANSWER[call.route](call, this.store)
+        : errorAnswer(violations[0]?.status ?? 404, call.violations.join('; '));
+    playOut(fault ?? { fault: 'none' }, { call, response, store: this.store, work });
+    this.emit('call', call);
+  }
+}
