@@ -33,7 +33,9 @@ export class BrokerState {
     maxRecords: number,
     readonly autoCreateTopics: boolean,
   ) {
-    this.journal = new Journal(maxRecords, (record) => this.topics.partition(record.topic, record.partition)?.forget(record));
+    this.journal = new Journal(maxRecords, (record) =>
+      this.topics.partition(record.topic, record.partition)?.forget(record),
+    );
   }
 
   reportLimit(name: string): void {

@@ -37,10 +37,16 @@ export class CaptureBroker extends EventEmitter<BrokerEvents> {
     this.host = options.host ?? '127.0.0.1';
     this.port = options.port ?? 0;
     this.server.maxConnections = MAX_CONNECTIONS;
-    this.state = new BrokerState(this, options.maxRecords ?? DEFAULT_MAX_RECORDS, options.autoCreateTopics ?? true);
+    this.state = new BrokerState(
+      this,
+      options.maxRecords ?? DEFAULT_MAX_RECORDS,
+      options.autoCreateTopics ?? true,
+    );
     for (const topic of options.topics) {
       if (this.state.topics.create(topic) === ERROR.invalidTopic) {
-        throw new Error(`${JSON.stringify(topic)} is not a Kafka topic name: use 1 to 249 letters, digits, ".", "_" or "-".`);
+        throw new Error(
+          `${JSON.stringify(topic)} is not a Kafka topic name: use 1 to 249 letters, digits, ".", "_" or "-".`,
+        );
       }
     }
   }

@@ -56,7 +56,8 @@ export class Connection {
 
   /** Closes the connection if that rule, or with none given any rule, has silenced it. */
   endSilence(rule?: BrokerRule): void {
-    if (this.turns.some(({ reply }) => reply.silencedBy && (!rule || reply.silencedBy === rule))) this.close();
+    if (this.turns.some(({ reply }) => reply.silencedBy && (!rule || reply.silencedBy === rule)))
+      this.close();
   }
 
   close(): void {
@@ -88,7 +89,8 @@ export class Connection {
 
   private answerNext(): boolean {
     const turn = this.turns[0];
-    if (!turn || turn.held || turn.reply.silencedBy || this.broker.frozen || this.socket.writableNeedDrain) return false;
+    if (!turn || turn.held || turn.reply.silencedBy || this.broker.frozen || this.socket.writableNeedDrain)
+      return false;
     const { instead, frame, done } = turn.reply;
     if (!instead) this.socket.write(frame());
     this.turns.shift();

@@ -14,7 +14,12 @@ export interface Reply extends Delivery {
 /** Reads one request's header and hands the rest to its type. */
 export function dispatch(frame: Buffer, broker: BrokerState, self: Exchange['self']): Reply {
   const request = new Reader(frame);
-  const [key, version, correlationId, clientId] = [request.int16(), request.int16(), request.int32(), request.nullableString()];
+  const [key, version, correlationId, clientId] = [
+    request.int16(),
+    request.int16(),
+    request.int32(),
+    request.nullableString(),
+  ];
   const answer = new Writer().int32(0).int32(correlationId);
   const type = REQUEST_TYPES.find((candidate) => candidate.key === key);
   if (!type) throw new OverLimit(requestName(key));

@@ -74,8 +74,17 @@ export class Intake {
   private capture({ topic, partition, fresh }: Parcel, batch: Batch): CapturedRecord[] {
     const { acks, clientId } = this.sender;
     const records = batch.messages.map(({ key, value, headers, timestampMs }): CapturedRecord => ({
-      topic, partition, key, value, headers, acks, compression: batch.compression, clientId, timestampMs,
-      receivedAtMs: this.receivedAtMs, outcome: 'pending',
+      topic,
+      partition,
+      key,
+      value,
+      headers,
+      acks,
+      compression: batch.compression,
+      clientId,
+      timestampMs,
+      receivedAtMs: this.receivedAtMs,
+      outcome: 'pending',
     }));
     fresh.push({ batch, records });
     return records;

@@ -9,7 +9,9 @@ const MAX_PRODUCERS = 10_000;
 export class Producers {
   // A client that outlives one broker must not share its id with a client of the next.
   private lastId = Date.now();
-  private readonly recent = new RecentMap<{ sequence: number; count: number; offset: number }[]>(MAX_PRODUCERS);
+  private readonly recent = new RecentMap<{ sequence: number; count: number; offset: number }[]>(
+    MAX_PRODUCERS,
+  );
 
   newId(): number {
     return ++this.lastId;
@@ -26,7 +28,10 @@ export class Producers {
   remember(place: string, { identity, messages }: Batch, offset: number): void {
     if (!identity) return;
     const key = `${place}/${identity.producer}`;
-    const batches = [...(this.recent.get(key) ?? []), { sequence: identity.sequence, count: messages.length, offset }];
+    const batches = [
+      ...(this.recent.get(key) ?? []),
+      { sequence: identity.sequence, count: messages.length, offset },
+    ];
     this.recent.set(key, batches.slice(-BATCHES_REMEMBERED));
   }
 }

@@ -5,7 +5,8 @@ function checksum(polynomial: number): (bytes: Uint8Array) => number {
   });
   return (bytes) => {
     let crc = -1;
-    for (let at = 0; at < bytes.length; at++) crc = (crc >>> 8) ^ (table[(crc ^ (bytes[at] ?? 0)) & 0xff] ?? 0);
+    for (let at = 0; at < bytes.length; at++)
+      crc = (crc >>> 8) ^ (table[(crc ^ (bytes[at] ?? 0)) & 0xff] ?? 0);
     return ~crc;
   };
 }

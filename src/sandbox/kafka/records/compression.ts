@@ -20,13 +20,19 @@ const CODECS: readonly Codec[] = [
 ];
 
 /** The lowest three bits of a batch's attributes name its compression. */
-export function decompress(attributes: number, packed: Buffer, budget: Budget): { compression: string; bytes: Buffer } {
+export function decompress(
+  attributes: number,
+  packed: Buffer,
+  budget: Budget,
+): { compression: string; bytes: Buffer } {
   const codec = CODECS[attributes & 7];
   if (!codec) throw new Malformed(`No compression has the id ${attributes & 7}.`);
   try {
     return { compression: codec.name, bytes: codec.unpack(packed, budget) };
   } catch (cause) {
-    throw cause instanceof OverLimit ? cause : new Malformed(`The data is not valid ${codec.name}.`, { cause });
+    throw cause instanceof OverLimit
+      ? cause
+      : new Malformed(`The data is not valid ${codec.name}.`, { cause });
   }
 }
 

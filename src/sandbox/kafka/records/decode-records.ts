@@ -12,7 +12,9 @@ const MAGIC_AT = 4;
 /** Reads what a producer sends for one partition, in any of Kafka's three formats. */
 export function decodeRecords(bytes: Buffer, budget: Budget): Batch[] {
   return entriesOf(bytes, budget).map((entry) =>
-    entry[MAGIC_AT] === RECORD_BATCH_MAGIC ? decodeRecordBatch(entry, budget) : decodeOldMessage(entry, budget, true),
+    entry[MAGIC_AT] === RECORD_BATCH_MAGIC
+      ? decodeRecordBatch(entry, budget)
+      : decodeOldMessage(entry, budget, true),
   );
 }
 
@@ -36,10 +38,15 @@ function decodeOldMessage(entry: Buffer, budget: Budget, outermost: boolean): Ba
   const timestampMs = magic === 1 ? reader.int64() : -1;
   const [key, value] = [reader.bytes(), reader.bytes()];
   if ((attributes & 7) === 0) {
-    return { compression: 'none', messages: [{ key: copyOf(key), value: copyOf(value), headers: [], timestampMs }] };
+    return {
+      compression: 'none',
+      messages: [{ key: copyOf(key), value: copyOf(value), headers: [], timestampMs }],
+    };
   }
   if (!value || !outermost) throw new Malformed('A compressed message must hold plain messages.');
   const { compression, bytes } = decompress(attributes, value, budget);
-  const messages = entriesOf(bytes, budget).flatMap((inner) => decodeOldMessage(inner, budget, false).messages);
+  const messages = entriesOf(bytes, budget).flatMap(
+    (inner) => decodeOldMessage(inner, budget, false).messages,
+  );
   return { compression, messages };
 }

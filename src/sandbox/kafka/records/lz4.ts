@@ -40,7 +40,8 @@ function unpackBlock(block: Reader, output: Writer, budget: Budget): void {
     const distance = block.raw(2).readUInt16LE();
     const length = MIN_MATCH_BYTES + readLength(block, token & 0xf);
     const soFar = output.toBuffer();
-    if (distance === 0 || distance > soFar.length) throw new Malformed('An LZ4 match lies outside the output.');
+    if (distance === 0 || distance > soFar.length)
+      throw new Malformed('An LZ4 match lies outside the output.');
     budget.spendBytes(length);
     // A match longer than its distance repeats itself, which is what `fill` does with a pattern.
     output.raw(Buffer.allocUnsafe(length).fill(soFar.subarray(-distance)));
@@ -49,7 +50,7 @@ function unpackBlock(block: Reader, output: Writer, budget: Budget): void {
 
 function readLength(block: Reader, nibble: number): number {
   let length = nibble;
-  for (let more = nibble === 0xf; more; ) {
+  for (let more = nibble === 0xf; more;) {
     const byte = block.int8() & 0xff;
     length += byte;
     more = byte === 0xff;

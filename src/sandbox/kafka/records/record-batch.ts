@@ -27,7 +27,11 @@ export function decodeRecordBatch(entry: Buffer, budget: Budget): Batch {
   if (messages.length !== count) throw new Malformed(`Expected ${count} records, found ${messages.length}.`);
 
   const idempotent = producerId >= 0 && sequence >= 0;
-  return { compression, messages, identity: idempotent ? { producer: `${producerId}/${epoch}`, sequence } : undefined };
+  return {
+    compression,
+    messages,
+    identity: idempotent ? { producer: `${producerId}/${epoch}`, sequence } : undefined,
+  };
 }
 
 function decodeRecord(body: Reader, firstTimestampMs: number, budget: Budget): Message {
@@ -50,7 +54,8 @@ function decodeRecord(body: Reader, firstTimestampMs: number, budget: Budget): M
 /** One uncompressed batch with one record, for consumers. */
 export function encodeRecordBatch(offset: number, message: Message): Buffer {
   const record = new Writer().int8(0).varint(0).varint(0);
-  const field = (bytes: Buffer | null): Writer => (bytes ? record.varint(bytes.length).raw(bytes) : record.varint(-1));
+  const field = (bytes: Buffer | null): Writer =>
+    bytes ? record.varint(bytes.length).raw(bytes) : record.varint(-1);
   field(message.key);
   field(message.value).varint(message.headers.length);
   for (const header of message.headers) {

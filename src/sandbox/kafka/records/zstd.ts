@@ -43,7 +43,7 @@ function skipHeader(input: Reader): number {
 /** Gives the most that the frame's blocks can unpack to. */
 function skipBlocks(input: Reader, budget: Budget): number {
   let mostBytes = 0;
-  for (let last = false; !last; ) {
+  for (let last = false; !last;) {
     const head = input.raw(3).readUIntLE(0, 3);
     const [type, size] = [(head >> 1) & 3, head >> 3];
     last = (head & 1) === 1;

@@ -24,12 +24,15 @@ export const fetch: RequestType = {
       const name = request.string();
       return { name, partitions: request.array(() => readWanted(exchange, name)) };
     });
-    const hasNews = (): boolean => topics.some(({ partitions }) => partitions.some(({ log, offset }) => offset !== log?.endOffset));
+    const hasNews = (): boolean =>
+      topics.some(({ partitions }) => partitions.some(({ log, offset }) => offset !== log?.endOffset));
 
     const finish = (): void => {
       answer.int32(0); // throttle time
       if (version >= 7) answer.int16(ERROR.none).int32(0); // no session, so every fetch is a full one
-      answer.structs(topics, ({ name, partitions }) => answer.string(name).structs(partitions, (wanted) => writePartition(exchange, wanted)));
+      answer.structs(topics, ({ name, partitions }) =>
+        answer.string(name).structs(partitions, (wanted) => writePartition(exchange, wanted)),
+      );
     };
     const hold = (release: () => void): (() => void) => {
       const timer = setTimeout(release, Math.max(maxWaitMs, 0));

@@ -15,6 +15,18 @@ import { produce } from './produce';
 import { syncGroup } from './sync-group';
 
 export const REQUEST_TYPES: readonly RequestType[] = [
-  produce, fetch, listOffsets, metadata, offsetCommit, offsetFetch, findCoordinator, joinGroup, heartbeat, leaveGroup, syncGroup,
-  apiVersions(() => REQUEST_TYPES), createTopics, initProducerId,
+  produce,
+  fetch,
+  listOffsets,
+  metadata,
+  offsetCommit,
+  offsetFetch,
+  findCoordinator,
+  joinGroup,
+  heartbeat,
+  leaveGroup,
+  syncGroup,
+  apiVersions(() => REQUEST_TYPES),
+  createTopics,
+  initProducerId,
 ];

@@ -24,7 +24,9 @@ export const metadata: RequestType = {
     });
     if (version >= 2) answer.string(CLUSTER_ID);
     if (version >= 1) answer.int32(NODE_ID); // controller
-    answer.structs(everything ? broker.topics.names() : [...new Set(asked)], (name) => writeTopic(exchange, name, mayCreate));
+    answer.structs(everything ? broker.topics.names() : [...new Set(asked)], (name) =>
+      writeTopic(exchange, name, mayCreate),
+    );
     if (version >= 8 && version <= 10) answer.int32(OPERATIONS_NOT_GIVEN);
   },
 };
@@ -37,7 +39,11 @@ function readTopicName({ version, request, broker }: Exchange): string | null {
   return broker.topics.names().find((known) => topicId(known).equals(id)) ?? null;
 }
 
-function writeTopic({ version, answer, broker: { topics } }: Exchange, name: string | null, mayCreate: boolean): void {
+function writeTopic(
+  { version, answer, broker: { topics } }: Exchange,
+  name: string | null,
+  mayCreate: boolean,
+): void {
   let error: number = ERROR.none;
   if (name === null) error = ERROR.unknownTopicId;
   else if (!topics.partitions(name)) error = mayCreate ? topics.create(name) : ERROR.unknownTopicOrPartition;

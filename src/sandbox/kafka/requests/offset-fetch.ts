@@ -7,13 +7,22 @@ export const offsetFetch: RequestType = {
   versions: [1, 5],
   handle({ version, request, answer, broker: { topics, committedOffsets } }: Exchange) {
     const group = request.string();
-    const committed = (topic: string, index: number): number => committedOffsets.get(commitKey(group, topic, index)) ?? -1;
+    const committed = (topic: string, index: number): number =>
+      committedOffsets.get(commitKey(group, topic, index)) ?? -1;
     const allCommitted = (): { name: string; partitions: number[] }[] =>
       topics
         .names()
-        .map((name) => ({ name, partitions: [...(topics.partitions(name) ?? []).keys()].filter((index) => committed(name, index) >= 0) }))
+        .map((name) => ({
+          name,
+          partitions: [...(topics.partitions(name) ?? []).keys()].filter(
+            (index) => committed(name, index) >= 0,
+          ),
+        }))
         .filter(({ partitions }) => partitions.length > 0);
-    const asked = request.nullableArray(() => ({ name: request.string(), partitions: request.array(() => request.int32()) }));
+    const asked = request.nullableArray(() => ({
+      name: request.string(),
+      partitions: request.array(() => request.int32()),
+    }));
 
     if (version >= 3) answer.int32(0); // throttle time
     answer.structs(asked ?? allCommitted(), ({ name, partitions }) => {

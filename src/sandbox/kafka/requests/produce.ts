@@ -26,7 +26,9 @@ export const produce: RequestType = {
       intake.keep(parcel);
     }
 
-    answer.structs(topics, ({ name, parcels }) => answer.string(name).structs(parcels, (parcel) => writeResult(exchange, parcel)));
+    answer.structs(topics, ({ name, parcels }) =>
+      answer.string(name).structs(parcels, (parcel) => writeResult(exchange, parcel)),
+    );
     if (version >= 1) answer.int32(0); // throttle time
     return deliver(exchange, parcels, acks, rule);
   },
@@ -39,7 +41,12 @@ function writeResult({ version, answer }: Exchange, { partition, error, baseOffs
   if (version >= 8) answer.emptyArray().string(null); // errors of single records, message
 }
 
-function deliver({ broker }: Exchange, parcels: Parcel[], acks: number, rule: BrokerRule | undefined): Delivery {
+function deliver(
+  { broker }: Exchange,
+  parcels: Parcel[],
+  acks: number,
+  rule: BrokerRule | undefined,
+): Delivery {
   const settle = (record: CapturedRecord, outcome: CapturedRecord['outcome'], atMs: number): void => {
     // A resend can settle a record that was left unanswered, but nothing undoes an answer.
     if (record.settledAtMs !== undefined) return;

@@ -16,7 +16,8 @@ export class Frames {
       this.buffer = chunk;
     } else {
       // Doubling keeps the copying linear, even for a frame that comes a byte at a time.
-      if (total > this.buffer.length) this.buffer = Buffer.concat([this.buffer.subarray(0, this.length)], 2 * total);
+      if (total > this.buffer.length)
+        this.buffer = Buffer.concat([this.buffer.subarray(0, this.length)], 2 * total);
       chunk.copy(this.buffer, this.length);
     }
     this.length = total;

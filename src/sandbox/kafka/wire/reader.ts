@@ -73,9 +73,11 @@ export class Reader {
   nullableArray<T>(readItem: () => T): T[] | null {
     const length = this.flexible ? this.unsignedVarint() - 1 : this.int32();
     if (length === -1) return null;
-    if (length < 0 || length > this.remaining) throw new Malformed(`An array cannot have ${length} items here.`);
+    if (length < 0 || length > this.remaining)
+      throw new Malformed(`An array cannot have ${length} items here.`);
     this.items += length;
-    if (this.items > MAX_ARRAY_ITEMS) throw new OverLimit(`A request with over ${MAX_ARRAY_ITEMS} array items`);
+    if (this.items > MAX_ARRAY_ITEMS)
+      throw new OverLimit(`A request with over ${MAX_ARRAY_ITEMS} array items`);
     return Array.from({ length }, readItem);
   }
 
@@ -102,7 +104,8 @@ export class Reader {
 
   /** Moves on by `length` bytes and gives the position before the move. */
   skip(length: number): number {
-    if (length < 0 || length > this.remaining) throw new Malformed(`Expected ${length} bytes, found ${this.remaining}.`);
+    if (length < 0 || length > this.remaining)
+      throw new Malformed(`Expected ${length} bytes, found ${this.remaining}.`);
     this.position += length;
     return this.position - length;
   }
