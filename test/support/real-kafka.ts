@@ -1,0 +1,238 @@
+import { type ChildProcess, execFile, spawn } from 'node:child_process';
+import { randomBytes } from 'node:crypto';
+import { once } from 'node:events';
+import { mkdtemp, readFile, rm, writeFile } from 'node:fs/promises';
+import { type AddressInfo, createServer } from 'node:net';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { promisify } from 'node:util';
+import { type Admin, Kafka, logLevel } from 'kafkajs';
+import { eventually } from './eventually';
+import { tool } from './tools';
+
+const run = promisify(execFile);
+const START_TIMEOUT_MS = 120_000;
+
+export interface KafkaSecurity {
+  /** TLS alone. */
+  tlsAddress: string;
+  /** TLS with PLAIN, SCRAM-SHA-256 or SCRAM-SHA-512. */
+  saslAddress: string;
+  caFile: string;
+  /** A CA that did not sign the broker's certificate. */
+  otherCaFile: string;
+  username: string;
+  password: string;
+}
+
+/** Arguments for a JVM that has Kafka's jars, and starts quickly in little memory. */
+export function javaArguments(): string[] {
+  return [
+    '-Xmx384m',
+    '-XX:+UseSerialGC',
+    '-XX:TieredStopAtLevel=1',
+    '-XX:-UsePerfData',
+    '-cp',
+    `${tool('kafka/libs')}/*`,
+  ];
+}
+
+/** One Apache Kafka node in KRaft mode, on loopback, with its data in a temporary folder. */
+export class RealKafka {
+  private child?: ChildProcess;
+  private logTail = '';
+
+  private constructor(
+    private readonly dir: string,
+    /** `host:port` of the plain listener. */
+    readonly address: string,
+    readonly topic: string,
+    /** Set when started with `secure`. */
+    readonly security?: KafkaSecurity,
+  ) {}
+
+  static async start({ topic = 'product-queries', secure = false } = {}): Promise<RealKafka> {
+    const dir = await mkdtemp(join(tmpdir(), 'real-kafka-'));
+    const [address, controller, tlsAddress, saslAddress] = await freeAddresses(4);
+    const files = { caFile: join(dir, 'ca.pem'), otherCaFile: join(dir, 'other-ca.pem') };
+    const login = { username: 'bff', password: randomBytes(12).toString('hex') };
+    const kafka = new RealKafka(
+      dir,
+      address,
+      topic,
+      secure ? { tlsAddress, saslAddress, ...files, ...login } : undefined,
+    );
+    try {
+      if (secure) await makeCertificates(dir);
+      await kafka.format(controller);
+      await kafka.launch();
+      return kafka;
+    } catch (error) {
+      await kafka.stop();
+      throw error;
+    }
+  }
+
+  /** As `kill -9`. */
+  async kill(): Promise<void> {
+    const { child } = this;
+    if (!child?.pid || child.exitCode !== null || child.signalCode !== null) return;
+    child.kill('SIGKILL');
+    await once(child, 'exit');
+  }
+
+  /** Starts it again, with the same ports and data, and resolves when the topic can be written to. */
+  async restart(): Promise<void> {
+    await this.kill();
+    await this.launch();
+  }
+
+  freeze(): void {
+    this.child?.kill('SIGSTOP');
+  }
+
+  thaw(): void {
+    this.child?.kill('SIGCONT');
+  }
+
+  async stop(): Promise<void> {
+    await this.kill();
+    await rm(this.dir, { recursive: true, force: true });
+  }
+
+  private get settingsFile(): string {
+    return join(this.dir, 'server.properties');
+  }
+
+  private async format(controller: string): Promise<void> {
+    const { security } = this;
+    const secured = security ? `,SSL://${security.tlsAddress},SASL_SSL://${security.saslAddress}` : '';
+    const settings = {
+      'process.roles': 'broker,controller',
+      'node.id': 1,
+      'controller.quorum.voters': `1@${controller}`,
+      'controller.listener.names': 'CONTROLLER',
+      listeners: `CONTROLLER://${controller},PLAINTEXT://${this.address}${secured}`,
+      'advertised.listeners': `PLAINTEXT://${this.address}${secured}`,
+      'listener.security.protocol.map': 'CONTROLLER:PLAINTEXT,PLAINTEXT:PLAINTEXT,SSL:SSL,SASL_SSL:SASL_SSL',
+      'log.dirs': join(this.dir, 'data'),
+      'auto.create.topics.enable': false,
+      'offsets.topic.replication.factor': 1,
+      'offsets.topic.num.partitions': 1,
+      'group.initial.rebalance.delay.ms': 0,
+      'log.cleaner.dedupe.buffer.size': 2 ** 21,
+      'num.network.threads': 1,
+      'num.io.threads': 2,
+      // A killed node may register again only when its old session has run out.
+      'broker.session.timeout.ms': 3000,
+      'broker.heartbeat.interval.ms': 500,
+      ...(security && securitySettings(this.dir, security)),
+    };
+    await writeFile(
+      this.settingsFile,
+      Object.entries(settings).map(([name, value]) => `${name}=${value}\n`),
+    );
+    const users = security
+      ? [256, 512].map(
+          (bits) => `--add-scram=SCRAM-SHA-${bits}=[name=${security.username},password=${security.password}]`,
+        )
+      : [];
+    const format = [
+      'format',
+      `--cluster-id=${randomBytes(16).toString('base64url')}`,
+      `--config=${this.settingsFile}`,
+    ];
+    await run('java', [...javaArguments(), 'kafka.tools.StorageTool', ...format, ...users]);
+  }
+
+  private async launch(): Promise<void> {
+    const child = spawn('java', [...javaArguments(), 'kafka.Kafka', this.settingsFile], {
+      stdio: ['ignore', 'ignore', 'pipe'],
+    });
+    this.child = child;
+    const killChild = () => child.kill('SIGKILL');
+    process.once('exit', killChild);
+    let ended = false;
+    child.once('close', () => {
+      ended = true;
+      process.off('exit', killChild);
+    });
+    this.logTail = '';
+    let started = false;
+    child.stderr.on('data', (chunk) => {
+      const text = this.logTail + chunk;
+      started ||= text.includes('Kafka Server started');
+      this.logTail = text.slice(-4000);
+    });
+
+    await eventually(() => {
+      if (!started && !ended) throw new Error(`Kafka is still starting:\n${this.logTail}`);
+    }, START_TIMEOUT_MS);
+    if (ended) throw new Error(`Kafka did not start:\n${this.logTail}`);
+    await eventually(() => this.withAdmin((admin) => ensureTopic(admin, this.topic)), START_TIMEOUT_MS);
+  }
+
+  private async withAdmin(use: (admin: Admin) => Promise<void>): Promise<void> {
+    const admin = new Kafka({
+      brokers: [this.address],
+      logLevel: logLevel.NOTHING,
+      retry: { retries: 0 },
+    }).admin();
+    try {
+      await admin.connect();
+      await use(admin);
+    } finally {
+      await admin.disconnect();
+    }
+  }
+}
+
+async function ensureTopic(admin: Admin, topic: string): Promise<void> {
+  if (!(await admin.listTopics()).includes(topic)) {
+    await admin.createTopics({
+      topics: [{ topic, numPartitions: 1, replicationFactor: 1 }],
+      waitForLeaders: false,
+    });
+  }
+  // Only a partition's leader answers this.
+  await admin.fetchTopicOffsets(topic);
+}
+
+function securitySettings(dir: string, { username, password }: KafkaSecurity): Record<string, string> {
+  const modules = 'org.apache.kafka.common.security';
+  const scram = `${modules}.scram.ScramLoginModule required;`;
+  return {
+    'ssl.keystore.type': 'PEM',
+    'ssl.keystore.location': join(dir, 'keystore.pem'),
+    'sasl.enabled.mechanisms': 'PLAIN,SCRAM-SHA-256,SCRAM-SHA-512',
+    'listener.name.sasl_ssl.plain.sasl.jaas.config': `${modules}.plain.PlainLoginModule required user_${username}="${password}";`,
+    'listener.name.sasl_ssl.scram-sha-256.sasl.jaas.config': scram,
+    'listener.name.sasl_ssl.scram-sha-512.sasl.jaas.config': scram,
+  };
+}
+
+async function makeCertificates(dir: string): Promise<void> {
+  const certify = (name: string, more = '') => {
+    const key = `-newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -keyout ${name}.key`;
+    return run(
+      'openssl',
+      `req -x509 ${key} -days 2 -subj /CN=${name} -out ${name}.pem ${more}`.trim().split(' '),
+      { cwd: dir },
+    );
+  };
+  await Promise.all([certify('ca'), certify('other-ca')]);
+  await certify(
+    'broker',
+    '-CA ca.pem -CAkey ca.key -addext subjectAltName=IP:127.0.0.1 -addext basicConstraints=CA:FALSE',
+  );
+  const parts = await Promise.all(['broker.key', 'broker.pem'].map((name) => readFile(join(dir, name))));
+  await writeFile(join(dir, 'keystore.pem'), parts);
+}
+
+async function freeAddresses(count: number): Promise<string[]> {
+  const servers = Array.from({ length: count }, () => createServer().listen(0, '127.0.0.1'));
+  await Promise.all(servers.map((server) => once(server, 'listening')));
+  const addresses = servers.map((server) => `127.0.0.1:${(server.address() as AddressInfo).port}`);
+  await Promise.all(servers.map((server) => once(server.close(), 'close')));
+  return addresses;
+}
