@@ -9,7 +9,7 @@ const PLACES = LANES.map(
 /** Goes with `timelineHtml`, on top of `PAGE_STYLE`. */
 export const TIMELINE_STYLE = `
 .timeline { --time: 4rem; container-type: inline-size; margin: .75rem 0; font-size: .8125rem; }
-.timeline .lanes { display: grid; grid-template-columns: repeat(4, 1fr); margin-left: var(--time); }
+.timeline .lanes { display: grid; grid-template-columns: repeat(4, minmax(0, 1fr)); margin-left: var(--time); }
 .timeline .lanes b { justify-self: center; padding: .15rem .7rem; border: 1px solid var(--line); border-radius: 6px; background: var(--well); white-space: nowrap; }
 .timeline ol {
   --lifeline: linear-gradient(90deg, transparent calc(50% - 1px), var(--line) 0 calc(50% + 1px), transparent 0);
@@ -44,7 +44,7 @@ ${PLACES}
 .timeline .gap { margin: .5rem 0 .5rem var(--time); border-block: 1px dashed var(--line); background: var(--card); color: var(--muted); text-align: center; }
 @container (max-width: 34rem) {
   .timeline > * { --time: 3.2rem; font-size: .72rem; }
-  .timeline .lanes b { padding-inline: .25rem; }
+  .timeline .lanes b { padding-inline: .2rem; font-size: .68rem; }
   .timeline time { font-size: .66rem; }
   .timeline .say small { display: none; }
   .timeline .self .say { grid-column: calc(var(--left) - 2) / span 4; }

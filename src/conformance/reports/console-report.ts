@@ -4,10 +4,11 @@ import { timelineLines } from '../../timeline/timeline-console';
 import type { RunResult } from '../run-result';
 import { type Cause, groupByCause } from './causes';
 import { byReason, outcomeOf, type Status } from './outcome';
+import { ruleLines } from './rule-blocks';
 
 type Paint = ReturnType<typeof pc.createColors>;
 
-// However much goes wrong, the report stays near two screens. The page has the rest.
+// However much goes wrong, the report stays within a few screens. The page has the rest.
 const CAUSES_IN_FULL = 4;
 const CAUSES_BY_NAME = 10;
 const LISTED = 3;
@@ -17,7 +18,7 @@ const TEXT_WIDTH = 92;
 const LABEL_WIDTH = 11;
 
 function field(label: string, text: string, paint: (text: string) => string = String): string[] {
-  const wrapped = oneLine(text, 5 * TEXT_WIDTH).match(
+  const wrapped = oneLine(text, 8 * TEXT_WIDTH).match(
     new RegExp(`\\S.{0,${TEXT_WIDTH - 1}}(?= |$)|\\S{1,${TEXT_WIDTH}}`, 'gu'),
   );
   return (wrapped ?? ['']).map(
@@ -39,7 +40,14 @@ function causeTitle({ summary, checks }: Cause, index: number, paint: Paint): st
   return `${paint.bold(`${index + 1}. ${oneLine(summary, 140)}`)} (${counted(checks.length, 'check')})`;
 }
 
-function causeLines(cause: Cause, index: number, paint: Paint): string[] {
+/** A rule's text is printed once: ERROR-4 alone is a dozen lines. */
+function ruleField({ id, text }: Cause['rules'][number], earlier: Cause[]): string[] {
+  const shownAt = earlier.findIndex(({ rules }) => rules[0]?.id === id);
+  if (shownAt >= 0) return field(id, `as under cause ${shownAt + 1}`);
+  return ruleLines(text).flatMap((line, index) => field(index === 0 ? id : '', line));
+}
+
+function causeLines(cause: Cause, earlier: Cause[], paint: Paint): string[] {
   const { check, finding } = cause.example;
   const [rule, ...otherRules] = cause.rules;
   const others = cause.checks.filter((other) => other !== check).map(({ id }) => id);
@@ -48,8 +56,8 @@ function causeLines(cause: Cause, index: number, paint: Paint): string[] {
   );
   const exchange = timelineLines(check.timeline, { color: paint.isColorSupported, maxRows: TIMELINE_ROWS });
   return [
-    causeTitle(cause, index, paint),
-    ...(rule ? field(rule.id, rule.text) : []),
+    causeTitle(cause, earlier.length, paint),
+    ...(rule ? ruleField(rule, earlier) : []),
     ...field('Check', `${check.id}: ${check.title}`),
     ...field('Expected', finding.expected, paint.green),
     ...field('Found', finding.found, paint.red),
@@ -106,7 +114,9 @@ export function consoleReport(result: RunResult, { color = pc.isColorSupported }
   const blame = causes.length > 0 ? `; ${counted(causes.length, 'cause')}` : '';
 
   const blocks = [
-    ...causes.slice(0, CAUSES_IN_FULL).map((cause, index) => causeLines(cause, index, paint)),
+    ...causes
+      .slice(0, CAUSES_IN_FULL)
+      .map((cause, index) => causeLines(cause, causes.slice(0, index), paint)),
     furtherCauses(causes, paint),
     unfinished(result, 'error', "Errors in the suite, not the candidate's fault:", paint),
     verdict === 'did-not-start'

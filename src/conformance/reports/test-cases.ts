@@ -1,8 +1,9 @@
-import { clip, logTail, oneLine } from '../../timeline/text';
+import { logTail, oneLine, printable } from '../../timeline/text';
 import { timelineLines } from '../../timeline/timeline-console';
 import type { CheckResult, RunResult } from '../run-result';
 import { findingsOf } from './causes';
 import { areaOf, outcomeOf, type Status } from './outcome';
+import { ruleLines } from './rule-blocks';
 
 /** A check as a CI server shows it: what CTRF and JUnit have in common. */
 export interface TestCase {
@@ -25,7 +26,7 @@ function detailOf(check: CheckResult, result: RunResult): string {
   const findings = findingsOf(check)
     .slice(0, 10)
     .flatMap(({ rule, expected, found, consequence }) => [
-      oneLine(`${rule} ${result.rules.find(({ id }) => id === rule)?.text ?? ''}`),
+      printable(`${rule} ${ruleLines(result.rules.find(({ id }) => id === rule)?.text ?? '').join('\n')}`),
       `Expected: ${oneLine(expected, 1000)}`,
       `Found: ${oneLine(found, 1000)}`,
       ...(consequence ? [`As a result: ${oneLine(consequence, 1000)}`] : []),
@@ -62,7 +63,7 @@ export function testCasesOf(result: RunResult): TestCase[] {
     status,
     durationMs: 0,
     message: oneLine(`${title}: ${result.reason ?? tally}`, 500),
-    detail: clip(log.join('\n'), 30_000),
+    detail: log.join('\n'),
     log,
   };
   return [run, ...cases];

@@ -27,7 +27,7 @@ function causeCard({ cause, summary, rules, checks, example, consequences }: Cau
       <h3>${index + 1}. ${clip(summary, 300)}</h3>
       <span class="badge bad">${counted(checks.length, 'check')}</span>
     </summary>
-    ${rules.map(({ id, text }) => html`<p class="rule">${ruleLink(id)} ${ruleText(text)}</p>`)}
+    ${rules.map(({ id, text }) => html`<div class="rule">${ruleLink(id)} ${drawn && ruleText(text)}</div>`)}
     <p>${check.title} <span class="muted">(${checkLink(check.id)})</span></p>
     ${comparison(finding, drawn ? 2000 : 300)}
     ${drawn && check.timeline.length > 0 && timelineHtml(check.timeline, { maxRows: 24 })}

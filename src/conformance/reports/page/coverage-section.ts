@@ -1,5 +1,4 @@
 import { type Content, type Html, html } from '../../../timeline/html';
-import { counted } from '../../../timeline/text';
 import type { Coverage, OperationCoverage, RuleCoverage } from '../coverage';
 import { ruleAnchor } from '../names';
 import { ruleText } from './parts';
@@ -50,8 +49,8 @@ function ruleRow({ id, text, state, checks }: RuleCoverage): Html {
   return html`<li id="${ruleAnchor(id)}">
     <span><span class="badge ${STATE_TONES[state]}">${state}</span></span>
     <b class="rule-id">${id}</b>
-    <span class="text">${ruleText(text)}</span>
-    ${total > 0 && html`<a href="#checks" data-rule="${id}">${checks.passed}/${counted(total, 'check')}</a>`}
+    <div class="text">${ruleText(text)}</div>
+    ${total > 0 && html`<a href="#checks" data-rule="${id}">${checks.passed}/${total} passed</a>`}
   </li>`;
 }
 
@@ -60,8 +59,8 @@ function rulesSection({ rules, summary }: Coverage): Content {
   return html`<section id="rules">
     <h2>Rules</h2>
     <p class="muted">
-      ${summary.rulesHeld} of ${summary.rules} held: each of their checks passed. An unproven rule has a check
-      that did not run, or that failed on another rule.
+      ${summary.rulesHeld} of ${summary.rules} held. A rule holds when each of its checks passes. An unproven
+      rule has a check that did not run, or that failed on another rule.
     </p>
     <ul class="card list">
       ${rules.map(ruleRow)}

@@ -3,6 +3,7 @@ import { clip, logTail } from '../../../timeline/text';
 import type { Finding } from '../../run-result';
 import { checkAnchor, ruleAnchor } from '../names';
 import type { Status } from '../outcome';
+import { ruleBlocks } from '../rule-blocks';
 
 export const STATUS_TONES: Record<Status, string> = {
   passed: 'good',
@@ -14,9 +15,37 @@ export const STATUS_TONES: Record<Status, string> = {
 export const checkLink = (id: string): Html => html`<a href="#${checkAnchor(id)}"><code>${id}</code></a>`;
 export const ruleLink = (id: string): Html => html`<a class="rule-id" href="#${ruleAnchor(id)}">${id}</a>`;
 
-/** Rules are written in Markdown. Their `code` is set as code, and the rest stays as it is. */
-export function ruleText(text: string): Content {
+function withCode(text: string): Content {
   return text.split(/`([^`]+)`/).map((part, index) => (index % 2 ? html`<code>${part}</code>` : part));
+}
+
+function ruleTable([heading = [], ...rows]: string[][]): Html {
+  return html`<details class="more">
+    <summary>The table</summary>
+    <div class="scroll">
+      <table>
+        <thead>
+          <tr>
+            ${heading.map((cell) => html`<th scope="col">${withCode(cell)}</th>`)}
+          </tr>
+        </thead>
+        <tbody>
+          ${rows.map(
+            (row) =>
+              html`<tr>
+                ${row.map((cell) => html`<td>${withCode(cell)}</td>`)}
+              </tr>`,
+          )}
+        </tbody>
+      </table>
+    </div>
+  </details>`;
+}
+
+export function ruleText(text: string): Content {
+  return ruleBlocks(text).map((block) =>
+    typeof block === 'string' ? html`<p>${withCode(block)}</p>` : ruleTable(block),
+  );
 }
 
 export function comparison({ expected, found }: Finding, maxChars: number): Html {

@@ -10,12 +10,15 @@ export const REPORT_STYLE = `
 .facts + * { margin-top: .9rem; }
 dt { color: var(--muted); font-size: .75rem; font-weight: 600; }
 dd { margin: 0; }
-nav { position: sticky; top: 0; z-index: 2; display: flex; gap: 1.4rem; padding: .6rem .25rem; border-bottom: 1px solid var(--line); background: var(--page); }
+nav { position: sticky; top: 0; z-index: 2; display: flex; gap: clamp(.6rem, 4vw, 1.4rem); overflow-x: auto; white-space: nowrap; padding: .6rem .25rem; border-bottom: 1px solid var(--line); background: var(--page); }
 nav a { font-weight: 600; text-decoration: none; }
 .links { display: flex; flex-wrap: wrap; gap: .2rem 1rem; margin-bottom: 0; font-size: .8125rem; }
 footer { margin-top: 2rem; }
-.rule-id { font: 600 .8125rem/1.75 var(--mono); white-space: nowrap; }
-.rule { padding-left: .75rem; border-left: 3px solid var(--line); color: var(--muted); }
+.rule-id { display: inline-block; font: 600 .8125rem/1.75 var(--mono); }
+.rule { margin: .5rem 0; padding-left: .75rem; border-left: 3px solid var(--line); color: var(--muted); }
+.rule > p:first-of-type { display: inline; }
+:is(.rule, .text) p { margin: 0; }
+:is(.rule, .text) table { font-size: .8125rem; }
 .card > ul { margin: .5rem 0 0; padding-left: 1.2rem; }
 
 :is(.cause, .area, .check) > summary { display: flex; align-items: baseline; gap: .5rem; list-style: none; }
@@ -49,7 +52,7 @@ footer { margin-top: 2rem; }
 .area h3 { min-width: 5rem; font-size: .95rem; }
 .check > summary { padding: .45rem .8rem .45rem 1.4rem; }
 :is(.area, .check) > summary:hover, .check[open] > summary { background: var(--well); }
-.check > summary .badge { flex: none; min-width: 4.2rem; text-align: center; }
+.check > summary .badge { flex: none; min-width: 5.6rem; text-align: center; }
 .check .name { flex: 1; }
 .check .name code { display: block; color: var(--muted); font-size: .75rem; }
 .check > summary time { color: var(--muted); font-size: .75rem; white-space: nowrap; }
@@ -59,12 +62,13 @@ footer { margin-top: 2rem; }
 #coverage .card { padding: .3rem .6rem; }
 #coverage :is(td, th + th) { text-align: center; }
 #coverage tbody th { white-space: nowrap; }
-#rules li { display: grid; grid-template-columns: 5.6rem 6rem 1fr 7.5rem; align-items: baseline; gap: .2rem .6rem; padding: .5rem .8rem; font-size: .875rem; }
+#rules li { display: grid; grid-template-columns: 5.8rem 6rem minmax(0, 1fr) 7.5rem; align-items: baseline; gap: .2rem .6rem; padding: .5rem .8rem; font-size: .875rem; }
 #rules li a { font-size: .8125rem; text-align: right; }
 @media (max-width: 40rem) {
   .check > summary { padding-left: .8rem; }
   .check > summary time { display: none; }
-  #rules li { grid-template-columns: auto auto 1fr; }
+  .check > summary .badge { min-width: 0; }
+  #rules li { grid-template-columns: 5.8rem minmax(0, 1fr) auto; }
   #rules .text { grid-area: 2 / 1 / 3 / -1; }
 }
 `;
