@@ -72,7 +72,16 @@ export function unfinished(id: string, status: 'not-run' | 'error', reason: stri
 
 export function aRun(checks: CheckResult[], changes: Partial<RunResult> = {}): RunResult {
   const rules = {
-    'ERROR-4': 'What the Order API does decides the answer.',
+    'ERROR-4': [
+      'What the Order API does decides the answer:',
+      '',
+      '| The Order API… | A read | A creation |',
+      '|---|---|---|',
+      '| does not answer within `ORDER_API_TIMEOUT_MS` | 429 | 202 |',
+      '| refuses the connection | 503 | 503 |',
+      '',
+      'Extra fields are dropped.',
+    ].join('\n'),
     'EVENT-1': 'A search that answers 200 with products publishes one record: the first product.',
     'EVENT-3': 'The record has no headers.',
     'MONITOR-1': 'A 202 is sent without waiting for any retry. It has no body, and a `Link` header.',
