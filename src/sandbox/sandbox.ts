@@ -39,7 +39,8 @@ export async function startSandbox(options: SandboxOptions = {}): Promise<Sandbo
     settings: {
       ORDER_API_URL: orderApi.url,
       ORDER_API_KEY: apiKey,
-      KAFKA_BOOTSTRAP_SERVERS: kafka.address,
+      // A client cannot connect to "every address".
+      KAFKA_BOOTSTRAP_SERVERS: kafka.address.replace(/^(0\.0\.0\.0|\[::\]):/, '127.0.0.1:'),
       KAFKA_TOPIC: topic,
     },
     async close() {

@@ -1,0 +1,53 @@
+// One console line for each thing that reaches the sandbox.
+import pc from 'picocolors';
+import type { CapturedRecord } from './kafka/capture-broker';
+import type { Call } from './order-api/types';
+import { stringify as stringifyQuery } from 'node:querystring';
+import type { Sandbox } from './sandbox';
+
+const MAX_SHOWN_CHARACTERS = 300;
+
+/** A caller's text, cut short, with nothing left in it that a terminal would act on. */
+function shown(text: string): string {
+  const cut = text.length > MAX_SHOWN_CHARACTERS ? `${text.slice(0, MAX_SHOWN_CHARACTERS)}…` : text;
+  return cut.replace(
+    /[\p{Cc}\p{Bidi_Control}\p{Zl}\p{Zp}]/gu,
+    (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`,
+  );
+}
+
+function describeCall(call: Call): string {
+  const query = stringifyQuery(call.query);
+  const request = shown(`${call.method} ${call.path}${query && `?${query}`} ${call.bodyText}`.trim());
+  const outcome = [
+    call.answer ? String(call.answer.status) : 'no answer',
+    call.storedId !== undefined && `stored as ${call.storedId}`,
+    call.fault && pc.yellow(`fault: ${call.fault}`),
+    call.violations.length > 0 && pc.red(`breaks the contract: ${shown(call.violations.join('; '))}`),
+  ];
+  return `${pc.cyan('Order API')} ${request} → ${outcome.filter(Boolean).join(', ')}`;
+}
+
+function describeRecord({ topic, value, key, headers, acks }: CapturedRecord): string {
+  const details = [
+    `acks ${acks === -1 ? 'all' : acks}`,
+    key && `key ${key.toString()}`,
+    headers.length > 0 ? `headers ${headers.map((header) => header.key).join(' ')}` : 'no headers',
+  ];
+  const text = shown(`${topic} ${value?.toString() ?? 'null'}`);
+  return `${pc.magenta('Kafka')}     ${text} ${pc.dim(`(${shown(details.filter(Boolean).join(', '))})`)}`;
+}
+
+export function narrate({ orderApi, kafka }: Sandbox, print: (line: string) => void): void {
+  // A delayed call is told when its answer is known. One that hangs is told at once: it may never settle.
+  orderApi.on('call', (call) => {
+    if (call.fault !== 'delay') print(describeCall(call));
+  });
+  orderApi.on('settled', (call) => {
+    if (call.fault === 'delay') print(describeCall(call));
+  });
+  kafka.on('record', (record) => print(describeRecord(record)));
+  kafka.on('limit', (name) =>
+    print(`${pc.magenta('Kafka')}     the capture broker does not support ${shown(name)}`),
+  );
+}

@@ -1,0 +1,44 @@
+import { exec, spawn, type SpawnOptions } from 'node:child_process';
+import { once } from 'node:events';
+import { type AddressInfo, createServer } from 'node:net';
+import { promisify } from 'node:util';
+import { eventually } from '../support/eventually';
+
+/** Runs a line as a person would paste it, and gives what it printed. */
+export async function paste(line: string): Promise<string> {
+  return (await promisify(exec)(line, { env: { PATH: process.env.PATH } })).stdout;
+}
+
+export async function occupyPort() {
+  const server = createServer().listen(0, '127.0.0.1');
+  await once(server, 'listening');
+  return { port: (server.address() as AddressInfo).port, release: () => once(server.close(), 'close') };
+}
+
+export async function freePort(): Promise<number> {
+  const { port, release } = await occupyPort();
+  await release();
+  return port;
+}
+
+/** Starts Node programs that run until stopped, and ends those that a test leaves behind. */
+export function usePrograms() {
+  const stops: (() => Promise<unknown>)[] = [];
+  afterEach(() => Promise.all(stops.splice(0).map((stop) => stop())));
+
+  return (args: string[], options: SpawnOptions = {}) => {
+    const child = spawn(process.execPath, args, { env: { PATH: process.env.PATH }, ...options });
+    let output = '';
+    for (const stream of [child.stdout!, child.stderr!])
+      stream.setEncoding('utf8').on('data', (text) => (output += text));
+    const exited = once(child, 'close').then(([code]) => code as number | null);
+    const stop = (signal: NodeJS.Signals = 'SIGTERM') => (child.kill(signal), exited);
+    stops.push(stop);
+    return {
+      exited,
+      stop,
+      output: () => output,
+      says: (text: string) => eventually(() => expect(output).toContain(text), 45_000),
+    };
+  };
+}
