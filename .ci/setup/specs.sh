@@ -1,0 +1,15 @@
+#!/bin/bash
+# Validators for the three specs, and Schemathesis to test the service against openapi.yaml.
+source "$(dirname "$0")/../lib.sh"
+
+pip_install schemathesis schemathesis==4.32.5 openapi-spec-validator==0.9.0
+
+ASYNCAPI_PARSER=3.6.6
+installed="$TOOLS/asyncapi/.installed-$ASYNCAPI_PARSER"
+if [ ! -e "$installed" ]; then
+  mkdir -p "$TOOLS/asyncapi"
+  # Install scripts stay off: one of the parser's dependencies uses them for telemetry.
+  npm install --prefix "$TOOLS/asyncapi" --ignore-scripts --no-audit --no-fund --silent \
+    "@asyncapi/parser@$ASYNCAPI_PARSER"
+  touch "$installed"
+fi
