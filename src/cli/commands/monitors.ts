@@ -1,0 +1,112 @@
+import { existsSync } from 'node:fs';
+import { InvalidArgumentError, type Command } from 'commander';
+import { readSettings } from '../../service/config/config';
+import { loadEnvironment } from '../../service/config/environment';
+import { wholeNumber } from '../../service/config/parsers';
+import type { MonitorRow } from '../../service/database/tables';
+import { Failure } from '../../service/errors/failure';
+import type { MonitorAdmin } from '../../service/monitors/monitor-admin';
+
+function positive(text: string): number {
+  try {
+    return wholeNumber(1)(text);
+  } catch {
+    throw new InvalidArgumentError('Expected a whole number of at least 1.');
+  }
+}
+
+async function withAdmin<T>(work: (admin: MonitorAdmin) => Promise<T>): Promise<T> {
+  const { DATABASE_URL: location } = readSettings(loadEnvironment(), ['DATABASE_URL']);
+  // Opening a mistyped path would create an empty database, and report that nothing is pending.
+  if (location.kind === 'sqlite' && !existsSync(location.path)) {
+    throw new Error(`There is no database at ${location.path}. Set DATABASE_URL as it is for the service.`);
+  }
+  const database = new (await import('../../service/database/database.js')).Database(location);
+  const admin = new (await import('../../service/monitors/monitor-admin.js')).MonitorAdmin(database);
+  try {
+    await database.open();
+    return await work(admin);
+  } catch (error) {
+    throw error instanceof Failure ? new Error(`${error.message} (${String(error.details.cause)})`) : error;
+  } finally {
+    await database.close();
+  }
+}
+
+function summarise(monitor: MonitorRow): Record<string, string | number | null> {
+  return {
+    id: monitor.id,
+    state: monitor.status === null ? 'pending' : 'unknown',
+    status: monitor.status,
+    path: monitor.path,
+    createdAt: new Date(monitor.created_at_ms).toISOString(),
+    attempts: monitor.attempts,
+    idempotencyKey: monitor.idempotency_key,
+  };
+}
+
+function table(monitors: MonitorRow[]): string {
+  const summaries = monitors.map(summarise);
+  const rows = [
+    Object.keys(summaries[0] ?? {}),
+    ...summaries.map((row) => Object.values(row).map((cell) => String(cell ?? '-'))),
+  ];
+  const widths = rows.reduce<number[]>(
+    (most, row) => row.map((cell, at) => Math.max(cell.length, most[at] ?? 0)),
+    [],
+  );
+  return rows
+    .map((row) =>
+      row
+        .map((cell, at) => cell.padEnd(widths[at] ?? 0))
+        .join('  ')
+        .trimEnd(),
+    )
+    .join('\n');
+}
+
+async function list({ json, limit }: { json?: boolean; limit: number }): Promise<void> {
+  const found = await withAdmin((admin) => admin.list(limit + 1));
+  const monitors = found.slice(0, limit);
+  if (json) {
+    const rows = monitors.map((monitor) => ({
+      ...summarise(monitor),
+      body: JSON.parse(monitor.body) as unknown,
+    }));
+    console.log(JSON.stringify(rows, null, 2));
+  } else
+    console.log(
+      monitors.length > 0 ? table(monitors) : 'No monitor is pending, and none has an unknown outcome.',
+    );
+  if (found.length > limit) console.error(`Only the first ${limit} are shown. Raise --limit for more.`);
+}
+
+async function retry(id: number): Promise<void> {
+  const next = await withAdmin((admin) => admin.retry(id));
+  const who =
+    next === id ? `Monitor ${id}` : `Monitor ${id} stays as it ended. Monitor ${next} has its key and`;
+  console.log(`${who} is due now; a running service makes the attempt. Watch GET /monitor/${next}`);
+}
+
+export function define(command: Command): void {
+  command
+    .summary('List monitors that are pending or have an unknown outcome, or retry one')
+    .description('Look into the database that DATABASE_URL names, from the environment or .env.')
+    .addHelpText(
+      'after',
+      '\nExample:\n  product-bff monitors --json\n  product-bff monitors retry 6120418853097431',
+    );
+  command
+    .command('list', { isDefault: true })
+    .description('List monitors with an unknown outcome, then pending ones, with their idempotency keys')
+    .option('--json', 'print JSON, with each request body')
+    .option('--limit <count>', 'show at most this many', positive, 1000)
+    .addHelpText('after', '\nExample:\n  product-bff monitors list --limit 20')
+    .action(list);
+  command
+    .command('retry')
+    .description('Try a monitor again now, under the same idempotency key')
+    .argument('<id>', "the monitor's id", positive)
+    .addHelpText('after', '\nExample:\n  product-bff monitors retry 6120418853097431')
+    .action(retry);
+}

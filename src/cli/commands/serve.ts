@@ -1,0 +1,45 @@
+import type { Command } from 'commander';
+import { readConfig } from '../../service/config/config';
+import { loadEnvironment } from '../../service/config/environment';
+import { likelyTypos } from '../../service/config/near-miss';
+
+/** With the default timeouts, the last resort comes within DURABLE-6's 10 seconds. */
+const STOP_GRACE_MS = 6500;
+
+async function serve(): Promise<void> {
+  const env = loadEnvironment();
+  const config = readConfig(env);
+  // Listening for signals comes first, so that one sent during the start still ends it cleanly.
+  const signalled = new Promise<string>((resolve) => process.on('SIGTERM', resolve).on('SIGINT', resolve));
+
+  const { startService } = await import('../../service/start-service.js');
+  const { logger, close } = await startService(config);
+  for (const typo of likelyTypos(env)) logger.warn(`a setting may be misspelt: ${typo}`);
+
+  logger.info({ signal: await signalled }, 'stopping');
+  // A database that hangs must not keep the process: monitors are on disk, and their leases run out.
+  setTimeout(
+    () => {
+      logger.warn('stopped without closing everything');
+      process.exit(0);
+    },
+    config.ORDER_API_TIMEOUT_MS + config.KAFKA_PUBLISH_TIMEOUT_MS + STOP_GRACE_MS,
+  );
+  await close();
+  logger.info('stopped');
+  process.exit(0);
+}
+
+export function define(command: Command): void {
+  command
+    .summary('Run the BFF against your Order API and Kafka')
+    .description(
+      'Run the BFF. Its settings come from the environment, and from .env in the working directory.',
+    )
+    .addHelpText(
+      'after',
+      '\nExample:\n  ORDER_API_URL=http://127.0.0.1:9000 ORDER_API_KEY=secret \\\n' +
+        '  KAFKA_BOOTSTRAP_SERVERS=127.0.0.1:9092 product-bff serve',
+    )
+    .action(serve);
+}

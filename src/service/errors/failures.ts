@@ -1,0 +1,46 @@
+export interface FailureRule {
+  status: number;
+  rule: string;
+  cause: string;
+}
+
+/** The only place where a failure becomes a status. Its code travels in the `Error-Code` header. */
+// prettier-ignore
+export const FAILURES = {
+  'invalid-request':    { status: 400, rule: 'INPUT-1',   cause: 'The request breaks the contract' },
+  'creation-refused':   { status: 400, rule: 'ERROR-4',   cause: 'The Order API answered a creation with 400, 404 or 422' },
+  'invalid-token':      { status: 401, rule: 'EXACT-4',   cause: 'Bearer tokens are on, and the request has no valid one' },
+  'unknown-route':      { status: 404, rule: 'EXACT-4',   cause: 'No operation has this path' },
+  'unknown-monitor':    { status: 404, rule: 'MONITOR-5', cause: 'The caller has no monitor with this id' },
+  'method-not-allowed': { status: 405, rule: 'EXACT-4',   cause: 'The path exists, but not with this method' },
+  'request-too-slow':   { status: 408, rule: 'SAFE-4',    cause: 'The request took over 10 seconds to arrive' },
+  'body-too-large':     { status: 413, rule: 'SAFE-4',    cause: 'The body is over 64 KiB' },
+  'key-reused':         { status: 422, rule: 'DURABLE-4', cause: 'The Idempotency-Key was used before with other fields' },
+  'read-timed-out':     { status: 429, rule: 'ERROR-4',   cause: 'The Order API did not answer a read in time' },
+  'read-throttled':     { status: 429, rule: 'ERROR-4',   cause: 'The Order API answered a read with 429' },
+  'headers-too-large':  { status: 431, rule: 'SAFE-4',    cause: 'The request line and headers are over 16 KiB' },
+  'internal-error':     { status: 500, rule: 'ERROR-1',   cause: 'A defect in this service' },
+  'invalid-answer':     { status: 502, rule: 'ERROR-4',   cause: "The Order API's answer is not JSON or breaks its contract" },
+  'answer-too-large':   { status: 502, rule: 'SAFE-4',    cause: "The Order API's answer is over 16 MiB" },
+  'unexpected-status':  { status: 502, rule: 'ERROR-4',   cause: 'The Order API answered with a status that makes no sense for the call' },
+  'filter-violated':    { status: 502, rule: 'SEARCH-3',  cause: 'The Order API returned a product of another type or date' },
+  'wrong-order':        { status: 502, rule: 'EXACT-2',   cause: 'The Order API returned another order than the one asked for' },
+  'order-api-down':     { status: 503, rule: 'ERROR-4',   cause: 'No connection to the Order API could be made' },
+  'order-api-dropped':  { status: 503, rule: 'ERROR-4',   cause: 'The Order API dropped the connection during a read' },
+  'order-api-failed':   { status: 503, rule: 'ERROR-4',   cause: 'The Order API answered 5xx' },
+  'order-api-denied':   { status: 503, rule: 'ERROR-4',   cause: "The Order API answered 401 or 403 to this service's key" },
+  'creation-throttled': { status: 503, rule: 'ERROR-4',   cause: 'The Order API answered a creation with 429' },
+  'kafka-down':         { status: 503, rule: 'EVENT-5',   cause: 'Kafka could not be reached, or dropped the connection' },
+  'publish-rejected':   { status: 503, rule: 'EVENT-5',   cause: 'Kafka rejected the record' },
+  'publish-not-acked':  { status: 503, rule: 'EVENT-5',   cause: 'Kafka did not acknowledge the record in time' },
+  'publish-queue-full': { status: 503, rule: 'SAFE-4',    cause: 'Records of 16 MiB in all are already waiting for Kafka' },
+  'overloaded':         { status: 503, rule: 'SAFE-4',    cause: 'MAX_IN_FLIGHT requests are being worked on' },
+  'too-many-monitors':  { status: 503, rule: 'SAFE-4',    cause: 'MAX_PENDING_MONITORS monitors have not ended' },
+  'database-down':      { status: 503, rule: 'SAFE-6',    cause: 'The request needs the database, which is not answering' },
+  'outcome-unknown':    { status: 503, rule: 'DURABLE-3', cause: 'A creation got no answer, and its monitor could not be stored' },
+  'token-keys-down':    { status: 503, rule: 'EXACT-4',   cause: "Bearer tokens are on, and the issuer's keys could not be fetched" },
+  'stopping':           { status: 503, rule: 'DURABLE-6', cause: 'The service is shutting down' },
+  'monitor-expired':    { status: 504, rule: 'DURABLE-5', cause: 'A monitor reached its deadline with no answer; shown only in the monitor' },
+} as const satisfies Record<string, FailureRule>;
+
+export type FailureCode = keyof typeof FAILURES;

@@ -1,0 +1,40 @@
+import { connect } from 'node:net';
+
+export type State = 'up' | 'down';
+
+const PROBE_TIMEOUT_MS = 400;
+const FAILURE_COUNTS_FOR_MS = 5000;
+
+function accepts(address: string): Promise<void> {
+  const [, host, port] = /^\[?(.*?)\]?:(\d+)$/.exec(address) ?? [];
+  return new Promise((resolve, reject) => {
+    const socket = connect({ host, port: Number(port), timeout: PROBE_TIMEOUT_MS }, () => {
+      socket.destroy();
+      resolve();
+    });
+    socket.on('error', reject).on('timeout', () => socket.destroy(new Error('timed out')));
+  });
+}
+
+/** A dependency is up if it accepts a connection, unless the last call to it has just failed (SAFE-6). */
+export class DependencyState {
+  private failedAtMs = -Infinity;
+  private probe: Promise<State> | undefined;
+
+  constructor(private readonly addresses: string[]) {}
+
+  record(succeeded: boolean): void {
+    this.failedAtMs = succeeded ? -Infinity : performance.now();
+  }
+
+  async check(): Promise<State> {
+    if (performance.now() - this.failedAtMs < FAILURE_COUNTS_FOR_MS) return 'down';
+    this.probe ??= Promise.any(this.addresses.map(accepts))
+      .then(
+        (): State => 'up',
+        (): State => 'down',
+      )
+      .finally(() => (this.probe = undefined));
+    return this.probe;
+  }
+}
