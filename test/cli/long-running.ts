@@ -1,13 +1,7 @@
-import { exec, spawn, type SpawnOptions } from 'node:child_process';
+import { spawn, type SpawnOptions } from 'node:child_process';
 import { once } from 'node:events';
 import { type AddressInfo, createServer } from 'node:net';
-import { promisify } from 'node:util';
 import { eventually } from '../support/eventually';
-
-/** Runs a line as a person would paste it, and gives what it printed. */
-export async function paste(line: string): Promise<string> {
-  return (await promisify(exec)(line, { env: { PATH: process.env.PATH } })).stdout;
-}
 
 export async function occupyPort() {
   const server = createServer().listen(0, '127.0.0.1');

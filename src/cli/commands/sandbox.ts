@@ -15,7 +15,7 @@ function oneWord(text: string): string {
 export function define(command: Command): void {
   const port = wholeNumberUpTo(65_535);
   command
-    .summary('run stand-ins for the Order API and Kafka, for a BFF in any language')
+    .summary('Run stand-ins for the Order API and Kafka, for a BFF in any language')
     .description(
       'Run a simulated Order API and a stand-in for Kafka. It prints the settings that point a BFF at them, ' +
         'then each call and record that arrives.',
