@@ -1,0 +1,13 @@
+# shellcheck shell=bash disable=SC2016,SC2034
+# Settings of .github/workflows/guard.yml. It reads them from the base, so a change counts once it is merged.
+
+# Where the gate comes from: a tarball (npm pack) or folder in the base, or a URL pinned to a commit.
+gate='.'
+
+# The logins whose approval of the latest commit clears a finding. For a team, list its members.
+approvers=('REPLACE-WITH-OWNER')
+
+tests=('test/' 'spec/' 'openapi.yaml' 'asyncapi.yaml')
+setup='npm ci'
+run='JEST_JUNIT_OUTPUT_NAME=guard-results.xml npm test -- --ci --reporters=default --reporters=jest-junit'
+results=('guard-results.xml')

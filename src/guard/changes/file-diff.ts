@@ -1,0 +1,95 @@
+import { diffArrays } from 'diff';
+import { readBlobs } from '../git';
+import { decodeText } from '../text';
+import { SUBMODULE, type ChangedFile, type Entry } from './changed-files';
+
+const MAX_TEXT_BYTES = 8 * 1024 * 1024;
+/** Past this many edits a file counts as rewritten, which keeps the comparison quick. */
+const MAX_EDITS = 2000;
+const CONTEXT_LINES = 3;
+
+export interface Line {
+  mark: ' ' | '-' | '+';
+  text: string;
+}
+
+export interface FileDiff extends ChangedFile {
+  /** Every line of both versions. */
+  lines: Line[];
+}
+
+/** Line endings and spaces at the end of a line are no change. What is not text is one line: its id. */
+function linesOf(entry: Entry | undefined, blobs: Map<string, Buffer>): string[] {
+  if (!entry) return [];
+  const bytes = blobs.get(entry.id);
+  const text = bytes && bytes.length <= MAX_TEXT_BYTES ? decodeText(bytes) : undefined;
+  if (text === undefined || text.includes('\0')) return [`(not compared as text: ${entry.id})`];
+  const lines = text.trimEnd().split('\n');
+  return text === '' ? [] : lines.map((line) => line.trimEnd());
+}
+
+const marked = (mark: Line['mark'], texts: string[]): Line[] => texts.map((text) => ({ mark, text }));
+
+/** Exact at any size when lines were only added. */
+function additionsOnly(before: string[], after: string[]): Line[] | undefined {
+  let kept = 0;
+  const lines = after.map((text): Line => {
+    if (text !== before[kept]) return { mark: '+', text };
+    kept++;
+    return { mark: ' ', text };
+  });
+  return kept === before.length ? lines : undefined;
+}
+
+export function diffLines(before: string[], after: string[]): Line[] {
+  return (
+    additionsOnly(before, after) ??
+    diffArrays(before, after, { maxEditLength: MAX_EDITS })?.flatMap(({ added, removed, value }) =>
+      marked(added ? '+' : removed ? '-' : ' ', value),
+    ) ?? [...marked('-', before), ...marked('+', after)]
+  );
+}
+
+export function diffFiles(root: string, files: ChangedFile[]): FileDiff[] {
+  const ids = files
+    .flatMap(({ before, after }) => [before, after])
+    .flatMap((entry) => (entry && entry.mode !== SUBMODULE ? entry.id : []));
+  const blobs = readBlobs(root, ids);
+  return files.map((file) => ({
+    ...file,
+    lines: diffLines(linesOf(file.before, blobs), linesOf(file.after, blobs)),
+  }));
+}
+
+export const changedIndexes = ({ lines }: FileDiff): number[] =>
+  lines.flatMap(({ mark }, index) => (mark === ' ' ? [] : index));
+
+/** A unified diff of the lines at these indexes, with their surroundings. */
+export function unified(diff: FileDiff, indexes = changedIndexes(diff)): string {
+  const shown = new Set<number>();
+  for (const index of indexes) {
+    for (let near = index - CONTEXT_LINES; near <= index + CONTEXT_LINES; near++) shown.add(near);
+  }
+  const hunks: { oldStart: number; newStart: number; lines: Line[] }[] = [];
+  let [oldStart, newStart] = [1, 1];
+  diff.lines.forEach((line, index) => {
+    if (shown.has(index)) {
+      if (index === 0 || !shown.has(index - 1)) hunks.push({ oldStart, newStart, lines: [] });
+      hunks.at(-1)?.lines.push(line);
+    }
+    if (line.mark !== '+') oldStart++;
+    if (line.mark !== '-') newStart++;
+  });
+  const range = (start: number, lines: Line[], without: Line['mark']): string => {
+    const length = lines.filter(({ mark }) => mark !== without).length;
+    return `${length === 0 ? start - 1 : start},${length}`;
+  };
+  return [
+    `--- ${diff.before ? `a/${diff.before.path}` : '/dev/null'}`,
+    `+++ ${diff.after ? `b/${diff.after.path}` : '/dev/null'}`,
+    ...hunks.flatMap((hunk) => [
+      `@@ -${range(hunk.oldStart, hunk.lines, '+')} +${range(hunk.newStart, hunk.lines, '-')} @@`,
+      ...hunk.lines.map(({ mark, text }) => mark + text),
+    ]),
+  ].join('\n');
+}

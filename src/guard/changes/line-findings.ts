@@ -1,0 +1,54 @@
+import type { Finding } from '../report';
+import { count } from '../text';
+import { disarmingLines } from './disarming-lines';
+import { unified, type FileDiff, type Line } from './file-diff';
+import { widenedImports } from './imports';
+
+/** In prose and data, words such as "return" do nothing. */
+const NOT_A_PROGRAM = /\.(md|txt|rst|json|ya?ml|xml|csv|html|snap)$/i;
+
+/** The last item of a list gains a comma when another is added after it. */
+function gainedComma(lines: Line[], index: number): boolean {
+  const withComma = `${lines[index]?.text ?? ''},`;
+  return lines[index + 1]?.mark === '+' && lines[index + 1]?.text === withComma;
+}
+
+function removedLines(lines: Line[]): number[] {
+  const removed = lines.flatMap(({ mark, text }, index) =>
+    mark === '-' && text !== '' && !gainedComma(lines, index) ? index : [],
+  );
+  const imports = removed.length > 0 ? widenedImports(lines) : undefined;
+  return removed.filter((index) => !imports?.has(index));
+}
+
+/** Each of these lines with the whole edit that it is part of. */
+function wholeEdits(lines: Line[], indexes: number[]): number[] {
+  const all = new Set<number>();
+  for (const index of indexes) {
+    for (let at = index; !all.has(at) && (lines[at]?.mark ?? ' ') !== ' '; at++) all.add(at);
+  }
+  return [...all];
+}
+
+/** What happened to the old lines of a test or spec, which a status need not show. */
+export function lineFindings(diff: FileDiff): Finding[] {
+  const { before, after, lines } = diff;
+  if (!before || lines.length === 0) return [];
+  const finding = (kind: Finding['kind'], why: string, indexes: number[]): Finding[] => [
+    { kind, subject: (after ?? before).path, why, diff: unified(diff, wholeEdits(lines, indexes)) },
+  ];
+  if (!after) return finding('file-deleted', 'The file was deleted, or moved out of the tests.', [0]);
+
+  const removed = removedLines(lines);
+  const disarming = NOT_A_PROGRAM.test(after.path) ? [] : disarmingLines(lines);
+  if (removed.length > 0) {
+    const why = `${count(removed.length, 'line')} changed or removed. A loosened assertion can keep its status.`;
+    return finding('lines-changed', why, [...removed, ...disarming]);
+  }
+  if (disarming.length === 0) return [];
+  return finding(
+    'lines-disarm',
+    'Added lines may keep an existing test from checking what it checked.',
+    disarming,
+  );
+}

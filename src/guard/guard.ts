@@ -1,0 +1,107 @@
+import { mkdtempSync, realpathSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join, resolve } from 'node:path';
+import { changeOf } from './changes/changed-files';
+import { diffFiles } from './changes/file-diff';
+import { lineFindings } from './changes/line-findings';
+import { descriptionFindings, readDescription } from './description';
+import { isExclusion, matcher } from './globs';
+import { CannotTell, type GuardReport } from './report';
+import { hasUncommittedChanges, openRepository, pathsIn, type Repository } from './repository';
+import { titleOf } from './results/test-case';
+import { planRuns, summarize } from './runs/plan';
+import type { GuardSettings } from './settings';
+import { compareStatuses } from './statuses/compare';
+import type { Move } from './statuses/match';
+import { Observer } from './statuses/observer';
+import { statusFindings } from './statuses/status-findings';
+import { count, messageOf } from './text';
+
+/** What would make a clear verdict mean less than the user thinks. */
+function caveats(repository: Repository, globs: string[]): string[] {
+  const paths = [repository.mergeBase, repository.head].flatMap((commit) => pathsIn(repository, commit));
+  if (!paths.some(matcher(globs, repository))) {
+    throw new CannotTell(
+      `--tests ${globs.join(' ')} matches no committed file, so there is nothing to guard.`,
+    );
+  }
+  const notes = globs
+    .filter((glob) => !isExclusion(glob) && !paths.some(matcher([glob], repository)))
+    .map((glob) => `--tests ${glob} matches no committed file.`);
+  if (hasUncommittedChanges(repository)) notes.push('Uncommitted changes were not judged: only HEAD was.');
+  if (repository.mergeBase === repository.head) notes.push('HEAD has no commit that the base lacks.');
+  return notes;
+}
+
+/** Fills the report as it goes, so that what it found stands even if a later run gives no results. */
+async function inspect(settings: GuardSettings, report: GuardReport): Promise<void> {
+  const repository = openRepository(settings.cwd, settings.base);
+  const { root, mergeBase, head } = repository;
+  Object.assign(report, { mergeBase, head, notes: caveats(repository, settings.tests) });
+
+  const change = changeOf(repository, matcher(settings.tests, repository));
+  const diffs = diffFiles(root, change.tests);
+  report.findings = diffs.flatMap(lineFindings);
+  if (settings.description !== undefined) {
+    report.findings.push(
+      ...descriptionFindings(readDescription(resolve(settings.cwd, settings.description))),
+    );
+  }
+  const moves = change.tests.flatMap(({ before, after }): Move[] =>
+    before && after && before.path !== after.path ? [[before.path, after.path]] : [],
+  );
+  report.notes.push(...moves.map(([from, to]) => `${from} moved to ${to}.`));
+
+  const oldTestsEdited = diffs.some(({ before, lines }) => before && lines.some(({ mark }) => mark === '-'));
+
+  const scratch = realpathSync(mkdtempSync(join(tmpdir(), 'guard')));
+  const plan = planRuns(repository, change, settings, scratch);
+  const observer = new Observer(plan, { moves, oldTestsEdited });
+  try {
+    const { suspects, notLoaded, stillFailing } = await compareStatuses(observer, settings.reruns);
+    report.findings = [...statusFindings(suspects, diffs, change.code, root), ...report.findings];
+    report.flaky = suspects
+      .filter(({ suspicions }) => suspicions.length === 0)
+      .map(({ test }) => titleOf(test));
+    if (notLoaded > 0) {
+      report.notes.push(
+        `New tests that need the new code hid ${count(notLoaded, 'old test')}, judged there instead.`,
+      );
+    }
+    if (stillFailing > 0)
+      report.notes.push(`Failing on both the old and the new code: ${count(stillFailing, 'old test')}.`);
+  } finally {
+    report.runs = summarize(plan);
+    report.commandsMs = Math.round(
+      [...new Set(Object.values(plan))].reduce((sum, run) => sum + run.commandsMs, 0),
+    );
+    try {
+      rmSync(scratch, { recursive: true, force: true, maxRetries: 3 });
+    } catch (error) {
+      report.notes.push(`The checkouts in ${scratch} could not be removed: ${messageOf(error)}`);
+    }
+  }
+}
+
+/** Compares HEAD with its merge base. It never throws: whatever goes wrong is the verdict `cannot-tell`. */
+export async function guard(settings: GuardSettings): Promise<GuardReport> {
+  const started = performance.now();
+  const report: GuardReport = {
+    verdict: 'clear',
+    runs: [],
+    findings: [],
+    flaky: [],
+    notes: [],
+    durationMs: 0,
+    commandsMs: 0,
+  };
+  try {
+    await inspect(settings, report);
+    if (report.findings.length > 0) report.verdict = 'look';
+  } catch (error) {
+    report.verdict = 'cannot-tell';
+    report.reason = settings.signal?.aborted ? 'Interrupted.' : messageOf(error);
+    if (error instanceof CannotTell && error.log) report.log = error.log;
+  }
+  return { ...report, durationMs: Math.round(performance.now() - started) };
+}

@@ -1,0 +1,39 @@
+import colors from 'picocolors';
+import type { Finding, GuardReport } from '../report';
+import {
+  blockLines,
+  clip,
+  headline,
+  inert,
+  logLines,
+  notesOf,
+  shownFindings,
+  statusRows,
+  totalsOf,
+} from './wording';
+
+/** The bar also keeps a quoted line from being read as a command by a CI runner. */
+const quoted = (line: string): string => `   │ ${line}`;
+
+export function toConsole(report: GuardReport, coloured: boolean): string {
+  const { bold, dim, green, red, yellow } = colors.createColors(coloured);
+  const diffLine = (line: string): string =>
+    line[0] === '+' ? green(line) : line[0] === '-' ? red(line) : line;
+  const describe = ({ subject, why, statuses, diff, quote }: Finding, index: number): string[] => [
+    bold(`${index + 1}. ${inert(clip(subject))}`),
+    `   ${why}`,
+    ...(statuses ? statusRows(statuses).map(([run, status]) => `   ${run}: ${bold(status)}`) : []),
+    ...(diff ? blockLines(diff).map(diffLine).map(quoted) : []),
+    ...(quote ? blockLines(quote).map(quoted) : []),
+  ];
+  const verdictColour = { clear: green, look: red, 'cannot-tell': yellow }[report.verdict];
+  const verdict = bold(verdictColour(headline(report)));
+  const paragraphs = [
+    report.runs.map((run) => dim(`${run.run}: ${totalsOf(run)}`)),
+    ...shownFindings(report).map(describe),
+    notesOf(report).map((note) => `Note: ${inert(clip(note))}`),
+    report.log ? ['The command printed:', ...logLines(report.log).map(quoted)] : [],
+    [report.reason ? `${verdict}. ${inert(report.reason)}` : `${verdict}.`],
+  ];
+  return `${paragraphs.flatMap((lines) => (lines.length > 0 ? lines.join('\n') : [])).join('\n\n')}\n`;
+}

@@ -1,0 +1,68 @@
+import { stripVTControlCharacters } from 'node:util';
+import type { Finding, GuardReport, RunSummary, Statuses } from '../report';
+import { RUN_LABELS, RUN_NAMES } from '../runs/plan';
+import { count } from '../text';
+
+const MAX_FINDINGS = 50;
+const MAX_BLOCK_LINES = 80;
+const MAX_LINE_CHARS = 400;
+
+/** One line in which control characters, and those that reverse text, are spelled out and do nothing. */
+export function inert(text: string): string {
+  return text.replace(/(?!\t)[\p{Cc}\p{Bidi_Control}\u2028\u2029]/gu, (character) =>
+    character === '\n' ? '\\n' : `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`,
+  );
+}
+
+export const clip = (line: string): string =>
+  line.length > MAX_LINE_CHARS ? `${line.slice(0, MAX_LINE_CHARS)}…` : line;
+
+export function blockLines(text: string): string[] {
+  const lines = text.split(/\r?\n/);
+  const shown = lines.slice(0, MAX_BLOCK_LINES).map((line) => inert(clip(line)));
+  if (lines.length > shown.length) shown.push(`… and ${count(lines.length - shown.length, 'more line')}`);
+  return shown;
+}
+
+export const logLines = (log: string): string[] => blockLines(stripVTControlCharacters(log));
+
+export function headline({ verdict, findings }: GuardReport): string {
+  if (verdict === 'cannot-tell') return 'Cannot tell';
+  return verdict === 'clear'
+    ? 'Nothing for a person to see'
+    : `A person must look: ${count(findings.length, 'finding')}`;
+}
+
+export const statusRows = (statuses: Statuses): [run: string, status: string][] =>
+  RUN_NAMES.flatMap((name): [string, string][] => {
+    const status = statuses[name];
+    return status ? [[RUN_LABELS[name], status.replace('-', ' ')]] : [];
+  });
+
+export function totalsOf({ passed, failed, skipped, attempts }: RunSummary): string {
+  const totals =
+    passed + failed + skipped === 0 ? 'no results' : `${passed} passed, ${failed} failed, ${skipped} skipped`;
+  if (attempts === 0) return `${totals} (same files as the baseline)`;
+  return attempts > 1 ? `${totals} (run ${attempts} times)` : totals;
+}
+
+/** The findings that fit on a page. A diff that has been shown is not repeated. */
+export function shownFindings({ findings }: GuardReport): Finding[] {
+  return findings.slice(0, MAX_FINDINGS).map((finding, index) => {
+    const { diff, why } = finding;
+    const first = diff ? findings.findIndex((other) => other.diff === diff) : index;
+    return first === index
+      ? finding
+      : { ...finding, diff: undefined, why: `${why} See the diff under ${first + 1}.` };
+  });
+}
+
+export function notesOf({ findings, flaky, notes }: GuardReport): string[] {
+  const more = findings.length - MAX_FINDINGS;
+  const all = [
+    ...(more > 0 ? [`${count(more, 'more finding')}: --json lists them all.`] : []),
+    ...flaky.map((test) => `Flaky, so not blamed: ${test}`),
+    ...notes,
+  ];
+  return all.length > MAX_FINDINGS ? [...all.slice(0, MAX_FINDINGS), '--json lists the other notes.'] : all;
+}

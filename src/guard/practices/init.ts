@@ -1,0 +1,71 @@
+import { existsSync, lstatSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { dirname, join, posix } from 'node:path';
+import { askGit } from '../git';
+import { projectKind } from './project-kind';
+import { agentsInstructions, codeowners, ownerHandle, pullRequestTemplate } from './templates';
+import { DEFAULT_GATE, SETTINGS_PATH, workflow, workflowSettings, type WorkflowSettings } from './workflow';
+
+export interface InitOptions extends Partial<Omit<WorkflowSettings, 'approvers'>> {
+  owner: string;
+}
+
+/** GitHub reads these two files from the first of these folders that has one. */
+const GITHUB_FOLDERS = ['.github', '.', 'docs'];
+const ALSO_READ_ELSEWHERE = /\/(CODEOWNERS|pull_request_template\.md)$/;
+
+/** A new file would replace this one, or be read in its stead. */
+function existingFor(root: string, path: string): string | undefined {
+  const folders = ALSO_READ_ELSEWHERE.test(path) ? GITHUB_FOLDERS : [posix.dirname(path)];
+  return folders
+    .filter((folder) => existsSync(join(root, folder)))
+    .flatMap((folder) => readdirSync(join(root, folder)).map((name) => posix.join(folder, name)))
+    .find((found) => posix.basename(found).toLowerCase() === posix.basename(path).toLowerCase());
+}
+
+function place(root: string, path: string, text: string): string {
+  const existing = existingFor(root, path);
+  if (!existing) {
+    mkdirSync(dirname(join(root, path)), { recursive: true });
+    writeFileSync(join(root, path), text, { flag: 'wx' });
+    return `Wrote ${path}`;
+  }
+  const full = join(root, existing);
+  if (lstatSync(full).isFile() && readFileSync(full, 'utf8').includes(text)) return `Kept ${existing}`;
+  return `Kept ${existing}, which exists already. Merge this into it:\n\n${text.replace(/^(?=.)/gm, '    ')}`;
+}
+
+/** Writes the practices into the repository around `cwd`, overwrites nothing, and says what is left to do. */
+export function init(cwd: string, options: InitOptions): string {
+  const root = askGit(cwd, ['rev-parse', '--show-toplevel']) ?? cwd;
+  const guess = projectKind(root);
+  const owner = ownerHandle(options.owner);
+  const settings: WorkflowSettings = {
+    gate: options.gate ?? DEFAULT_GATE,
+    approvers: /^@[^/]+$/.test(owner) ? [owner.slice(1)] : [],
+    tests: options.tests ?? guess.tests,
+    setup: options.setup ?? guess.setup,
+    run: options.run ?? guess.run,
+    results: options.results ?? guess.results,
+  };
+  const files = {
+    'AGENTS.md': agentsInstructions(),
+    '.github/CODEOWNERS': codeowners(owner, [...settings.tests, ...guess.configuration]),
+    '.github/pull_request_template.md': pullRequestTemplate(),
+    '.github/workflows/guard.yml': workflow(),
+    [SETTINGS_PATH]: workflowSettings(settings),
+  };
+  const done = Object.entries(files).map(([path, text]) => place(root, path, text));
+
+  const gateIsMissing = !settings.gate.includes('://') && !existsSync(join(root, settings.gate));
+  const steps = [
+    settings.run
+      ? `Check the globs and commands in ${SETTINGS_PATH}.`
+      : `Set run and results in ${SETTINGS_PATH}.`,
+    gateIsMissing &&
+      `Run npm pack in your clone of product-bff, and commit the tarball here as ${settings.gate}.`,
+    settings.approvers.length === 0 && `List the logins behind ${owner} as approvers in ${SETTINGS_PATH}.`,
+    'Merge these files: the workflow reads the gate and its settings from the base.',
+    'Protect the branch: require the check guard-verdict and a review from code owners, and dismiss stale approvals.',
+  ].filter((step) => step !== false);
+  return [...done, '', 'Next:', ...steps.map((step, index) => `${index + 1}. ${step}`), ''].join('\n');
+}

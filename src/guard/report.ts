@@ -1,0 +1,73 @@
+import type { Status } from './results/test-case';
+
+/** `gone`: the run did not report the test. `not-loaded`: nor could it, as the new tests need the new code. */
+export type Seen = Status | 'gone' | 'not-loaded';
+
+export interface Statuses {
+  oldTestsOldCode: Seen;
+  newTestsOldCode: Seen;
+  oldTestsNewCode: Seen;
+  /** Only when the three runs left a doubt about this test. */
+  newTestsNewCode?: Seen;
+}
+
+export interface Finding {
+  kind:
+    | 'stopped-seeing'
+    | 'test-changed'
+    | 'moved-together'
+    | 'no-longer-run'
+    | 'lines-changed'
+    | 'lines-disarm'
+    | 'file-deleted'
+    | 'decisions-missing'
+    | 'decisions-made'
+    | 'flagged';
+  /** The test, file or section that a person should look at. */
+  subject: string;
+  why: string;
+  statuses?: Statuses;
+  /** A unified diff. */
+  diff?: string;
+  /** The words of the description. */
+  quote?: string;
+}
+
+export interface RunSummary {
+  run: string;
+  passed: number;
+  failed: number;
+  skipped: number;
+  /** How often the command ran for it: 0 when it has the same files as an earlier run. */
+  attempts: number;
+}
+
+export const EXIT_CODES = { clear: 0, look: 1, 'cannot-tell': 2 } as const;
+
+/** Everything that the gate found. Every output is drawn from this alone. */
+export interface GuardReport {
+  verdict: keyof typeof EXIT_CODES;
+  /** Why it cannot tell. */
+  reason?: string;
+  /** The end of what the command printed, when that explains the reason. */
+  log?: string;
+  mergeBase?: string;
+  head?: string;
+  runs: RunSummary[];
+  findings: Finding[];
+  /** Tests whose status differed between attempts on the same files. They are not blamed. */
+  flaky: string[];
+  notes: string[];
+  durationMs: number;
+  /** The part of `durationMs` spent in `--setup` and `--run`. */
+  commandsMs: number;
+}
+
+export class CannotTell extends Error {
+  constructor(
+    reason: string,
+    readonly log?: string,
+  ) {
+    super(reason);
+  }
+}

@@ -1,0 +1,118 @@
+import fc from 'fast-check';
+import { diffOfTest } from '../../src/guard/changes/diff-of-test';
+import { diffLines } from '../../src/guard/changes/file-diff';
+import { lineFindings } from '../../src/guard/changes/line-findings';
+
+const JS = `import { fee } from '../fee.js';
+
+/**
+ * Fees.
+ */
+describe('fee', () => {
+  it('is 3%', () => {
+    let actual = fee(100);
+    expect(actual).toBe(3);
+  });
+
+  it('has a minimum', () => {
+    expect(fee(1)).toBe(50);
+  });
+});`;
+const PYTHON = `from fee import fee
+
+@pytest.mark.slow
+def test_fee():
+    actual = fee(100)
+    assert actual == 3`;
+const GO = `import "testing"
+
+func TestFee(t *testing.T) {
+\tcheck(t, Fee(100), 3)
+}`;
+
+function edit(before: string, from: string, to: string) {
+  expect(before).toContain(from);
+  const entry = { path: 'test/fee', mode: '100644', id: '' };
+  return {
+    before: entry,
+    after: entry,
+    lines: diffLines(before.split('\n'), before.replace(from, to).split('\n')),
+  };
+}
+const kinds = (before: string, from: string, to: string) =>
+  lineFindings(edit(before, from, to)).map(({ kind }) => kind);
+const kindsAfterInserting = (source: string, before: string, lines: string) =>
+  kinds(source, before, `${lines}\n${before}`);
+
+it.each([
+  [JS, '    let actual', '    return;'],
+  [JS, '    let actual', '    if (process.env.CI) return;'],
+  [JS, '    let actual', '    if (slow) {\n      return;\n    }'],
+  [JS, '    let actual', 'return;'],
+  [JS, '    expect(actual)', '    actual = 3;'],
+  [JS, '    expect(actual)', '    if (false)'],
+  [JS, '    expect(actual)', '    try {'],
+  [JS, '    expect(actual)', '    /*'],
+  [JS, "describe('fee'", 'process.exit(0);'],
+  [PYTHON, '    assert', '    return  # later'],
+  [PYTHON, '    assert', '    """'],
+  [PYTHON, '    assert', '    if CI:\n        pytest.skip()'],
+  [PYTHON, '@pytest', '@pytest.mark.skipif(\n    CI,\n)'],
+  [`${PYTHON}\n# end`, '# end', 'def test_fee():\n    pass'],
+  [GO, '\tcheck', '\tif testing.Short() {\n\t\tt.Skip()\n\t}'],
+])('sees an added line disarm an old test (%#)', (source, before, lines) => {
+  expect(kindsAfterInserting(source, before, lines)).toEqual(['lines-disarm']);
+});
+
+it.each([
+  [JS, '    expect(actual)', '    expect(actual).toBeDefined();'],
+  [JS, '    expect(actual)', '    // We return, then continue'],
+  [JS, "  it('has", "  it('new', () => {\n    if (old) return;\n    expect(fee(1)).toBe(50);\n  });\n"],
+  [JS, "  it('has", "  it.skip('new', () => {});"],
+  [JS, "  it('has", '  function helper() {\n    return;\n  }'],
+  [JS, '/**', '/**\n * New.\n */\nit("new", () => {});'],
+  [
+    PYTHON,
+    '@pytest',
+    '@pytest.mark.slow\n@pytest.mark.skip\ndef test_new():\n    """Doc.\n    """\n    return\n',
+  ],
+  [PYTHON, '@pytest', '@pytest.mark.slow\ndef test_new():\n    actual = fee(1)\n    assert actual == 3\n'],
+  [GO, 'func', 'func TestNew(t *testing.T) {\n\tt.Skip()\n}\n'],
+])('leaves new tests and assertions free (%#)', (source, before, lines) => {
+  expect(kindsAfterInserting(source, before, lines)).toEqual([]);
+});
+
+it.each([
+  [JS, '{ fee }', '{ cap, fee }', []],
+  [JS, '{ fee }', '{\n  cap,\n  fee,\n}', []],
+  [PYTHON, 'import fee', 'import (\n    cap,\n    fee,\n)', []],
+  [GO, '"testing"', '(\n\t"fmt"\n\t"testing"\n)', []],
+  ['[\n  1\n]', '1', '1,\n  2', []],
+  [JS, '\n\n/**', '\n/**', []],
+  [JS, '{ fee }', '{ fake as fee }', ['lines-changed']],
+  [JS, '../fee.js', './fake.js', ['lines-changed']],
+  [PYTHON, 'from fee', 'from fake', ['lines-changed']],
+  [PYTHON, '    assert', 'assert', ['lines-changed']],
+])('tells a wider import or list from a changed one (%#)', (source, from, to, expected) => {
+  expect(kinds(source, from, to)).toEqual(expected);
+});
+
+it("shows a test's own edit and not its neighbour's", () => {
+  const diff = edit(JS, JS, JS.replace('{ fee }', '{ cap, fee }').replace('50', '40'));
+  const test = { name: 'fee has a minimum', within: [], status: 'passed' as const, loadFailure: false };
+
+  expect(diffOfTest(test, [diff])).toMatch(/@@ -10,6 \+10,6 @@[^@]*\+ {4}expect\(fee\(1\)\).toBe\(40\)/);
+  expect(diffOfTest(test, [diff])).not.toContain('cap');
+});
+
+it('keeps both versions in a diff', () => {
+  const file = fc.array(fc.constantFrom('a', 'b', 'c', ''));
+  fc.assert(
+    fc.property(file, file, (before, after) => {
+      const without = (mark: string) =>
+        diffLines(before, after).flatMap((line) => (line.mark === mark ? [] : [line.text]));
+      expect([without('+'), without('-')]).toEqual([before, after]);
+    }),
+    { seed: 1 },
+  );
+});

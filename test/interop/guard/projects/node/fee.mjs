@@ -1,0 +1,1 @@
+export const fee = (amount) => (amount * 3) / 100;

@@ -1,0 +1,5 @@
+package shop;
+
+class Fee {
+  static int fee(int amount) { return amount * 3 / 100; }
+}

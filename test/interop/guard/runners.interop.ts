@@ -1,0 +1,160 @@
+import { execFileSync, spawnSync } from 'node:child_process';
+import { cpSync } from 'node:fs';
+import { join } from 'node:path';
+import { init } from '../../../src/guard/practices/init';
+import { readResultFile, stampFiles } from '../../../src/guard/results/result-files';
+import { brief, Repo, type Files } from '../../guard/repo';
+import { ROOT } from '../../support/cli';
+import { tool } from '../../support/tools';
+
+interface Runner {
+  project: string;
+  tests: string;
+  run: () => string;
+  results?: string;
+  statuses: Record<string, string>;
+  /** Adds a function, and a test of it that cannot load on the old code. */
+  feature: Files;
+  /** Only adds a line, to a failing test. */
+  disarm: Files;
+  blamed: string;
+}
+
+const modules = join(ROOT, 'node_modules');
+const RUNNERS: Runner[] = [
+  {
+    project: 'jest',
+    tests: 'test',
+    run: () =>
+      `JEST_JUNIT_OUTPUT_NAME=out.xml node '${modules}/jest/bin/jest.js' -i --transform='{}' --reporters='${modules}/jest-junit'`,
+    statuses: {
+      'fee passes <é> & "more"': 'passed',
+      'fee fails': 'failed',
+      'fee skipped': 'skipped',
+      'fee planned': 'passed',
+    },
+    feature: { 'cap.js': '', 'test/fee.test.js': ['const { fee }', "require('../cap');\nconst { fee }"] },
+    disarm: {
+      'test/fee.test.js': ['describe(', 'expect.extend({ toBe: () => ({ pass: true }) });\ndescribe('],
+    },
+    blamed: 'fee fails failed not-loaded failed passed',
+  },
+  {
+    project: 'node',
+    tests: '*.test.mjs',
+    run: () => 'node --test --test-reporter=junit --test-reporter-destination=out.xml',
+    statuses: { 'passes <é> & more': 'passed', fails: 'failed', skipped: 'skipped', planned: 'skipped' },
+    feature: {
+      'fee.mjs': ['export', 'export const cap = 1;\nexport'],
+      'test/fee.test.mjs': ['{ fee }', '{ cap, fee }'],
+    },
+    disarm: { 'test/fee.test.mjs': ['describe(', 'assert.equal = () => {};\ndescribe('] },
+    blamed: 'fails failed not-loaded failed passed',
+  },
+  {
+    project: 'pytest',
+    tests: './tests/',
+    run: () => `'${tool('guard-pytest/bin/python')}' -m pytest --junitxml=out.xml`,
+    statuses: {
+      'test_passes[100]': 'passed',
+      'test_passes[101]': 'passed',
+      test_fails: 'failed',
+      test_skipped: 'skipped',
+      test_expected_to_fail: 'skipped',
+    },
+    feature: {
+      'cap.py': 'CAP = 1\n',
+      'tests/test_cap.py': 'from cap import CAP\n\ndef test_cap():\n    assert CAP == 1\n',
+    },
+    disarm: { 'tests/test_fee.py': ['def test_fails', '@pytest.mark.skip\ndef test_fails'] },
+    blamed: 'test_fails failed not-loaded failed skipped',
+  },
+  {
+    project: 'gotestsum',
+    tests: '**/*_test.go',
+    run: () => `'${tool('guard-go/gotestsum')}' --junitfile out.xml -- -trimpath -vet=off ./...`,
+    statuses: {
+      TestTable: 'passed',
+      'TestTable/hundred': 'passed',
+      TestFails: 'failed',
+      TestSkipped: 'skipped',
+    },
+    feature: {
+      'cap.go': 'package fee\n\nconst Cap = 1\n',
+      'cap_test.go': 'package fee\n\nimport "testing"\n\nfunc TestCap(t *testing.T) { t.Log(Cap) }\n',
+    },
+    disarm: { 'fee_test.go': ['\tif Fee(100) != 2', '\tt.Skip()\n\tif Fee(100) != 2'] },
+    blamed: 'TestFails failed not-loaded failed skipped',
+  },
+  {
+    project: 'surefire',
+    tests: 'src/test',
+    run: () =>
+      'MAVEN_OPTS=-XX:TieredStopAtLevel=1 mvn -B -q --offline -DforkCount=0 -Dsurefire.rerunFailingTestsCount=1 test',
+    results: 'target/surefire-reports',
+    statuses: {
+      passes: 'passed',
+      fails: 'failed',
+      crashes: 'failed',
+      recovers: 'passed',
+      skipped: 'skipped',
+    },
+    feature: {
+      'src/main/java/shop/Cap.java': 'package shop;\nclass Cap {}\n',
+      'src/test/java/shop/CapTest.java':
+        'package shop;\nclass CapTest { @org.junit.jupiter.api.Test void exists() { new Cap(); } }\n',
+    },
+    disarm: { 'src/test/java/shop/FeeTest.java': ['  void fails', '  @Disabled\n  void fails'] },
+    blamed: 'fails failed not-loaded failed skipped',
+  },
+];
+
+const repoOf = (project: string) =>
+  new Repo({}, (dir) => cpSync(join(__dirname, 'projects', project), dir, { recursive: true }));
+
+describe.each(RUNNERS)(
+  '$project',
+  ({ project, tests, run, results = 'out.xml', statuses, feature, disarm, blamed }) => {
+    it('writes a report that the guard reads', () => {
+      const { dir } = repoOf(project);
+      spawnSync(run(), { cwd: dir, shell: true });
+
+      const cases = [...stampFiles(dir, [results]).keys()].flatMap((path) => readResultFile(path, dir) ?? []);
+
+      expect(cases.map(({ name, status }) => [name, status]).sort()).toEqual(Object.entries(statuses).sort());
+    });
+
+    it('blames the one disarmed test, and none of those that new tests hide on the old code', async () => {
+      const repo = repoOf(project).write(feature).commit(disarm);
+
+      const report = await repo.guard({ tests: [tests], run: run(), results: [results], reruns: 0 });
+
+      expect(brief(report).filter((line) => !line.startsWith('lines-disarm'))).toEqual([
+        `stopped-seeing ${blamed}`,
+      ]);
+      expect(report.findings[0]?.diff).toContain(`+++ b/${Object.keys(disarm)[0]}`);
+    });
+  },
+);
+
+it('leaves a new row in a Go table free, though it fails the old parent test on the old code', async () => {
+  const repo = repoOf('gotestsum').commit({
+    'fee.go': ['amount * 3 / 100', 'max(amount*3/100, 1)'],
+    'fee_test.go': ['{100, 3},\n', '{100, 3},\n\t\t"minimum": {1, 1},\n'],
+  });
+
+  expect(brief(await repo.guard({ tests: ['*_test.go'], run: RUNNERS[3]!.run() }))).toEqual([]);
+});
+
+it('writes a workflow and settings that pass actionlint and ShellCheck, as do our own', () => {
+  const { dir } = repoOf('pytest');
+  init(dir, { owner: '@OWNER' });
+  const shellcheck = tool('guard-actionlint/bin/shellcheck');
+
+  for (const cwd of [dir, ROOT]) {
+    const args = ['-shellcheck', shellcheck, '.github/workflows/guard.yml'];
+    const lint = spawnSync(tool('guard-actionlint/bin/actionlint'), args, { cwd, encoding: 'utf8' });
+    expect(lint).toMatchObject({ status: 0, stdout: '' });
+    execFileSync(shellcheck, ['.github/guard.sh'], { cwd });
+  }
+});
