@@ -7,6 +7,8 @@ const BACKLOG = 4096;
 /** Keeps a server on one port, which it can leave and take again. */
 export class Listener {
   private readonly sockets = new Set<Socket>();
+  private latest = Promise.resolve();
+  private retired = false;
 
   constructor(
     private readonly server: Server,
@@ -25,16 +27,32 @@ export class Listener {
     return `${isIPv6(host) ? `[${host}]` : host}:${this.port}`;
   }
 
-  async open(): Promise<void> {
-    if (this.server.listening) return;
-    await once(this.server.listen({ host: this.host, port: this.port, backlog: BACKLOG }), 'listening');
-    this.port = (this.server.address() as AddressInfo).port;
+  open(): Promise<void> {
+    return this.change(async () => {
+      if (this.server.listening || this.retired) return;
+      await once(this.server.listen({ host: this.host, port: this.port, backlog: BACKLOG }), 'listening');
+      this.port = (this.server.address() as AddressInfo).port;
+    });
   }
 
-  async close(): Promise<void> {
-    if (!this.server.listening) return;
-    const closed = once(this.server.close(), 'close');
-    for (const socket of this.sockets) socket.destroy();
-    await closed;
+  /** Ends open connections and refuses new ones, until `open`. */
+  leave(): Promise<void> {
+    return this.change(async () => {
+      if (!this.server.listening) return;
+      const closed = once(this.server.close(), 'close');
+      for (const socket of this.sockets) socket.destroy();
+      await closed;
+    });
+  }
+
+  /** Leaves for good, so that a late `open` cannot keep the process alive. */
+  close(): Promise<void> {
+    this.retired = true;
+    return this.leave();
+  }
+
+  /** Runs one change at a time, in the order asked for. */
+  private change(step: () => Promise<void>): Promise<void> {
+    return (this.latest = this.latest.then(step, step));
   }
 }

@@ -97,7 +97,7 @@ export class OrderApiSimulator extends EventEmitter<{ call: [Call]; settled: [Ca
 
   /** Refuses connections, and ends the open ones. */
   goAway(): Promise<void> {
-    return this.listener.close();
+    return this.listener.leave();
   }
 
   comeBack(): Promise<void> {

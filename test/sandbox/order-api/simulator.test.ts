@@ -127,3 +127,16 @@ it('serves under a path prefix only, and keeps the latest calls', async () => {
     await api.close();
   }
 });
+
+it('takes overlapping outages in order, and stays closed once closed', async () => {
+  const api = await OrderApiSimulator.start({ apiKey: API_KEY });
+  try {
+    await Promise.all([api.goAway(), api.comeBack(), api.comeBack(), api.goAway(), api.comeBack()]);
+    expect((await fetch(`${api.url}/orders`)).status).toBe(200);
+    await api.close();
+    await api.comeBack();
+    await expect(fetch(`${api.url}/orders`)).rejects.toThrow();
+  } finally {
+    await api.close();
+  }
+});
