@@ -322,7 +322,7 @@ components:
       description: >-
         Makes the request safe to send again: the same key with the same fields leads to the same id
         (DURABLE-4). It has 1 to 255 printable ASCII characters, bare or in double quotes.
-      schema: { type: string, pattern: '^(?:[ -~]{1,255}|"[ -~]{1,255}")$' }
+      schema: { type: string, pattern: '^(?!""$)(?:[ -~]{1,255}|"[ -~]{1,255}")$' }
       example: basket-5d41402a
     RequestId:
       x-level: production
