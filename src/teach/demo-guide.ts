@@ -29,7 +29,7 @@ Order the slow product. The Order API stores it but hangs, so the answer is 202 
   curl -i ${order(slowProductId)}
 
 Do that again, wait ${WAIT_SECONDS} seconds and follow the Link. A retry has ended the monitor with 201:
-  curl "${url}$(curl -si ${order(slowProductId)} | grep -o '/monitor/[0-9]*'; sleep ${WAIT_SECONDS})"
+  curl -sS "${url}$(curl -si ${order(slowProductId)} | grep -o '/monitor/[0-9]*'; sleep ${WAIT_SECONDS})"
 
 List the orders. Each one was stored once:
   curl ${url}/orders
