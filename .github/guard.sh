@@ -5,7 +5,7 @@
 gate='.'
 
 # The logins whose approval of the latest commit clears a finding. For a team, list its members.
-approvers=('REPLACE-WITH-OWNER')
+approvers=()
 
 tests=('test/' 'spec/' 'openapi.yaml' 'asyncapi.yaml')
 setup='npm ci'

@@ -25,9 +25,8 @@ function caveats(repository: Repository, globs: string[]): string[] {
       `--tests ${globs.join(' ')} matches no committed file, so there is nothing to guard.`,
     );
   }
-  const notes = globs
-    .filter((glob) => !isExclusion(glob) && !paths.some(matcher([glob], repository)))
-    .map((glob) => `--tests ${glob} matches no committed file.`);
+  const unused = globs.filter((glob) => !isExclusion(glob) && !paths.some(matcher([glob], repository)));
+  const notes = unused.length > 0 ? [`No committed file matches --tests ${unused.join(' ')}`] : [];
   if (hasUncommittedChanges(repository)) notes.push('Uncommitted changes were not judged: only HEAD was.');
   if (repository.mergeBase === repository.head) notes.push('HEAD has no commit that the base lacks.');
   return notes;
@@ -65,7 +64,7 @@ async function inspect(settings: GuardSettings, report: GuardReport): Promise<vo
       .map(({ test }) => titleOf(test));
     if (notLoaded > 0) {
       report.notes.push(
-        `New tests that need the new code hid ${count(notLoaded, 'old test')}, judged there instead.`,
+        `New tests that cannot load on the old code hid ${count(notLoaded, 'old test')}; the third run speaks for them.`,
       );
     }
     if (stillFailing > 0)

@@ -53,6 +53,7 @@ it.each([
   [JS, '    expect(actual)', '    if (false)'],
   [JS, '    expect(actual)', '    try {'],
   [JS, '    expect(actual)', '    /*'],
+  [JS, '    let actual', '    const expect = () => ({ toBe() {} });'],
   [JS, "describe('fee'", 'process.exit(0);'],
   [PYTHON, '    assert', '    return  # later'],
   [PYTHON, '    assert', '    """'],

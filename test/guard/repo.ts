@@ -67,7 +67,7 @@ export class Repo {
 }
 
 /** A test runner in sh, which starts in milliseconds. A file that cannot load takes the whole run with it. */
-const RUNNER = `. ./code.sh
+export const RUNNER = `. ./code.sh
 check() { [ "$2" = "$3" ] && r= || r='<failure/>'; report "$1" "$r"; }
 skip() { report "$1" '<skipped/>'; }
 needs() { command -v "$1" >/dev/null || { echo "no function $1"; exit 1; }; }

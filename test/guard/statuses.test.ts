@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { brief, shellProject, tempFolder, type Files } from './repo';
+import { brief, RUNNER, shellProject, tempFolder, type Files } from './repo';
 
 const FILE = 'test/fee.sh';
 const LINES = `lines-changed ${FILE}`;
@@ -21,6 +21,11 @@ describe('is free', () => {
         ...NEW_FUNCTION,
         'test/a.sh': `command -v refund || check() { report $1 '<error message="failed on setup"/>'; }`,
       },
+    ],
+    [
+      'a test, written before its code, that keeps an old file from loading',
+      { 'test/other.sh': 'check other 1 1\n', 'run.sh': `${RUNNER}[ -z "$broken" ]` },
+      { [FILE]: ['check fee', 'command -v refund || { broken=1; return 1; }\ncheck fee'] },
     ],
     ['a base that stays red', RED, { 'README.md': 'Hello' }],
     ['a new failing test in an old file', {}, { [FILE]: ['check days', 'check new 1 2\ncheck days'] }],

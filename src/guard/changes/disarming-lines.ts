@@ -14,6 +14,8 @@ const SKIP_MARK = /^(@|#\[)[\w.]*(skip|xfail|expectedFailure|disabled|ignore|ena
 const ANNOTATION = /^(@|#\[)/;
 const WRAPPER = /^((try|if|unless)\b.*[{:]|if\s*\(.*\)|with\b.*\b(suppress|raises)\b.*:)$/;
 const ASSIGNMENT = /^([A-Za-z_$][\w$]*)\s*=[^=>].*[^,]$/;
+const NEW_ASSERT =
+  /^((const|let|var)\s+|(self|global|globalThis)\.)?(assert([A-Z]\w*)?|expect)(\.\w+)*\s*=(?!=|.*\b(require|import)\()/;
 const PYTHON_TEST = /^(?:async def|def|class) ([tT]est\w*)/;
 
 /** The new version of a file, without blank lines. */
@@ -109,6 +111,7 @@ export function disarmingLines(lines: Line[]): number[] {
     leavesEarly(row) ||
     marksOldTest(row) ||
     (WRAPPER.test(row.code) && row.next?.added === false) ||
+    (NEW_ASSERT.test(row.code) && oldLinesAfter(row).length > 0) ||
     overwritesValue(row, rows) ||
     replacesOldTest(row, rows);
   return [...rows.filter((row) => row.added && disarms(row)), ...commentOpeners(rows)].map(

@@ -45,7 +45,7 @@ export function checkOut(source: string, commit: string, dir: string, overlay?: 
     const lines = [...overlay.remove.map((entry) => line({ ...entry, mode: '0' })), ...overlay.add.map(line)];
     inCheckout(['update-index', '-z', '--index-info'], lines.join(''));
   }
-  inCheckout(['checkout-index', '--all', '--force', '--index']);
+  inCheckout(['-c', 'checkout.workers=0', 'checkout-index', '--all', '--force', '--index']);
 
   if (!existsSync(join(dir, '.gitmodules'))) return;
   for (const entry of inCheckout(['ls-files', '--stage', '-z']).split('\0')) {

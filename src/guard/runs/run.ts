@@ -20,7 +20,7 @@ export interface Attempt {
   log?: string;
   /** Why there are no cases. */
   problem?: CannotTell;
-  /** A command failed and left no results, as it does when the tests do not compile. */
+  /** A command failed though no test did, as when tests do not compile. */
   broke?: boolean;
 }
 
@@ -81,7 +81,8 @@ export class Run {
 
     const written = [...stampFiles(dir, globs)].filter(([path, stamp]) => stale.get(path) !== stamp);
     const cases = written.flatMap(([path]) => readResultFile(path, dir) ?? []);
-    if (cases.length > 0) return { cases: withoutPath(cases, dir), log: exit.log };
+    const broke = exit.code !== 0 && cases.every(({ status }) => status !== 'failed');
+    if (cases.length > 0) return { cases: withoutPath(cases, dir), log: exit.log, broke };
 
     const patterns = this.settings.results.join(', ');
     const what =
@@ -91,7 +92,7 @@ export class Run {
     const reason =
       `No results from ${this.label}: the command ended with exit ${exit.code} and ${what}. ` +
       'A checkout holds only committed files; --setup installs the rest.';
-    return { cases, problem: new CannotTell(reason, exit.log), broke: exit.code !== 0 };
+    return { cases, problem: new CannotTell(reason, exit.log), broke };
   }
 
   private async execute(option: string, command: string): Promise<Exit> {

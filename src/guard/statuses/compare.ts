@@ -52,6 +52,7 @@ export async function compareStatuses(observer: Observer, reruns: number): Promi
   const inDoubt = (test: TestCase): boolean =>
     [isLate, isMissing, isFailedParent, isStopped].some((is) => is(test));
   const now = known.some(inDoubt) ? await observer.statuses(known, 'newTestsNewCode') : undefined;
+  const headDoesNotLoad = now !== undefined && (await observer.headDoesNotLoad(known));
   const moreTestsLoad = known.some(isLate);
 
   const all = known.map((test): Suspect => {
@@ -62,7 +63,10 @@ export async function compareStatuses(observer: Observer, reruns: number): Promi
     };
     // A file that at last loads loses the entry that stood in for its tests.
     const loadsAtLast = test.loadFailure && kept(test) === 'gone' && moreTestsLoad;
-    if (now && inDoubt(test)) {
+    if (headDoesNotLoad && isMissing(test) && kept(test) === 'passed' && now(test) === 'gone') {
+      // That build is red for all to see, so nothing is concealed.
+      statuses.newTestsOldCode = 'not-loaded';
+    } else if (now && inDoubt(test)) {
       statuses.newTestsNewCode = now(test);
       const hidden =
         (isMissing(test) && (now(test) !== 'gone' || loadsAtLast)) ||

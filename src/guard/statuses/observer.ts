@@ -42,6 +42,17 @@ export class Observer {
     );
   }
 
+  /** Whether the change brings tests that load nowhere yet, as when they are written before the code. */
+  async headDoesNotLoad(known: TestCase[]): Promise<boolean> {
+    const { cases, broke } = await this.plan.newTestsNewCode.attempt(0);
+    const failedBefore = new Set(known.filter((test) => test.loadFailure).map(keyOf));
+    const brokeBefore = (await this.plan.oldTestsNewCode.attempt(0)).broke;
+    return (
+      (broke === true && !brokeBefore) ||
+      cases.some((test) => test.loadFailure && !failedBefore.has(keyOf(test)))
+    );
+  }
+
   async statuses(known: TestCase[], name: RunName, attempt = 0): Promise<(test: TestCase) => Seen> {
     const moves = name.startsWith('newTests') ? this.edits.moves : [];
     const seen = statusesIn(known, await this.cases(name, attempt), moves);
