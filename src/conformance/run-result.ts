@@ -44,6 +44,8 @@ export interface RunResult {
   candidate: string;
   level: Level;
   seed: number;
+  /** What the run was asked to test, so that its failures can be repeated. */
+  invocation?: { cmd?: string; cwd?: string; url?: string; packs?: readonly string[]; slackMs?: number };
   startedAt: string;
   durationMs: number;
   /** The level's rules. */

@@ -1,0 +1,39 @@
+# yaml-language-server: $schema=../scenario.schema.json
+# ERROR-3 holds for every answer. Here the Order API puts secrets where a careless BFF would pass them on.
+
+- id: leaks/${request.name}/${bait.name}-in-a-${status}
+  title: The ${bait.name} in the Order API's ${status} does not reach the caller
+  covers: [ERROR-3]
+  each:
+    request:
+      - { name: search, to: GET /findAvailableProducts }
+      - { name: orders, to: GET /orders }
+      - { name: create-product, to: POST /products }
+      - { name: create-order, to: POST /orders }
+    status: [400, 401, 500]
+    bait:
+      - { name: api-key, message: 'The key ${apiKey} may not do this.' }
+      - { name: address, message: 'See ${orderApiUrl}/errors/17.' }
+      - name: stack-trace
+        message: "java.lang.IllegalStateException: no stock\n\tat shop.Orders.place(Orders.java:42)\n\tat shop.Api.post(Api.java:7)"
+  given:
+    orderApi: [{ fault: answer, status: $status, body: { status: $status, message: $bait.message } }]
+  steps:
+    - send: { to: $request.to }
+
+- id: leaks/monitor/secrets-in-a-refusal
+  title: A monitor that ends in a refusal shows neither the API key nor the Order API's address
+  covers: [MONITOR-6, ERROR-3]
+  given:
+    orderApi:
+      - { fault: hang, times: 1 }
+      - fault: answer
+        status: 422
+        body: { message: 'The key ${apiKey} may not order this. See ${orderApiUrl}/errors/17.' }
+        headers: { Authenticate: $apiKey }
+  steps:
+    - send: { to: POST /products, headers: { Authorization: 'Basic ${token}', Cookie: 'session=s${order}' } }
+      expect: { status: 202 }
+      keep: { monitor: link }
+    - poll: monitor
+      until: { body: { response: { statusCode: 400 } } }

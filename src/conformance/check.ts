@@ -1,0 +1,28 @@
+import type { Probe } from './probe';
+import type { Level } from './run-result';
+import type { SandboxOptions } from './stage/stage';
+
+export interface Check {
+  /** Permanent: `area/what-it-shows`. */
+  id: string;
+  title: string;
+  level: Level;
+  covers: string[];
+  /**
+   * Which start of the candidate it meets. `seeded` (the default) has drawn settings; `defaults` has only
+   * the required ones. With `own`, the check gets a fresh sandbox and calls `probe.stage.launch()` itself.
+   */
+  launch?: 'seeded' | 'defaults' | 'own';
+  /** For a check with its own launch. */
+  sandbox?: SandboxOptions;
+  /**
+   * What it can run beside. `shared` (the default) runs beside anything. `kafka` disturbs the broker, so it
+   * runs beside no other search. `alone` takes a dependency away, or needs all of the candidate's attention.
+   */
+  lane?: 'shared' | 'kafka' | 'alone';
+  /** It searches, so it must be over before the broker is disturbed. */
+  searches?: boolean;
+  /** It waits for a timeout. One that waits `long` is started first. */
+  waits?: 'briefly' | 'long';
+  run(probe: Probe): Promise<void>;
+}

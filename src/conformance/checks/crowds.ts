@@ -1,0 +1,118 @@
+// Requests that are under way at the same time must not get in each other's way.
+import type { Check } from '../check';
+import { endOfCall, followToEnd, lookAt } from '../oracle/follow-monitor';
+import { MAX_PAUSE_MS } from '../oracle/judge-monitor';
+import type { Probe } from '../probe';
+import { nowMs, waitFor } from '../stage/clock';
+import type { Exchange } from '../stage/exchange';
+import { CREATIONS, SEARCH } from '../stage/request';
+import { together } from './together';
+
+const CROWD = 4;
+const OVERLAP_MS = 100;
+
+function creation(index: number): { to: string } {
+  return { to: CREATIONS[index % CREATIONS.length] ?? '' };
+}
+
+/** Whether a retry of one monitor began while one of another was still hanging. */
+function retriesOverlap(creations: Exchange[], { stage }: Probe): boolean {
+  const retries = creations.flatMap(({ calls }) => calls.slice(1)).sort((a, b) => a.seq - b.seq);
+  return retries.some((earlier, index) => {
+    const next = retries[index + 1];
+    return (
+      next !== undefined && next.receivedAtMs + OVERLAP_MS < Math.min(nowMs(), endOfCall(earlier, stage))
+    );
+  });
+}
+
+/**
+ * Four retries that each hang for over a second cannot take turns within a 3-second pause, so in a right
+ * service some must overlap, however it spreads them.
+ */
+async function hangingRetries(probe: Probe): Promise<void> {
+  const { orderApiMs, slackMs } = probe.stage.limits;
+  const sent = await together(probe, CROWD, async (data, index) => {
+    probe.given({ orderApi: [{ fault: 'hang' }] }, data);
+    return probe.send(creation(index), { data, together: true });
+  });
+  const deadlineMs = nowMs() + MAX_PAUSE_MS + CROWD * orderApiMs + slackMs;
+  const overlap = await waitFor(
+    () => retriesOverlap(sent, probe),
+    () => deadlineMs,
+    probe.stage.signal,
+  );
+  for (const one of sent) await lookAt(probe, one);
+  if (overlap) return;
+  const retries = sent.flatMap(({ calls }) => calls.slice(1)).length;
+  probe.stop(retries < CROWD ? 'retry-too-late' : 'monitors-held-up', {
+    expected: `retries of ${CROWD} monitors that do not wait for each other`,
+    found: `${retries} retries, never two at once`,
+  });
+}
+
+export const CROWD_CHECKS: Check[] = [
+  {
+    id: 'search/side-by-side',
+    title: 'Searches under way together each get their own products and publish their own record',
+    level: 'core',
+    covers: ['SEARCH-2', 'EVENT-1', 'EVENT-4'],
+    lane: 'kafka',
+    async run(probe) {
+      for (let round = 0; round < 3; round += 1) {
+        await together(probe, CROWD, (data) => probe.send({ to: SEARCH }, { data, together: true }));
+      }
+    },
+  },
+  {
+    id: 'creation/side-by-side',
+    title: 'Creations under way together each get their own key and their own id',
+    level: 'core',
+    covers: ['CREATE-1', 'CREATE-2'],
+    lane: 'alone',
+    async run(probe) {
+      await together(probe, CROWD, (data, index) => {
+        // The first to set out is the last to be answered.
+        probe.given({ orderApi: [{ fault: 'delay', delayMs: 20 * (CROWD - index) }] }, data);
+        return probe.send(creation(index), { data, together: true });
+      });
+    },
+  },
+  {
+    id: 'monitor/side-by-side',
+    title: 'Monitors made together each show their own request and end with their own id',
+    level: 'core',
+    covers: ['MONITOR-1', 'MONITOR-2', 'MONITOR-4', 'CREATE-2'],
+    waits: 'briefly',
+    async run(probe) {
+      await together(probe, 2, async (data) => {
+        probe.given({ orderApi: [{ fault: 'store-then-hang', times: 1 }] }, data);
+        await followToEnd(probe, await probe.send({ to: 'POST /orders' }, { data }));
+      });
+    },
+  },
+  {
+    id: 'monitor/hanging-retries-hold-nobody-up',
+    title: 'A retry that hangs does not hold up other monitors',
+    level: 'core',
+    covers: ['MONITOR-3'],
+    lane: 'alone',
+    waits: 'briefly',
+    run: hangingRetries,
+  },
+  {
+    id: 'events/silent-broker-and-a-queue',
+    title: 'Searches that queue behind an unacknowledged record each answer 503 within their own time',
+    level: 'core',
+    covers: ['EVENT-5'],
+    lane: 'kafka',
+    waits: 'briefly',
+    async run(probe) {
+      probe.dependencies.kafkaDoes([{ fault: 'silent' }]);
+      await together(probe, 2, async (data, index) => {
+        await probe.pause(100 * index);
+        await probe.send({ to: SEARCH }, { data });
+      });
+    },
+  },
+];

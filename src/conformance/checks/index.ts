@@ -1,0 +1,7 @@
+import type { Check } from '../check';
+import { CROWD_CHECKS } from './crowds';
+import { OUTAGE_CHECKS } from './outages';
+import { PRODUCTION_CHECKS } from './production';
+
+/** The checks written in TypeScript: races and loops, which YAML tells badly. */
+export const WRITTEN_CHECKS: Check[] = [...CROWD_CHECKS, ...OUTAGE_CHECKS, ...PRODUCTION_CHECKS];

@@ -1,0 +1,44 @@
+// ERROR-4's row for a refused connection. It takes a loop, since stale connections blur the first tries.
+import type { Check } from '../check';
+import { slug } from '../derived/names';
+import { recoverOrderApi } from '../oracle/recovery';
+import type { Probe } from '../probe';
+import { CREATIONS, type Draft, ORDERS, SEARCH } from '../stage/request';
+
+/** More than a pool is likely to hold after a run that keeps only a few calls open at once. */
+const STALE_CONNECTIONS = 12;
+
+/** A call on a connection that was closed while idle looks dropped, and may get a 202. A new connection is refused. */
+async function refused(probe: Probe, draft: Draft): Promise<void> {
+  await probe.dependencies.orderApiGoes('away');
+  probe.note('order-api', 'goes away');
+  let status: number | undefined = 202;
+  for (let tries = 0; tries < STALE_CONNECTIONS && status === 202; tries += 1) {
+    status = (await probe.send(draft, { data: probe.data.next() })).answer?.status;
+  }
+  if (status === 202) {
+    const found = `202, ${STALE_CONNECTIONS} times in a row`;
+    probe.stop('refused-connection-not-503', {
+      expected: '503, because the Order API refused the connection',
+      found,
+      status,
+    });
+  }
+  await recoverOrderApi(probe);
+}
+
+const REQUESTS: [string, (probe: Probe) => Draft][] = [
+  ['read/search', () => ({ to: SEARCH })],
+  ['read/orders', () => ({ to: ORDERS })],
+  ['read/order', ({ data }) => ({ to: ORDERS, with: { orderId: data.order } })],
+  ...CREATIONS.map((to): [string, () => Draft] => [`creation/${slug(to)}`, () => ({ to })]),
+];
+
+export const OUTAGE_CHECKS: Check[] = REQUESTS.map(([area, draft]) => ({
+  id: `${area}/connection-refused`,
+  title: 'A refused connection leads to 503, with no address in it',
+  level: 'core',
+  covers: ['ERROR-4', 'ERROR-3'],
+  lane: 'alone',
+  run: (probe) => refused(probe, draft(probe)),
+}));

@@ -1,0 +1,115 @@
+// Checks derived from openapi.yaml: the valid, boundary, missing, null and wrong-type cases of each input.
+import type { Scenario, ScenarioGiven } from '../scenarios/scenario';
+import { sample } from '../scenarios/sample';
+import { substitute } from '../scenarios/variables';
+import type { Input, Operation } from '../spec/operations';
+import { readRequest } from '../spec/read-request';
+import { buildRequest, type Draft, MONITOR, ORDERS, SEARCH } from '../stage/request';
+import { bodyCases } from './bodies';
+import { slug } from './names';
+import {
+  boundaries,
+  dates,
+  enumValues,
+  NON_INTEGERS,
+  openEnds,
+  TEXTS,
+  type Values,
+  wrongTypes,
+} from './values';
+
+interface Case {
+  name: string;
+  title: string;
+  send: Draft;
+  given?: ScenarioGiven;
+  /** What it covers if it is valid. */
+  covers: string[];
+}
+
+const WORK_RULES: Record<string, string[]> = {
+  [SEARCH]: ['SEARCH-1', 'SEARCH-2', 'EVENT-1'],
+  [ORDERS]: ['ORDERS-1'],
+  [MONITOR]: ['MONITOR-5'],
+};
+
+function valuesFor({ name, in: place, schema }: Input): Values {
+  const common = { ...boundaries(schema), ...enumValues(schema), ...openEnds(schema, place === 'body') };
+  if (place === 'body') {
+    const isFreeText = schema.type === 'string' && !schema.enum && !schema.format;
+    return { ...wrongTypes(schema), ...(isFreeText && { ...TEXTS, empty: '', blank: '   ' }), ...common };
+  }
+  return {
+    // Without its last segment, a path is another route's.
+    ...(place !== 'path' && { missing: '$absent', empty: '' }),
+    null: 'null',
+    ...(schema.type === 'integer' && NON_INTEGERS),
+    ...(schema.format === 'date' && dates(name.startsWith('from') ? 'early' : 'late')),
+    ...common,
+  };
+}
+
+function inputCases(operation: Operation, input: Input): Case[] {
+  const rule =
+    input.schema.format === 'date'
+      ? 'INPUT-5'
+      : input.in === 'body' || input.schema.enum
+        ? 'INPUT-4'
+        : 'INPUT-6';
+  return Object.entries(valuesFor(input)).map(([name, value]) => {
+    const filtersType =
+      operation.name === SEARCH && input.name === 'type' && input.schema.enum?.includes(value);
+    return {
+      name: `${slug(input.name)}-${name}`,
+      title: `${input.name} (${name.replaceAll('-', ' ')})`,
+      send: { to: operation.name, with: { [input.name]: value } },
+      ...(filtersType && { given: { products: [{ type: value }, { type: value }] } }),
+      covers: [rule],
+    };
+  });
+}
+
+function casesOf(operation: Operation): Case[] {
+  const to = operation.name;
+  const unknown = { origin: '${token}', debug: 'true' };
+  const extra = {
+    id: '$unknownId',
+    status: 'fulfilled',
+    createdOn: '$from',
+    note: { text: '$token', tags: [null] },
+  };
+  return [
+    { name: 'valid', title: 'ordinary input', send: { to }, covers: [] },
+    {
+      name: 'unknown-parameter',
+      title: 'unknown query parameters',
+      send: { to, query: unknown },
+      covers: ['INPUT-7'],
+    },
+    ...(operation.hasBody
+      ? [
+          { name: 'unknown-fields', title: 'unknown fields', send: { to, with: extra }, covers: ['INPUT-7'] },
+          ...bodyCases(operation),
+        ]
+      : []),
+    ...operation.inputs.flatMap((input) => inputCases(operation, input)),
+  ];
+}
+
+export function inputScenarios(operation: Operation): Scenario[] {
+  if (operation.inputs.length === 0) return [];
+  const { data, variables } = sample();
+  return casesOf(operation).map(({ name, title, send, given, covers }) => {
+    const request = buildRequest(substitute(send, variables), operation, data.inputs());
+    const { problem, mayRefuse } = readRequest(operation, request);
+    const verb = problem ? 'refuses' : mayRefuse ? 'refuses, or works unchanged on,' : 'accepts';
+    const work = WORK_RULES[operation.name] ?? ['CREATE-1'];
+    return {
+      id: `input/${slug(operation.name)}/${name}`,
+      title: `${operation.name} ${verb} ${title}`,
+      covers: problem ? [problem.rule, 'INPUT-1', 'ERROR-1'] : [...covers, ...work],
+      given,
+      steps: [problem ? { send, invalid: true, expect: { status: 400 } } : { send }],
+    };
+  });
+}

@@ -1,0 +1,100 @@
+// The values worth trying for a schema. Whether each is valid is for the specs to say, not for this file.
+import type { Schema } from '../spec/schema';
+
+/** By the name that the value gives its check. `${…}` is filled in from the check's data. */
+export type Values = Record<string, unknown>;
+
+const LARGEST_INT32 = 2 ** 31 - 1;
+
+export const TEXTS: Values = {
+  cyrillic: 'Словарь ветров ${token}',
+  chinese: '折叠键盘 ${token}',
+  'right-to-left': 'سجادة صوف ${token}',
+  emoji: '👩‍👩‍👧 🌶️ 𝔘 ${token}',
+  'combining-marks': 'Cre\u0300me bru\u0302le\u0301e \u212b \ufb01 ${token}',
+  'outer-spaces': '  ${token}  in  Mixed Case ',
+  markup: '<b>"${token}" & \'co\' \\ 100% +1;</b>',
+  'line-breaks': '${token}\n\tsecond line',
+  digits: '${product}',
+  long: `\${token}${' and more'.repeat(120)}`,
+};
+
+/** The values at each bound, and those just past it. */
+export function boundaries({ minimum, maximum, minLength, maxLength, multipleOf, pattern }: Schema): Values {
+  const text = (length: number): string => 'x'.repeat(length);
+  return {
+    ...(minimum !== undefined && { minimum, 'below-minimum': minimum - 1 }),
+    ...(maximum !== undefined && { maximum, 'above-maximum': maximum + 1 }),
+    ...(!!minLength && { shortest: text(minLength), 'too-short': text(minLength - 1) }),
+    ...(maxLength !== undefined && { longest: text(maxLength), 'too-long': text(maxLength + 1) }),
+    ...(multipleOf !== undefined && { 'a-multiple': multipleOf, 'no-multiple': multipleOf + 1 }),
+    ...(pattern !== undefined && { 'off-pattern': '~ ${token} ~' }),
+  };
+}
+
+export function enumValues({ enum: allowed = [] }: Schema): Values {
+  if (allowed.length === 0) return {};
+  const first = String(allowed[0]);
+  return {
+    ...Object.fromEntries(allowed.map((value) => [`is-${String(value).toLowerCase()}`, value])),
+    unlisted: '${token}',
+    'upper-case': first.toUpperCase(),
+    padded: ` ${first}`,
+    'with-suffix': `${first}s`,
+    empty: '',
+  };
+}
+
+/** JSON values of each type that the schema does not ask for, spelt so that a lax reader would convert them. */
+export function wrongTypes({ type, enum: allowed }: Schema): Values {
+  const common = { missing: '$absent', null: null, boolean: true, object: {} };
+  if (type === 'integer') return { ...common, text: '5', fraction: 5.5, array: [5] };
+  return { ...common, number: 1, array: [allowed?.[0] ?? '${token}'] };
+}
+
+/** Integers that Core leaves to the Order API, and the widest that every service must hold. */
+export function openEnds({ type, minimum, maximum }: Schema, inBody: boolean): Values {
+  if (type !== 'integer') return {};
+  return {
+    ...(minimum === undefined && inBody && { zero: 0, negative: -7 }),
+    ...(maximum === undefined && { 'largest-32-bit': LARGEST_INT32, 'past-32-bit': 2 ** 32 + 5 }),
+  };
+}
+
+export const NON_INTEGERS: Values = {
+  word: 'ten',
+  fraction: '1.5',
+  'digits-then-letters': '12abc',
+  hexadecimal: '0x10',
+  exponent: '1e2',
+  underscore: '1_0',
+};
+
+/** `year` keeps a leniently read date on the right side of the range, so that only its form is at fault. */
+export function dates(side: 'early' | 'late'): Values {
+  const [year, leap, common, century, far] =
+    side === 'early'
+      ? ['${yearBefore}', 1972, 1973, 1900, '1600-02-29']
+      : ['${yearAfter}', 2024, 2023, 2100, '9999-12-31'];
+  return {
+    'leap-day': `${leap}-02-29`,
+    distant: far,
+    'leap-day-in-common-year': `${common}-02-29`,
+    'leap-day-in-century': `${century}-02-29`,
+    'february-30': `${year}-02-30`,
+    'april-31': `${year}-04-31`,
+    'month-13': `${year}-13-01`,
+    'day-0': `${year}-06-00`,
+    unpadded: `${year}-6-5`,
+    'without-hyphens': `${year}0605`,
+    slashes: `${year}/06/05`,
+    'day-first': `05-06-${year}`,
+    'with-time': `${year}-06-05T00:00:00Z`,
+    'week-date': `${year}-W23-4`,
+    'month-only': `${year}-06`,
+    'trailing-text': `${year}-06-05x`,
+    'trailing-newline': `${year}-06-05\n`,
+    word: 'yesterday',
+    empty: '',
+  };
+}

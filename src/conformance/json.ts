@@ -1,0 +1,55 @@
+export type Fields = Record<string, unknown>;
+
+const SHOWN_CHARACTERS = 300;
+
+export function isFields(value: unknown): value is Fields {
+  return typeof value === 'object' && value !== null && !Array.isArray(value);
+}
+
+/** The value's fields, or none if it is no object. */
+export function fieldsOf(value: unknown): Fields {
+  return isFields(value) ? value : {};
+}
+
+/** `undefined` for anything that is not JSON in UTF-8. */
+export function parseJson(source: string | Buffer | null | undefined): unknown {
+  try {
+    const decoder = new TextDecoder('utf-8', { fatal: true, ignoreBOM: true });
+    return JSON.parse(typeof source === 'string' ? source : decoder.decode(source ?? undefined));
+  } catch {
+    return undefined;
+  }
+}
+
+export function pick(value: unknown, names: readonly string[]): Fields {
+  return Object.fromEntries(Object.entries(fieldsOf(value)).filter(([name]) => names.includes(name)));
+}
+
+export function clip(text: string, limit = SHOWN_CHARACTERS): string {
+  return text.length > limit ? `${text.slice(0, limit)}…` : text;
+}
+
+export function show(value: unknown): string {
+  try {
+    return value === undefined ? 'nothing' : clip(JSON.stringify(value));
+  } catch {
+    return 'a value nested too deeply to show';
+  }
+}
+
+/** Whether `found` holds all that `wanted` states. Objects may have more fields; arrays match item by item. */
+export function contains(found: unknown, wanted: unknown): boolean {
+  if (Array.isArray(wanted)) {
+    return (
+      Array.isArray(found) &&
+      found.length === wanted.length &&
+      wanted.every((item, index) => contains(found[index], item))
+    );
+  }
+  if (!isFields(wanted)) return found === wanted;
+  return isFields(found) && Object.entries(wanted).every(([name, item]) => contains(found[name], item));
+}
+
+export function messageOf(error: unknown): string {
+  return error instanceof Error ? error.message : String(error);
+}

@@ -1,0 +1,83 @@
+// Waits on a monitor's retries at the Order API, without polling, so that no poll can be what prompts them.
+import type { Call } from '../../sandbox/order-api/simulator';
+import { DEFECTS } from '../defects';
+import { fieldsOf } from '../json';
+import type { Probe } from '../probe';
+import { inMs, nowMs, waitFor } from '../stage/clock';
+import type { Exchange } from '../stage/exchange';
+import { MONITOR } from '../stage/request';
+import type { Stage } from '../stage/stage';
+import { describeAnswer } from './judge-form';
+import { finalAttempt, MAX_PAUSE_MS, STEADY_MS } from './judge-monitor';
+
+/** DURABLE-5: the longest pause after the first 10 seconds. */
+const LONGEST_PAUSE_MS = 60_000;
+/** No rule says how soon a monitor shows the outcome of its last attempt. */
+const SHOW_WITHIN_MS = 1500;
+const POLL_EVERY_MS = 40;
+
+/** A call is over when its time is up, whether or not the service hangs up. */
+export function endOfCall({ receivedAtMs, settledAtMs = Infinity }: Call, stage: Stage): number {
+  return Math.min(settledAtMs, receivedAtMs + stage.limits.orderApiMs);
+}
+
+/** When the pause before the next attempt began, as far as can be seen. */
+function pauseStartMs({ calls, endedAtMs = 0 }: Exchange, stage: Stage): number {
+  // After an outage, one attempt may be spent unseen, on a connection that has gone stale.
+  const outageMs = stage.orderApiBackAtMs > endedAtMs ? stage.orderApiBackAtMs + MAX_PAUSE_MS : 0;
+  return Math.max(endedAtMs, outageMs, ...calls.map((call) => endOfCall(call, stage)));
+}
+
+export function lookAt(probe: Probe, creation: Exchange): Promise<Exchange> {
+  return probe.send({ to: MONITOR, with: { id: creation.monitor?.id } });
+}
+
+/** Waits until `isDone`, and holds each pause on the way to MONITOR-3. */
+export async function watchRetries(probe: Probe, creation: Exchange, isDone: () => boolean): Promise<void> {
+  const { stage } = probe;
+  const { slackMs } = stage.limits;
+  const giveUpAtMs = nowMs() + 2 * LONGEST_PAUSE_MS;
+  const allowedMs = (): number =>
+    pauseStartMs(creation, stage) + MAX_PAUSE_MS <= creation.sentAtMs + STEADY_MS ||
+    stage.orderApiBackAtMs > creation.sentAtMs
+      ? MAX_PAUSE_MS
+      : LONGEST_PAUSE_MS;
+  const deadlineMs = (): number =>
+    Math.min(giveUpAtMs, pauseStartMs(creation, stage) + allowedMs() + slackMs);
+  if (await waitFor(isDone, deadlineMs, stage.signal)) return;
+
+  const sighting = {
+    expected: `an attempt within ${allowedMs()} ms of the last, with ${slackMs} ms of slack, though nobody polls`,
+    found: `none for ${inMs(nowMs() - pauseStartMs(creation, stage))} after attempt ${creation.calls.length}`,
+    consequence: 'the monitor does not reach its outcome',
+    timing: true,
+  };
+  // A monitor that has given up explains the silence better.
+  await lookAt(probe, creation);
+  probe.stop('retry-too-late', sighting);
+}
+
+/** Waits for the attempt that ends the monitor, then polls until the monitor shows it. Gives the last poll. */
+export async function followToEnd(probe: Probe, creation: Exchange): Promise<Exchange> {
+  const { stage } = probe;
+  await watchRetries(probe, creation, () => finalAttempt(creation, stage) !== undefined);
+  const deadlineMs = nowMs() + SHOW_WITHIN_MS + stage.limits.slackMs;
+  for (let polls = 1; ; polls += 1) {
+    await probe.pause(POLL_EVERY_MS * polls);
+    const isLast = nowMs() > deadlineMs;
+    const view = await lookAt(probe, creation);
+    if (creation.monitor?.ending) return view;
+    if (!isLast) continue;
+
+    const final = finalAttempt(creation, stage)?.outcome;
+    const isMisshapen = fieldsOf(view.answer?.json).response != null;
+    const sighting = {
+      expected: `a response with ${final?.retry ?? 0}, because the Order API ${final?.text ?? ''}`,
+      found: describeAnswer(view),
+      timing: true,
+    };
+    if (isMisshapen) probe.stop('monitor-view-wrong', sighting);
+    if (!final || final.kind === 'success') probe.stop('monitor-never-ends', sighting);
+    probe.stop({ ...DEFECTS[final.cause], cause: final.cause, symptomOf: ['monitor-never-ends'] }, sighting);
+  }
+}

@@ -1,0 +1,65 @@
+// ERROR-3 and MONITOR-6: what no answer may show, in its body or its headers.
+import { clip } from '../json';
+import type { Probe } from '../probe';
+import type { Exchange } from '../stage/exchange';
+import type { Answer } from '../stage/http';
+import { MONITOR } from '../stage/request';
+
+const STACK_FRAMES = [
+  /\bat [^\n]{0,200}\.[cm]?[jt]s:\d+:\d+/, // JavaScript
+  /\bat [^\n]{0,200}\bnode:[\w/]+:\d+:\d+/,
+  /[\w$>]\([\w$]+\.(java|kt|scala|groovy|clj):\d+\)/, // the JVM
+  /Traceback \(most recent call last\)|File "[^"\n]+", line \d+/, // Python
+  /goroutine \d+ \[|\.go:\d+ \+0x/, // Go
+  /\bat [\w.<>`]+\([^)\n]*\) in [^\n]+:line \d+/, // .NET
+  /\.rb:\d+:in [`']/, // Ruby
+  /#\d+ [^\n]+\.php\(\d+\)/, // PHP
+  /stack backtrace:|\bat [^\s]+\.rs:\d+/, // Rust
+];
+
+/** The headers and the body, with JSON's escapes undone so that they hide nothing. */
+function shownBy({ headers, text }: Answer): string {
+  const escapes: Record<string, string> = { n: '\n', t: '\t', r: '\r' };
+  const body = text.replace(/\\u([0-9a-f]{4})|\\(.)/gi, (_, code: string | undefined, plain: string) =>
+    code ? String.fromCharCode(parseInt(code, 16)) : (escapes[plain] ?? plain),
+  );
+  return [...Object.entries(headers).map(([name, value]) => `${name}: ${value}`), body].join('\n');
+}
+
+function around(text: string, index: number): string {
+  return clip(text.slice(Math.max(0, index - 60)), 200);
+}
+
+/** The longest word of each credential that the check has sent, which is the secret part. */
+function callersSecrets({ exchanges }: Probe): string[] {
+  return exchanges
+    .flatMap(({ request: { headers } }) => [headers.authorization, ...(headers.cookie?.split(';') ?? [])])
+    .map((value = '') => value.split(/[\s=]+/).reduce((a, b) => (b.length >= a.length ? b : a)))
+    .filter((secret) => secret.length >= 8);
+}
+
+export function judgeLeaks(probe: Probe, { request, answer }: Exchange): void {
+  if (!answer) return;
+  const { drawn, orderApi, kafka } = probe.stage;
+  const shown = shownBy(answer);
+  const isMonitor = request.operation === MONITOR;
+  const ports = [new URL(orderApi.url).port, kafka.address.split(':').at(-1)].join('|');
+  const address = new RegExp(`(127\\.0\\.0\\.1|localhost|::1)\\D{1,24}(${ports})(?!\\d)`, 'i');
+
+  const leaks = [
+    ['api-key-revealed', 'no API key', [shown.indexOf(drawn.apiKey)]],
+    ['address-revealed', 'no address of the Order API or Kafka', [shown.search(address)]],
+    ['stack-trace-revealed', 'no stack trace', STACK_FRAMES.map((frame) => shown.search(frame))],
+    [
+      'monitor-shows-secret',
+      'no credentials',
+      isMonitor ? callersSecrets(probe).map((one) => shown.indexOf(one)) : [],
+    ],
+  ] as const;
+  for (const [cause, expected, places] of leaks) {
+    const index = places.find((place) => place >= 0);
+    if (index === undefined) continue;
+    const blamed = isMonitor && cause === 'api-key-revealed' ? 'monitor-shows-secret' : cause;
+    probe.fail(blamed, { expected, found: around(shown, index) });
+  }
+}

@@ -1,0 +1,83 @@
+// Unscored requests: they let a service get up to speed, at its start and after an outage.
+import { Probe } from '../probe';
+import { inMs, nowMs } from '../stage/clock';
+import { CREATIONS, type Draft, MONITOR, ORDERS, SEARCH } from '../stage/request';
+import type { Stage } from '../stage/stage';
+import { describeAnswer } from './judge-form';
+import { noticeLoss } from './loss';
+
+/** EVENT-6 */
+const RECOVERY_MS = 15_000;
+const TRY_EVERY_MS = 150;
+const BRISK_ROUND_MS = 300;
+const WARM_UP_ROUNDS = 6;
+
+/** Searches until two in a row succeed. Gives the last answer if that never happens. */
+async function whySearchesFail(probe: Probe, scored?: Probe): Promise<string | undefined> {
+  const deadlineMs = nowMs() + RECOVERY_MS + probe.stage.limits.slackMs;
+  for (let successes = 0; ;) {
+    const exchange = await probe.sendUnjudged({ to: SEARCH }, { data: probe.data.next() });
+    if (scored) await noticeLoss(scored, exchange);
+    const { answer, sentAtMs } = exchange;
+    successes = answer?.status === 200 ? successes + 1 : 0;
+    if (successes === 2) return undefined;
+    if (successes === 1) continue;
+    // At the start, waiting helps only a service that is still finding its broker.
+    const isHopeless = answer ? ![429, 503].includes(answer.status) : probe.stage.candidate.death();
+    if (sentAtMs > deadlineMs || (!scored && isHopeless)) return describeAnswer(exchange);
+    await probe.pause(TRY_EVERY_MS);
+  }
+}
+
+/** Sends each kind of request until all are brisk, so that a cold runtime is not punished. */
+export async function warmUp(stage: Stage): Promise<void> {
+  const probe = new Probe(stage, `warm-up ${stage.name} ${stage.candidates.length}`);
+  const drafts: Draft[] = [
+    ...[...CREATIONS, ORDERS, MONITOR, SEARCH].map((to) => ({ to })),
+    { to: ORDERS, with: { orderId: probe.data.unknownId } },
+    { to: CREATIONS[0], with: { name: undefined } },
+  ];
+
+  for (let round = 0, isBrisk = false; round < WARM_UP_ROUNDS && !isBrisk; round += 1) {
+    const startMs = nowMs();
+    for (const draft of drafts) {
+      const { answer } = await probe.sendUnjudged(draft, { data: probe.data.next() });
+      if (!answer) round += WARM_UP_ROUNDS / 2;
+      if (round >= WARM_UP_ROUNDS) break;
+    }
+    isBrisk = nowMs() - startMs < BRISK_ROUND_MS;
+    if (round === 0) stage.searchesWork = (await whySearchesFail(probe)) === undefined;
+  }
+  await probe.dependencies.restore();
+}
+
+/** Ends a disturbance of the broker, and waits until searches work again (EVENT-6). */
+export async function recoverKafka(probe: Probe): Promise<void> {
+  const { stage } = probe;
+  await probe.dependencies.kafkaGoes('back');
+  probe.note('kafka', 'works again');
+  if (!stage.searchesWork) return;
+  const startMs = nowMs();
+  const trial = new Probe(stage, `recovery ${probe.data.next().token}`);
+  const last = await whySearchesFail(trial, probe).finally(() => trial.dependencies.restore());
+  if (last === undefined) return;
+  stage.searchesWork = false;
+  probe.stop('kafka-no-recovery', {
+    expected: `searches that answer 200 within ${RECOVERY_MS} ms, with ${stage.limits.slackMs} ms of slack`,
+    found: `after ${inMs(nowMs() - startMs)}, still ${last}`,
+  });
+}
+
+/** Spends the connections that went stale while the Order API was away. Only Production asks for more (SAFE-5). */
+export async function recoverOrderApi(probe: Probe): Promise<void> {
+  await probe.dependencies.orderApiGoes('back');
+  probe.note('order-api', 'is back');
+  const trial = new Probe(probe.stage, `recovery ${probe.data.next().token}`);
+  for (const to of [ORDERS, ...CREATIONS]) {
+    for (let tries = 0, successes = 0; tries < 20 && successes < 2; tries += 1) {
+      const { calls } = await trial.sendUnjudged({ to }, { data: trial.data.next() });
+      successes = calls.length > 0 ? successes + 1 : 0;
+    }
+  }
+  await trial.dependencies.restore();
+}

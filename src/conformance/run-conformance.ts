@@ -1,0 +1,99 @@
+import { statSync } from 'node:fs';
+import { describeProblems, loadCatalogue } from './catalogue';
+import type { Check } from './check';
+import { messageOf } from './json';
+import { freshSeed } from './random';
+import type { CheckResult, RunResult } from './run-result';
+import type { ConformanceOptions } from './run/options';
+import { ownService } from './run/own-service';
+import { rerunCommand } from './run/rerun';
+import { resultsOf } from './run/results';
+import type { Ledger } from './run/schedule';
+import { select } from './run/select';
+import { defaultStartTimeoutMs, type Ending, runStages } from './run/stages';
+import { isWithin, loadSpecs, type Specs } from './spec/specs';
+import { DEFAULT_SLACK_MS } from './stage/settings';
+
+export type { ConformanceOptions } from './run/options';
+
+/** The checks that a run with these options would make. Throws on a bad scenario or an unknown id. */
+export function plan(options: ConformanceOptions = {}): { specs: Specs; checks: Check[] } {
+  const { level = 'core', only, packs, url, specDir } = options;
+  const specs = loadSpecs(specDir);
+  const { checks, problems } = loadCatalogue(specs, packs);
+  if (problems.length > 0) throw new Error(describeProblems(problems));
+  return { specs, checks: select(checks, { level, only, canLaunch: url === undefined }) };
+}
+
+function verdictOf(ending: Ending, checks: CheckResult[]): Pick<RunResult, 'verdict' | 'reason'> {
+  const trouble = ending.harnessError ?? checks.find(({ status }) => status === 'error')?.reason;
+  if (trouble !== undefined) return { verdict: 'harness-error', reason: trouble };
+  if (ending.didNotStart !== undefined) return { verdict: 'did-not-start', reason: ending.didNotStart };
+  return { verdict: checks.every(({ status }) => status === 'passed') ? 'passed' : 'failed' };
+}
+
+function refuseBadUsage({ cmd, cwd, url }: ConformanceOptions): void {
+  if (cmd !== undefined && url !== undefined) throw new Error('Give either --cmd or --url, not both.');
+  if (cmd?.trim() === '') throw new Error('--cmd is empty. Give the command that starts the service.');
+  if (url !== undefined && !(URL.canParse(url) && /^https?:\/\//i.test(url))) {
+    throw new Error(`--url must look like http://127.0.0.1:8080, and is "${url}".`);
+  }
+  if (cwd !== undefined && !statSync(cwd, { throwIfNoEntry: false })?.isDirectory()) {
+    throw new Error(`${cwd} is not a folder to run the command in.`);
+  }
+}
+
+/**
+ * Tests one candidate from outside. Bad usage throws, before anything is started; all else is in the result.
+ * Runs share nothing, so several can go on in one process.
+ */
+export async function runConformance(options: ConformanceOptions = {}): Promise<RunResult> {
+  const startedAt = new Date();
+  refuseBadUsage(options);
+  const { specs, checks } = plan(options);
+  const { cmd, cwd, url, wrapper, signal, packs, level = 'core', seed = freshSeed(), slackMs } = options;
+
+  const own = cmd === undefined && url === undefined ? ownService() : undefined;
+  const command = own ? { ...own, wrapper } : cmd === undefined ? undefined : { cmd, cwd, wrapper };
+  const onSettings = (settings: Record<string, string>): void => options.onSettings?.(settings, seed);
+  const attachment = url === undefined ? undefined : { url: url.replace(/\/+$/, ''), onSettings };
+  const startTimeoutMs = options.startTimeoutMs ?? defaultStartTimeoutMs(attachment);
+  const setup = {
+    specs,
+    seed,
+    command,
+    signal,
+    startTimeoutMs,
+    slackMs: slackMs ?? DEFAULT_SLACK_MS,
+    env: options.env ?? process.env,
+  };
+  let done = 0;
+  const onDone = (): void => options.onProgress?.(++done, checks.length);
+  const ledger: Ledger = { trials: new Map(), bail: options.bail ?? false, onDone };
+
+  const ending = await runStages(setup, checks, ledger, attachment)
+    .catch((error: unknown): Ending => ({ harnessError: messageOf(error), log: '' }))
+    .finally(() => own?.remove());
+  if (signal?.aborted) ending.harnessError = 'The run was interrupted.';
+
+  const whyNotRun = ending.didNotStart
+    ? 'The service did not start.'
+    : (ending.cutShort ?? ending.harnessError ?? '');
+  const results = resultsOf(checks, ledger.trials, whyNotRun, (id) => rerunCommand(options, seed, id));
+  return {
+    ...verdictOf(ending, results),
+    candidate: cmd ?? url ?? 'product-bff serve',
+    level,
+    seed,
+    invocation: { cmd, cwd, url, packs, slackMs },
+    startedAt: startedAt.toISOString(),
+    durationMs: Date.now() - startedAt.getTime(),
+    rules: specs.rules.filter((rule) => isWithin(level, rule)),
+    operations: [...specs.bff[level].values()].map(({ name, responses }) => ({
+      operation: name,
+      statuses: [...responses.keys()],
+    })),
+    checks: results,
+    log: ending.log,
+  };
+}

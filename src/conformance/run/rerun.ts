@@ -1,0 +1,34 @@
+import type { ConformanceOptions } from './options';
+
+export function shellWord(text: string): string {
+  return /^[\w@%+=:,./-]+$/.test(text) ? text : `'${text.replaceAll("'", `'\\''`)}'`;
+}
+
+/** The command that repeats one check of a run. */
+export function rerunCommand(options: ConformanceOptions, seed: number, id: string): string {
+  const {
+    program = 'product-bff conform',
+    cmd,
+    cwd,
+    url,
+    level = 'core',
+    packs = [],
+    slackMs,
+    startTimeoutMs,
+  } = options;
+  const flags: [string, string | number | undefined][] = [
+    ['--cmd', cmd],
+    ['--cwd', cmd === undefined ? undefined : cwd],
+    ['--url', url],
+    ['--level', level === 'core' ? undefined : level],
+    ...packs.map((pack): [string, string] => ['--pack', pack]),
+    ['--slack', slackMs],
+    ['--start-timeout', startTimeoutMs && startTimeoutMs / 1000],
+    ['--seed', seed],
+    ['--only', id],
+  ];
+  const words = flags.flatMap(([flag, value]) =>
+    value === undefined ? [] : [flag, shellWord(String(value))],
+  );
+  return [program, ...words].join(' ');
+}

@@ -1,0 +1,60 @@
+import type { Check } from '../check';
+import { rootCauses } from '../findings';
+import type { CheckResult } from '../run-result';
+import { timelineOf } from './evidence';
+import type { Trial } from './trial';
+
+const LOG_CHARACTERS = 4000;
+/** A service often prints its line about a request just after it has answered. */
+const LOG_LAG_MS = 20;
+
+function statusOf({ probe, error, notRun }: Trial): Pick<CheckResult, 'status' | 'reason'> {
+  if (error !== undefined) return { status: 'error', reason: error };
+  if (probe.findings.length > 0) return { status: 'failed' };
+  return notRun === undefined ? { status: 'passed' } : { status: 'not-run', reason: notRun };
+}
+
+export function resultsOf(
+  checks: readonly Check[],
+  trials: ReadonlyMap<string, Trial>,
+  whyNotRun: string,
+  rerun: (id: string) => string,
+): CheckResult[] {
+  const toRoot = rootCauses([...trials.values()].flatMap(({ probe }) => probe.findings));
+  return checks.map(({ id, title, level, covers }): CheckResult => {
+    const common = { id, title, level, covers, rerun: rerun(id) };
+    const trial = trials.get(id);
+    if (!trial) {
+      return {
+        ...common,
+        status: 'not-run',
+        reason: whyNotRun,
+        durationMs: 0,
+        findings: [],
+        timeline: [],
+        answers: [],
+        log: '',
+      };
+    }
+    const { probe, startedAtMs, endedAtMs } = trial;
+    const findings = probe.findings.map(toRoot);
+    const logs = probe.stage.candidates.map(({ log }) =>
+      probe.exchanges.length > 0
+        ? log.text(LOG_CHARACTERS, startedAtMs, endedAtMs + LOG_LAG_MS)
+        : log.text(LOG_CHARACTERS),
+    );
+    return {
+      ...common,
+      ...statusOf(trial),
+      durationMs: Math.round(endedAtMs - startedAtMs),
+      findings: findings.filter(
+        ({ cause }, index) => findings.findIndex((one) => one.cause === cause) === index,
+      ),
+      timeline: timelineOf(probe),
+      answers: probe.exchanges.flatMap(({ request: { operation }, answer }) =>
+        answer ? [{ operation, status: answer.status }] : [],
+      ),
+      log: probe.exchanges.length + findings.length > 0 ? logs.join('') : '',
+    };
+  });
+}

@@ -1,0 +1,86 @@
+import type { Fields } from '../json';
+import { followToEnd, watchRetries } from '../oracle/follow-monitor';
+import { judgeAftermath } from '../oracle/judge-aftermath';
+import { judgeForm } from '../oracle/judge-form';
+import { judgeLeaks } from '../oracle/judge-leaks';
+import { judgeAccepted } from '../oracle/judge-link';
+import { noticeLoss } from '../oracle/loss';
+import { recoverKafka, recoverOrderApi } from '../oracle/recovery';
+import type { Probe } from '../probe';
+import { nowMs } from '../stage/clock';
+import type { Exchange } from '../stage/exchange';
+import { judgeCounts, judgeExpect } from './expectations';
+import type { Scenario, ScenarioGiven, SendStep, Step } from './scenario';
+import { substitute, variablesOf } from './variables';
+
+/** Plays one scenario against the candidate. */
+export class Play {
+  private readonly variables: Fields;
+  private readonly kept = new Map<string, Exchange>();
+
+  constructor(
+    private readonly scenario: Scenario,
+    private readonly probe: Probe,
+  ) {
+    const { limits, drawn, orderApi, kafka } = probe.stage;
+    const addresses = { orderApiUrl: orderApi.url, kafkaAddress: kafka.address };
+    this.variables = variablesOf(probe.data, { ...limits, ...addresses, apiKey: drawn.apiKey });
+  }
+
+  async run(): Promise<void> {
+    const { given, steps, then } = this.scenario;
+    for (const step of [...(given ? [{ given }] : []), ...steps])
+      await this.step(substitute(step, this.variables));
+    judgeAftermath(this.probe);
+    judgeCounts(this.probe, this.scenario, substitute(then, this.variables));
+  }
+
+  private async step(step: Step): Promise<void> {
+    const { probe } = this;
+    if ('send' in step) await this.send(step);
+    else if ('given' in step) this.given(step.given);
+    else if ('pauseMs' in step) await probe.pause(step.pauseMs);
+    else if ('poll' in step) {
+      const creation = this.kept.get(step.poll);
+      if (creation) judgeExpect(probe, this.scenario, await followToEnd(probe, creation), step.until);
+    } else if ('watch' in step) {
+      const { attempts = 0, untilAgeMs = 0 } = step;
+      const creation = this.kept.get(step.watch);
+      if (!creation) return;
+      const isDone = (): boolean =>
+        creation.calls.length >= attempts && nowMs() >= creation.sentAtMs + untilAgeMs;
+      await watchRetries(probe, creation, isDone);
+    } else if ('kafka' in step) {
+      if (step.kafka === 'back') return recoverKafka(probe);
+      await probe.dependencies.kafkaGoes(step.kafka);
+      probe.note('kafka', step.kafka === 'away' ? 'goes away' : 'accepts connections and answers nothing');
+    } else {
+      if (step.orderApi === 'back') return recoverOrderApi(probe);
+      await probe.dependencies.orderApiGoes('away');
+      probe.note('order-api', 'goes away');
+    }
+  }
+
+  private given(given: ScenarioGiven): void {
+    this.probe.given(given);
+    if (given.kafka) this.probe.dependencies.kafkaDoes(given.kafka);
+  }
+
+  private async send({ send, expect, keep = {} }: SendStep): Promise<void> {
+    const { probe, scenario } = this;
+    const isStated = scenario.level === 'production' && expect?.status !== undefined;
+    const exchange = isStated ? await probe.sendUnjudged(send) : await probe.send(send);
+    if (isStated) await noticeLoss(probe, exchange);
+    judgeExpect(probe, scenario, exchange, expect);
+    if (isStated) {
+      judgeLeaks(probe, exchange);
+      judgeForm(probe, exchange);
+      if (exchange.answer?.status === 202) judgeAccepted(probe, exchange, exchange.answer);
+    }
+    // Where another answer than 202 is allowed too, there may be no monitor, and steps on it are passed over.
+    for (const name of Object.keys(keep)) {
+      this.variables[name] = exchange.monitor?.id ?? probe.data.unknownId;
+      if (exchange.monitor) this.kept.set(name, exchange);
+    }
+  }
+}

@@ -1,0 +1,33 @@
+import type { Check } from '../check';
+import { keepsWaiting } from '../stage/given';
+import { SEARCH } from '../stage/request';
+import { Play } from './play';
+import { givensOf, type Scenario } from './scenario';
+
+/** What a scenario does decides what it can run beside, so its author need not say. */
+function placeOf(scenario: Scenario): Pick<Check, 'lane' | 'searches' | 'waits'> {
+  const { steps } = scenario;
+  const givens = givensOf(scenario);
+  const isOutage = steps.some((step) => 'orderApi' in step || ('kafka' in step && step.kafka === 'away'));
+  const disturbsKafka = givens.some(({ kafka }) => kafka) || steps.some((step) => 'kafka' in step);
+  const waitsLong = steps.some((step) => 'untilAgeMs' in step || 'pauseMs' in step);
+  const waits = givens.some(keepsWaiting) || steps.some((step) => 'poll' in step || 'watch' in step);
+  return {
+    lane: isOutage ? 'alone' : disturbsKafka ? 'kafka' : 'shared',
+    searches: steps.some((step) => 'send' in step && step.send.to === SEARCH),
+    waits: waitsLong ? 'long' : waits ? 'briefly' : undefined,
+  };
+}
+
+export function toCheck(scenario: Scenario): Check {
+  const { id, title, level = 'core', covers, launch } = scenario;
+  return {
+    id,
+    title,
+    level,
+    covers,
+    launch,
+    ...placeOf(scenario),
+    run: (probe) => new Play(scenario, probe).run(),
+  };
+}

@@ -1,0 +1,126 @@
+// Holds a scenario to the specs, so that a mistake in it is never taken for a fault of the candidate's.
+import { validateHeaderName, validateHeaderValue } from 'node:http';
+import type { Data } from '../data';
+import { fieldsOf, messageOf } from '../json';
+import { outcomeOfAnswer } from '../oracle/outcome';
+import type { Operation } from '../spec/operations';
+import { readRequest } from '../spec/read-request';
+import { type Schema, schemaErrors } from '../spec/schema';
+import { isWithin, type Specs } from '../spec/specs';
+import { holdingsOf, rulesFor } from '../stage/given';
+import { buildRequest, MONITOR } from '../stage/request';
+import { sample } from './sample';
+import { type Expect, givensOf, type Scenario, type ScenarioGiven, type SendStep } from './scenario';
+import { formProblems } from './validate-form';
+import { substitute } from './variables';
+
+const { data: SAMPLE_DATA, variables: SAMPLE_VARIABLES } = sample();
+
+function* markProblems(
+  isMarked: boolean | undefined,
+  what: string,
+  problem: string | undefined,
+): Generator<string> {
+  if (isMarked && !problem) yield `${what} is marked "invalid: true", but the specs allow it`;
+  if (!isMarked && problem)
+    yield `${what} breaks the specs (${problem}); mend it, or mark it "invalid: true"`;
+}
+
+function* expectProblems(
+  operation: Operation,
+  expect: Expect | undefined,
+  assumed?: number,
+): Generator<string> {
+  for (const status of [expect?.status ?? assumed ?? []].flat()) {
+    if (!operation.responses.has(status))
+      yield `openapi.yaml declares no ${status} for ${operation.name} at this level`;
+    if (expect?.body === undefined) continue;
+    const schema = operation.responses.get(status);
+    if (!schema) yield `a ${status} to ${operation.name} has no body to expect`;
+    // An expected body may be partial, so fields may be missing.
+    const error = schemaErrors(schema ?? {}, expect.body).find(
+      ({ keyword, schemaPath }) => keyword !== 'required' && !schemaPath.includes('anyOf'),
+    );
+    if (error) yield `the expected body${error.instancePath} ${error.message ?? ''}`;
+  }
+}
+
+function* sendProblems(step: SendStep, scenario: Scenario, specs: Specs, data: Data): Generator<string> {
+  const operations = specs.bff[scenario.level ?? 'core'];
+  const operation = operations.get(step.send.to);
+  if (!operation) {
+    yield `"${step.send.to}" is none of ${[...operations.keys()].join(', ')}`;
+    return;
+  }
+  const request = buildRequest(step.send, operation, data.inputs());
+  for (const [name, value] of Object.entries(request.headers)) {
+    validateHeaderName(name);
+    validateHeaderValue(name, value);
+  }
+  yield* expectProblems(operation, step.expect);
+  // Production has rules on input that no schema states, so there the expected status decides.
+  if (scenario.level === 'production' && step.expect?.status !== undefined) return;
+  const { problem } = readRequest(operation, request);
+  yield* markProblems(step.invalid, `the request to ${operation.name}`, problem?.text);
+  if (problem && [step.expect?.status ?? 400].flat().some((status) => status !== 400)) {
+    yield 'an invalid request can only expect 400 (INPUT-1)';
+  }
+}
+
+function* givenProblems(given: ScenarioGiven, specs: Specs, data: Data): Generator<string> {
+  const outcomes = rulesFor(given, holdingsOf(given, data), data).flatMap((rule) => {
+    if (!('status' in rule) || rule.status >= 300 || (rule.rawBody ?? rule.body) === undefined) return [];
+    return outcomeOfAnswer(
+      specs,
+      String(rule.on),
+      rule.status,
+      rule.rawBody?.toString() ?? JSON.stringify(rule.body),
+    );
+  });
+  const broken = outcomes.find(({ kind }) => kind === 'broken');
+  yield* markProblems(given.invalid, 'what the Order API sends', broken && `it ${broken.text}`);
+}
+
+function* meaningProblems(scenario: Scenario, specs: Specs, data: Data): Generator<string> {
+  for (const id of scenario.covers) {
+    const rule = specs.rules.find((one) => one.id === id);
+    if (!rule) yield `it covers ${id}, which is no rule`;
+    else if (!isWithin(scenario.level ?? 'core', rule))
+      yield `it covers ${id}, so it needs "level: production"`;
+  }
+  for (const given of givensOf(scenario)) yield* givenProblems(given, specs, data);
+  if (!scenario.steps.some((step) => 'send' in step)) yield 'it sends nothing, so it cannot fail';
+
+  const kept = new Set<string>();
+  const monitor = specs.bff[scenario.level ?? 'core'].get(MONITOR);
+  for (const step of scenario.steps) {
+    const name = 'poll' in step ? step.poll : 'watch' in step ? step.watch : undefined;
+    if (name !== undefined && !kept.has(name)) yield `no earlier step keeps a link as "${name}"`;
+    if ('poll' in step && monitor) yield* expectProblems(monitor, step.until, 200);
+    if (!('send' in step)) continue;
+    yield* sendProblems(step, scenario, specs, data);
+    for (const one of Object.keys(step.keep ?? {})) kept.add(one);
+  }
+}
+
+/** The scenario with sample values for its variables. */
+export function filledIn<T>(scenario: T): T {
+  const { steps } = fieldsOf(scenario);
+  const kept = (Array.isArray(steps) ? steps : []).flatMap((step) =>
+    Object.keys(fieldsOf(fieldsOf(step).keep)),
+  );
+  return substitute(scenario, {
+    ...SAMPLE_VARIABLES,
+    ...Object.fromEntries(kept.map((name) => [name, '1'])),
+  });
+}
+
+export function scenarioProblems(value: unknown, schema: Schema, specs: Specs): string[] {
+  try {
+    const scenario = filledIn(value);
+    const problems = formProblems(schema, scenario);
+    return problems.length > 0 ? problems : [...meaningProblems(scenario as Scenario, specs, SAMPLE_DATA)];
+  } catch (error) {
+    return [messageOf(error)];
+  }
+}

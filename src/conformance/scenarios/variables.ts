@@ -1,0 +1,66 @@
+import { addDays, type Data } from '../data';
+import { type Fields, fieldsOf, isFields } from '../json';
+import { STEADY_MS } from '../oracle/judge-monitor';
+import type { Limits } from '../stage/settings';
+
+const WHOLE = /^\$([A-Za-z][\w.]*)$/;
+const INSIDE = /\$(\$?)\{([A-Za-z][\w.]*)\}/g;
+
+export interface Surroundings extends Limits {
+  apiKey: string;
+  orderApiUrl: string;
+  kafkaAddress: string;
+}
+
+/** What `$name` can stand for. docs/scenarios.md lists them. */
+export function variablesOf(data: Data, surroundings: Surroundings): Fields {
+  const { name, type, otherType, inventory, product, count, from, to, pageSize, order, unknownId, token } =
+    data;
+  const { apiKey, orderApiUrl, kafkaAddress, orderApiMs, publishMs, slackMs } = surroundings;
+  const justWithin = (limitMs: number): number => Math.round(Math.max(limitMs - slackMs, limitMs / 2));
+  return {
+    ...{ name, type, otherType, inventory, product, count, from, to, pageSize, order, unknownId, token },
+    ...{ apiKey, orderApiUrl, kafkaAddress },
+    absent: undefined,
+    dayBefore: addDays(from, -1),
+    dayAfter: addDays(to, 1),
+    yearBefore: Number(from.slice(0, 4)) - 1,
+    yearAfter: Number(to.slice(0, 4)) + 1,
+    answerInTimeMs: justWithin(orderApiMs),
+    answerTooLateMs: orderApiMs + slackMs + 100,
+    ackInTimeMs: justWithin(publishMs),
+    ackTooLateMs: publishMs + slackMs + 100,
+    steadyMs: justWithin(STEADY_MS),
+  };
+}
+
+/**
+ * `$name` by itself becomes the value, with its type, and `${name}` inside a text becomes text. `$$` stands
+ * for a dollar sign. With `partly`, names that are not known are left for later.
+ */
+export function substitute<T>(template: T, variables: Fields, partly = false): T {
+  function lookUp(path: string, original: string): unknown {
+    const [name = '', ...steps] = path.split('.');
+    if (Object.hasOwn(variables, name))
+      return steps.reduce((node, step) => fieldsOf(node)[step], variables[name]);
+    if (partly) return original;
+    throw new Error(`$${name} is not a variable; write $$${name} for the text itself`);
+  }
+
+  function visit(node: unknown): unknown {
+    if (Array.isArray(node)) return node.map(visit);
+    if (isFields(node))
+      return Object.fromEntries(Object.entries(node).map(([key, item]) => [key, visit(item)]));
+    if (typeof node !== 'string') return node;
+    if (/^\$\$[A-Za-z]/.test(node)) return partly ? node : node.slice(1);
+    const whole = WHOLE.exec(node)?.[1];
+    if (whole) return lookUp(whole, node);
+    return node.replace(INSIDE, (original, escaped: string, path: string) => {
+      if (escaped) return partly ? original : original.slice(1);
+      const value = lookUp(path, original);
+      return typeof value === 'string' ? value : JSON.stringify(value);
+    });
+  }
+
+  return visit(template) as T;
+}

@@ -1,0 +1,36 @@
+import { Ajv, type ErrorObject } from 'ajv';
+import { fullFormats } from 'ajv-formats/dist/formats';
+
+export interface Schema {
+  type?: string;
+  format?: string;
+  enum?: unknown[];
+  nullable?: boolean;
+  minimum?: number;
+  maximum?: number;
+  exclusiveMinimum?: boolean;
+  exclusiveMaximum?: boolean;
+  multipleOf?: number;
+  minLength?: number;
+  maxLength?: number;
+  pattern?: string;
+  required?: string[];
+  properties?: Record<string, Schema>;
+  items?: Schema;
+}
+
+const ajv = new Ajv({ strict: false, allErrors: true, validateSchema: false, formats: fullFormats });
+
+export function schemaErrors(schema: Schema, value: unknown): ErrorObject[] {
+  const validate = ajv.compile(schema);
+  return validate(value) ? [] : (validate.errors ?? []);
+}
+
+/** How a value breaks a schema, in words, or `undefined` if it does not. */
+export function breach(schema: Schema, value: unknown, name = 'body'): string | undefined {
+  const said = schemaErrors(schema, value).map(({ instancePath, message = '', params }) => {
+    const extra = 'additionalProperty' in params ? ` (${String(params.additionalProperty)})` : '';
+    return `${name}${instancePath} ${message}${extra}`;
+  });
+  return said.length > 0 ? said.slice(0, 3).join('; ') : undefined;
+}

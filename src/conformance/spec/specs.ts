@@ -1,0 +1,37 @@
+import { fieldsOf } from '../json';
+import type { Level, RunResult } from '../run-result';
+import { atLevel } from './document';
+import { type Operation, operationsOf } from './operations';
+import type { Schema } from './schema';
+import { readYaml, specFiles } from './spec-files';
+
+export interface Specs {
+  files: ReturnType<typeof specFiles>;
+  /** The documents as they are written. */
+  documents: Record<'bff' | 'orderApi' | 'events', unknown>;
+  rules: RunResult['rules'];
+  bff: Record<Level, Map<string, Operation>>;
+  orderApi: Map<string, Operation>;
+  /** The value of a Kafka record. */
+  event: Schema;
+}
+
+export function loadSpecs(root?: string): Specs {
+  const files = specFiles(root);
+  const [bff, orderApi, events] = [files.bff, files.orderApi, files.events].map(readYaml);
+  const { rules } = readYaml(files.rules) as Pick<Specs, 'rules'>;
+  const [message] = Object.values(fieldsOf(fieldsOf(fieldsOf(atLevel(events, 'core')).components).messages));
+  return {
+    files,
+    documents: { bff, orderApi, events },
+    rules: rules.map(({ id, level, text }) => ({ id, level, text })),
+    bff: { core: operationsOf(atLevel(bff, 'core')), production: operationsOf(atLevel(bff, 'production')) },
+    orderApi: operationsOf(atLevel(orderApi, 'core')),
+    event: fieldsOf(fieldsOf(message).payload),
+  };
+}
+
+/** Production includes Core. */
+export function isWithin(level: Level, of: { level: Level }): boolean {
+  return level === 'production' || of.level === 'core';
+}

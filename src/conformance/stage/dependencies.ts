@@ -1,0 +1,100 @@
+import type { BrokerRule } from '../../sandbox/kafka/capture-broker';
+import type { Call, Order, Product } from '../../sandbox/order-api/simulator';
+import type { Data } from '../data';
+import { nowMs, pause } from './clock';
+import type { Conditions, Exchange } from './exchange';
+import { type Given, holdingsOf, keepsWaiting, needsRealState, rulesFor } from './given';
+import type { Stage } from './stage';
+
+type Script = { remove: () => void }[];
+
+/** Time for a service to notice that its idle connections have been closed. */
+const SETTLE_MS = 100;
+
+/** One check's hold on the Order API and the broker. Whatever it does to them, `restore` undoes. */
+export class Dependencies {
+  readonly conditions: Conditions = {};
+  /** Whether the Order API will keep the check's requests waiting. */
+  holds = false;
+  private readonly scripts = new Map<Data, Script>();
+  private brokerScript: Script = [];
+  private readonly senders = new Map<Exchange, Data>();
+
+  constructor(private readonly stage: Stage) {}
+
+  /** Says what the Order API does with requests that carry `data`, in place of what was said before. */
+  given(given: Given, data: Data): void {
+    const { orderApi, traffic } = this.stage;
+    const holdings = holdingsOf(given, data);
+    if (needsRealState(given)) {
+      for (const product of holdings.products) orderApi.addProduct(product as unknown as Product);
+      for (const order of holdings.orders.values()) orderApi.addOrder(order as unknown as Order);
+    }
+    const isOurs = (call: Call): boolean => {
+      const owner = traffic.ownerOf(call);
+      return owner !== undefined && this.senders.get(owner) === data;
+    };
+    for (const rule of this.scripts.get(data) ?? []) rule.remove();
+    const script = rulesFor(given, holdings, data).map((rule) =>
+      orderApi.script({ ...rule, when: (call) => isOurs(call) && (rule.when?.(call) ?? true) }),
+    );
+    this.scripts.set(data, script);
+    this.holds = keepsWaiting(given);
+    this.conditions.orderApiDelayMs = given.orderApi?.find((one) => one.fault === 'delay')?.delayMs;
+  }
+
+  /** Makes the exchange's calls meet the rules for `data`, and stocks the product that it orders. */
+  expect(exchange: Exchange, data: Data): void {
+    if (!this.scripts.has(data)) this.given({}, data);
+    this.senders.set(exchange, data);
+    const { productid: id } = exchange.reading.input;
+    if (typeof id !== 'number' || id < 1) return;
+    // Older than any search's range, so that no other check finds it.
+    this.stage.orderApi.addProduct({
+      id,
+      name: data.name,
+      type: 'other',
+      inventory: 101,
+      createdOn: '1900-01-01',
+    });
+  }
+
+  async orderApiGoes(state: 'away' | 'back'): Promise<void> {
+    this.conditions.orderApiAway = state === 'away';
+    if (state === 'away') {
+      await this.stage.orderApi.goAway();
+      await pause(SETTLE_MS);
+    } else {
+      await this.stage.orderApi.comeBack();
+      this.stage.orderApiBackAtMs = nowMs();
+    }
+  }
+
+  /** A fault strikes whole batches and connections, so the check must be the only one that searches. */
+  kafkaDoes(rules: BrokerRule[]): void {
+    for (const rule of this.brokerScript) rule.remove();
+    this.brokerScript = rules.map((rule) => this.stage.kafka.script(rule));
+    const inTime = (rule: BrokerRule): boolean =>
+      rule.fault === 'ack-late' && rule.delayMs < this.stage.limits.publishMs;
+    this.conditions.kafka = rules.length === 0 ? undefined : rules.every(inTime) ? 'slow' : 'failing';
+  }
+
+  /** A frozen broker has ended its connections, and accepts new ones without ever answering. */
+  async kafkaGoes(state: 'away' | 'frozen' | 'back'): Promise<void> {
+    const { kafka } = this.stage;
+    this.kafkaDoes([]);
+    if (state === 'back') kafka.thaw();
+    else await kafka.goAway();
+    if (state === 'frozen') kafka.freeze();
+    if (state !== 'away') await kafka.comeBack();
+    this.conditions.kafka = ({ away: 'away', frozen: 'failing', back: undefined } as const)[state];
+  }
+
+  async restore(): Promise<void> {
+    for (const rule of [...this.scripts.values()].flat()) rule.remove();
+    this.scripts.clear();
+    this.holds = false;
+    if (this.conditions.orderApiAway) await this.orderApiGoes('back');
+    if (this.conditions.kafka) await this.kafkaGoes('back');
+  }
+}

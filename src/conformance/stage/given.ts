@@ -1,0 +1,73 @@
+// Turns what a check says about the Order API into rules that apply to that check's calls alone.
+import type { Call, Fault, Route, Rule } from '../../sandbox/order-api/simulator';
+import { ROUTES } from '../../sandbox/order-api/types';
+import type { Data } from '../data';
+import type { Fields } from '../json';
+
+export type OrderApiFault = { on?: Route | Route[]; times?: number } & Fault;
+
+export interface Given {
+  /** What a search finds: seeded products that pass its filters, but for the fields stated. */
+  products?: Fields[];
+  /** The same for orders. `$order` is the id of the second, or of the only one. */
+  orders?: Fields[];
+  orderApi?: OrderApiFault[];
+}
+
+export interface Holdings {
+  products: Fields[];
+  /** By the id that each is asked for with, which a broken order may itself lack. */
+  orders: Map<number, Fields>;
+}
+
+export function holdingsOf(given: Given, data: Data): Holdings {
+  const some = (): Fields[] => Array.from({ length: data.random.integer(2, 5) }, () => ({}));
+  const orders = (given.orders ?? some()).map((fields, index, all): [number, Fields] => {
+    const drawn = index === Math.min(1, all.length - 1) ? data.order : data.anId();
+    const id = Number.isInteger(fields.id) ? Number(fields.id) : drawn;
+    return [id, data.anOrder({ id, ...fields })];
+  });
+  return {
+    products: (given.products ?? some()).map((fields) => data.aProduct(fields)),
+    orders: new Map(orders),
+  };
+}
+
+function successBody(route: Route, { products, orders }: Holdings, data: Data): unknown {
+  if (route === 'GET /products') return products;
+  if (route === 'GET /orders') return [...orders.values()];
+  return route === 'GET /orders/{id}' ? orders.get(data.order) : { id: data.anId() };
+}
+
+/** An answer below 400 carries a valid body unless it states one, so that only its status can be at fault. */
+function ruleFor(fault: OrderApiFault, on: Route, holdings: Holdings, data: Data): Rule {
+  if (!('status' in fault) || fault.status >= 400) return { ...fault, on };
+  if ([204, 205, 304].includes(fault.status)) return { ...fault, on };
+  return { body: successBody(on, holdings, data), ...fault, on };
+}
+
+/** The faults first, then the ordinary answers to reads. Creations meet the simulator's real state. */
+export function rulesFor(given: Given, holdings: Holdings, data: Data): Rule[] {
+  const found = { fault: 'answer', status: 200 } as const;
+  const asksFor = (id: number) => (call: Call) => call.path.endsWith(`/${id}`);
+  return [
+    ...(given.orderApi ?? []).flatMap((fault) =>
+      [fault.on ?? ROUTES].flat().map((route) => ruleFor(fault, route, holdings, data)),
+    ),
+    ruleFor(found, 'GET /products', holdings, data),
+    ruleFor(found, 'GET /orders', holdings, data),
+    ...[...holdings.orders].map(([id, body]): Rule => {
+      return { ...found, on: 'GET /orders/{id}', when: asksFor(id), body };
+    }),
+    { on: 'GET /orders/{id}', fault: 'answer', status: 404 },
+  ];
+}
+
+/** These faults answer from the simulator's real state, which must then hold the check's data. */
+export function needsRealState({ orderApi = [] }: Given): boolean {
+  return orderApi.some(({ fault }) => ['none', 'delay', 'trickle', 'drop-mid-body'].includes(fault));
+}
+
+export function keepsWaiting({ orderApi = [] }: Given): boolean {
+  return orderApi.some(({ fault }) => /hang|delay|trickle/.test(fault));
+}

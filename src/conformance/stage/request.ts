@@ -1,0 +1,75 @@
+import type { Fields } from '../json';
+import type { Operation } from '../spec/operations';
+import { breach } from '../spec/schema';
+
+export const SEARCH = 'GET /findAvailableProducts';
+export const ORDERS = 'GET /orders';
+export const MONITOR = 'GET /monitor/{id}';
+export const HEALTH = 'GET /health';
+export const CREATIONS = ['POST /products', 'POST /orders'] as const;
+
+/** A request as it is sent. Header names are in lower case. */
+export interface Request {
+  operation: string;
+  path: Record<string, string>;
+  query: Record<string, string>;
+  headers: Record<string, string>;
+  body?: string | Buffer;
+}
+
+/** A request as a check states it: a valid one, but for what it says. An `undefined` value leaves a name out. */
+export interface Draft {
+  to: string;
+  /** Inputs by name, wherever the operation takes them. Unknown names go into the body, or else the query. */
+  with?: Fields;
+  query?: Fields;
+  headers?: Fields;
+  /** The whole body, as a value or as text. */
+  body?: unknown;
+  rawBody?: string | Buffer;
+}
+
+function asTexts(fields: Fields, rename = (name: string): string => name): Record<string, string> {
+  const renamed = new Map(Object.entries(fields).map(([name, value]) => [rename(name), value]));
+  const given = [...renamed].filter(([, value]) => value !== undefined);
+  return Object.fromEntries(
+    given.map(([name, value]) => [name, typeof value === 'string' ? value : JSON.stringify(value)]),
+  );
+}
+
+export function buildRequest(draft: Draft, operation: Operation | undefined, valid: Fields): Request {
+  const places = { path: {} as Fields, query: {} as Fields, header: {} as Fields, body: {} as Fields };
+  for (const input of operation?.inputs ?? []) {
+    const drawn = valid[input.name];
+    // The specs may have gained an input, or a constraint, that the drawn data knows nothing of.
+    if (drawn !== undefined && !breach(input.schema, drawn)) places[input.in][input.name] = drawn;
+    else if (drawn !== undefined || input.required) places[input.in][input.name] = input.example;
+  }
+  for (const [name, value] of Object.entries(draft.with ?? {})) {
+    const known = operation?.inputs.find((input) => input.name === name);
+    places[known?.in ?? (operation?.hasBody ? 'body' : 'query')][name] = value;
+  }
+
+  const value = 'body' in draft ? draft.body : operation?.hasBody ? places.body : undefined;
+  const mediaType = operation?.hasBody ? { 'content-type': 'application/json' } : {};
+  return {
+    operation: draft.to,
+    path: asTexts(places.path),
+    query: asTexts({ ...places.query, ...draft.query }),
+    headers: asTexts({ ...mediaType, ...places.header, ...draft.headers }, (name) => name.toLowerCase()),
+    body: draft.rawBody ?? (value === undefined ? undefined : JSON.stringify(value)),
+  };
+}
+
+export function methodOf({ operation }: Request): string {
+  return operation.slice(0, operation.indexOf(' '));
+}
+
+/** The path and the query. */
+export function targetOf({ operation, path, query }: Request): string {
+  const filled = operation
+    .slice(operation.indexOf(' ') + 1)
+    .replace(/\{(\w+)\}/g, (_, name: string) => encodeURIComponent(path[name] ?? ''));
+  const pairs = Object.entries(query).map((pair) => pair.map(encodeURIComponent).join('='));
+  return pairs.length > 0 ? `${filled}?${pairs.join('&')}` : filled;
+}

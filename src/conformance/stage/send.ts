@@ -1,0 +1,79 @@
+import { messageOf } from '../json';
+import { inMs, nowMs, waitFor } from './clock';
+import type { Exchange } from './exchange';
+import { transmit } from './http';
+import { HEALTH, MONITOR, ORDERS } from './request';
+import type { Stage } from './stage';
+
+export interface Sending {
+  url: string;
+  /** The Order API will keep it waiting. */
+  held: boolean;
+  /** It sets out at once, beside others. Only its data then tells its calls apart. */
+  together: boolean;
+  /** How long to wait for the answer, where the core rules do not say. */
+  timeoutMs?: number;
+}
+
+/** No rule limits the time of an answer that waits for nothing. This only tells slow from never. */
+const PATIENCE_MS = 5000;
+/** Enough past a limit to tell an answer that is late from one that never comes. */
+const OVERTIME_MS = 200;
+
+function deadlineOf({ sentAtMs, calls: [first], conditions }: Exchange, { limits }: Stage): number {
+  const { orderApiMs, publishMs, slackMs } = limits;
+  if (first?.fault?.endsWith('hang')) return first.receivedAtMs + orderApiMs + slackMs + OVERTIME_MS;
+  const startMs = first?.receivedAtMs ?? sentAtMs;
+  if (first && conditions.kafka) {
+    return startMs + (conditions.orderApiDelayMs ?? 0) + publishMs + slackMs + OVERTIME_MS;
+  }
+  const mayResend = conditions.orderApiAway === true || first?.fault?.includes('drop') === true;
+  return startMs + (mayResend ? 2 : 1) * PATIENCE_MS + 2 * slackMs;
+}
+
+async function carryOut(
+  stage: Stage,
+  exchange: Exchange,
+  sending: Sending,
+  setOut: () => void,
+): Promise<void> {
+  const giveUp = new AbortController();
+  exchange.sentAtMs = nowMs();
+  stage.traffic.exchanges.push(exchange);
+  const isOver = (): boolean => {
+    if (exchange.calls.length > 0) setOut();
+    return exchange.endedAtMs !== undefined;
+  };
+  const { timeoutMs } = sending;
+  const deadline = (): number => (timeoutMs ? exchange.sentAtMs + timeoutMs : deadlineOf(exchange, stage));
+  const answer = transmit(sending.url, exchange.request, giveUp.signal);
+  waitFor(isOver, deadline, stage.signal)
+    .catch(() => false)
+    .then((over) => (over ? undefined : giveUp.abort()), messageOf);
+  try {
+    exchange.answer = await answer;
+  } catch (error) {
+    exchange.silence = giveUp.signal.aborted
+      ? `no answer within ${inMs(nowMs() - exchange.sentAtMs)}`
+      : `no answer: ${messageOf(error)}`;
+  }
+  exchange.endedAtMs = nowMs();
+}
+
+/** Sends the request when its turn comes, and fills in the answer or the reason for having none. */
+export async function send(stage: Stage, exchange: Exchange, sending: Sending): Promise<void> {
+  const { operation } = exchange.request;
+  const callsNothing = operation === MONITOR || operation === HEALTH;
+  const turns: (() => void)[] = [];
+  try {
+    if (sending.held && !sending.together && !callsNothing) turns.push(await stage.held.enter());
+    if (operation === ORDERS && !sending.together) turns.push(await stage.ordersLane.enter());
+    const leaveGate = sending.together || callsNothing ? () => undefined : await stage.gate.enter();
+    turns.push(leaveGate);
+    stage.signal.throwIfAborted();
+    await carryOut(stage, exchange, sending, leaveGate);
+    stage.signal.throwIfAborted();
+  } finally {
+    for (const leave of turns) leave();
+  }
+}

@@ -1,0 +1,137 @@
+import { setMaxListeners } from 'node:events';
+import { mkdtempSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { CaptureBroker } from '../../sandbox/kafka/capture-broker';
+import { OrderApiSimulator, type SimulatorOptions } from '../../sandbox/order-api/simulator';
+import { Random } from '../random';
+import type { Specs } from '../spec/specs';
+import { Candidate, type Command } from './candidate';
+import { BLOCK_SIZE, reservePorts } from './ports';
+import { Semaphore } from './semaphore';
+import { candidateEnvironment, DEFAULTS, type Drawn, drawSettings, type Limits } from './settings';
+import { Traffic } from './traffic';
+
+/** What all the stages of one run share. */
+export interface Setup {
+  specs: Specs;
+  seed: number;
+  slackMs: number;
+  startTimeoutMs: number;
+  /** Missing when someone else starts the candidate. */
+  command?: Command;
+  env: NodeJS.ProcessEnv;
+  signal?: AbortSignal;
+}
+
+export type SandboxOptions = Pick<SimulatorOptions, 'pathPrefix' | 'tls'> & Partial<Drawn>;
+
+/** Few enough for a service with a small pool of threads or connections to have one to spare. */
+const HELD_AT_ONCE = 4;
+const FIRST_CANDIDATE_PORT = 3;
+
+/** One sandbox, the candidates started against it, and the traffic between them. */
+export class Stage {
+  readonly traffic = new Traffic();
+  readonly candidates: Candidate[] = [];
+  readonly limits: Limits;
+  readonly dataDir = mkdtempSync(join(tmpdir(), 'product-bff-'));
+  /** Aborted when the run is interrupted, the candidate is lost, or the first failure ends the run. */
+  readonly signal: AbortSignal;
+  /** A request holds the gate until it is answered or has made its first call. */
+  readonly gate = new Semaphore(1);
+  readonly ordersLane = new Semaphore(1);
+  /** Requests that the Order API keeps waiting. */
+  held = new Semaphore(HELD_AT_ONCE);
+  /** By operation: how many requests in a row got no answer. */
+  readonly unanswered = new Map<string, number>();
+  searchesWork = false;
+  /** When the Order API last came back. Until then, attempts could not be seen. */
+  orderApiBackAtMs = 0;
+  private readonly halting = new AbortController();
+
+  private constructor(
+    readonly setup: Setup,
+    readonly name: string,
+    readonly drawn: Drawn,
+    readonly orderApi: OrderApiSimulator,
+    readonly kafka: CaptureBroker,
+    private readonly ports: { first: number; release: () => void },
+  ) {
+    this.limits = { orderApiMs: drawn.orderApiMs, publishMs: drawn.publishMs, slackMs: setup.slackMs };
+    this.signal = AbortSignal.any([this.halting.signal, ...(setup.signal ? [setup.signal] : [])]);
+    setMaxListeners(0, this.signal);
+    orderApi.on('call', (call) => void this.traffic.ownerOf(call));
+    kafka.on('record', (record) => this.traffic.fileRecord(record));
+  }
+
+  static async open(setup: Setup, name: string, options: SandboxOptions = {}): Promise<Stage> {
+    const random = new Random(setup.seed, `stage ${name}`);
+    const drawn = { ...drawSettings(random), ...(name === 'defaults' && DEFAULTS), ...options };
+    const seed = random.integer(1, 2 ** 31);
+    const ports = await reservePorts(random);
+    let orderApi: OrderApiSimulator | undefined;
+    try {
+      orderApi = await OrderApiSimulator.start({ ...drawn, seed, port: ports.first + 1 });
+      // The default topic exists too, so that a record sent there by mistake is seen for what it is.
+      const topics = [...new Set([drawn.topic, DEFAULTS.topic])];
+      const kafka = await CaptureBroker.start({ topics, port: ports.first + 2 });
+      return new Stage(setup, name, drawn, orderApi, kafka, ports);
+    } catch (error) {
+      ports.release();
+      await orderApi?.close();
+      throw error;
+    }
+  }
+
+  /** The one started last. Requests go to it unless they name another. */
+  get candidate(): Candidate {
+    const candidate = this.candidates.at(-1);
+    if (!candidate) throw new Error('A check with its own launch must call probe.stage.launch() first.');
+    return candidate;
+  }
+
+  /** The launch variables, but for `PORT`. */
+  get settings(): Record<string, string> {
+    const required = {
+      ORDER_API_URL: this.orderApi.url,
+      ORDER_API_KEY: this.drawn.apiKey,
+      KAFKA_BOOTSTRAP_SERVERS: this.kafka.address,
+      // Always given: left to its default, a service might open a real database and work off real monitors.
+      DATABASE_URL: `sqlite:${join(this.dataDir, 'bff.sqlite')}`,
+    };
+    if (this.name === 'defaults') {
+      return { ...required, KAFKA_BOOTSTRAP_SERVERS: `127.0.0.1:${this.ports.first},${this.kafka.address}` };
+    }
+    return {
+      ...required,
+      ORDER_API_TIMEOUT_MS: String(this.limits.orderApiMs),
+      KAFKA_TOPIC: this.drawn.topic,
+      KAFKA_PUBLISH_TIMEOUT_MS: String(this.limits.publishMs),
+    };
+  }
+
+  /** Starts the command on the next of five ports, and does not wait. An `undefined` setting is left out. */
+  launch(settings: NodeJS.ProcessEnv = {}, change: Partial<Command> = {}): Candidate {
+    const { command, env } = this.setup;
+    if (!command) throw new Error('This check starts the service itself, so it needs --cmd.');
+    const offset = FIRST_CANDIDATE_PORT + (this.candidates.length % (BLOCK_SIZE - FIRST_CANDIDATE_PORT));
+    const port = settings.PORT ?? String(this.ports.first + offset);
+    const environment = candidateEnvironment(env, { PORT: port, ...this.settings, ...settings });
+    const url = `http://127.0.0.1:${port}`;
+    this.candidates.push(Candidate.spawn(url, { ...command, ...change }, environment, this.dataDir));
+    return this.candidate;
+  }
+
+  /** Ends every check on this stage. Those under way count as not run. */
+  halt(reason: string): void {
+    this.halting.abort(new Error(reason));
+  }
+
+  async close(): Promise<void> {
+    await Promise.all(this.candidates.map((candidate) => candidate.stop()));
+    await Promise.all([this.orderApi.close(), this.kafka.close()]);
+    this.ports.release();
+    rmSync(this.dataDir, { recursive: true, force: true, maxRetries: 3 });
+  }
+}
