@@ -7,7 +7,8 @@ gate='.'
 # The logins whose approval of the latest commit clears a finding. For a team, list its members.
 approvers=()
 
-tests=('test/' 'spec/' 'openapi.yaml' 'asyncapi.yaml')
+tests=('test/' 'spec/' 'src/conformance/' 'openapi.yaml' 'asyncapi.yaml')
 setup='npm ci'
-run='JEST_JUNIT_OUTPUT_NAME=guard-results.xml npm test -- --ci --reporters=default --reporters=jest-junit'
-results=('guard-results.xml')
+run='JEST_JUNIT_OUTPUT_NAME=guard-results.xml npm test -- --ci --reporters=default --reporters=jest-junit
+node bin/product-bff.js conform --level production --seed 1 --out conformance-report'
+results=('guard-results.xml' 'conformance-report/junit.xml')
