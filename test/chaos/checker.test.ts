@@ -1,0 +1,61 @@
+import { check, VIOLATIONS } from './checker';
+import { asked, attempt, ended, order, pending, polled, searched } from './events';
+import type { History } from './history';
+
+const deferred = asked(1, 202, { monitor: 70 });
+const keyed = { keyed: true };
+const later = { startMs: 10, endMs: 11 };
+
+// prettier-ignore
+const ALLOWED: [string, History][] = [
+  ['a 201 with its order', [asked(1, 201, { id: 5 }), attempt(1, 'a'), order(1, 5)]],
+  ['a 202 that ends with its order', [deferred, attempt(1, 'a'), attempt(1, 'a'), pending(70, 1), ended(70, 1, 5), ended(70, 1, 5, later), order(1, 5)]],
+  ['a crash that left no order', [asked(1, 'no-answer')]],
+  ['a crash that left one order', [asked(1, 'no-answer'), order(1, 5)]],
+  ['an unknown outcome that left one order', [asked(1, 503, { code: 'outcome-unknown' }), order(1, 5)]],
+  ['a key that failed, was deferred and then answered', [asked(1, 503, { ...keyed, code: 'database-down' }), { ...deferred, ...keyed }, asked(1, 201, { ...keyed, id: 5 }), ended(70, 1, 5), order(1, 5)]],
+  ['a pending poll that overlaps the ending', [deferred, ended(70, 1, 5), pending(70, 1, { endMs: 9 }), order(1, 5)]],
+  ['polls that fail after the ending', [deferred, ended(70, 1, 5), polled(70, 503, later), polled(70, 'no-answer', later), order(1, 5)]],
+  ['failed searches, with a record or without', [searched(8, 503), searched(9, 503), { type: 'record', productId: 9 }]],
+  ['a search with its record', [searched(8, 200), { type: 'record', productId: 8 }]],
+];
+
+// prettier-ignore
+const FORBIDDEN: [kind: string, when: string, History][] = [
+  ['lost', 'a 201 has no order', [asked(1, 201, { id: 5 })]],
+  ['lost', 'a 202 has no order', [deferred, ended(70, 1, 5)]],
+  ['lost', 'a monitor vanishes, though the order exists', [deferred, polled(70, 404), order(1, 5)]],
+  ['lost', 'a monitor vanishes after it ended', [deferred, ended(70, 1, 5), polled(70, 404, later), order(1, 5)]],
+  ['lost', 'a monitor never ends', [deferred, pending(70, 1), order(1, 5)]],
+  ['lost', 'a monitor ends with an error', [deferred, ended(70, 1), order(1, 5)]],
+  ['lost', 'a 202 names no monitor', [asked(1, 202), order(1, 5)]],
+  ['doubled', 'a 202 has two orders', [deferred, ended(70, 1, 6), order(1, 5), order(1, 6)]],
+  ['doubled', 'a crash left two orders', [asked(1, 'no-answer'), order(1, 5), order(1, 6)]],
+  ['doubled', 'a key has two orders', [asked(1, 201, { ...keyed, id: 5 }), asked(1, 201, { ...keyed, id: 6 }), order(1, 5), order(1, 6)]],
+  ['wrong-id', "a 201 names another creation's order", [asked(1, 201, { id: 6 }), asked(2, 201, { id: 6 }), order(1, 5), order(2, 6)]],
+  ['wrong-id', 'a 201 names no order', [asked(1, 201), order(1, 5)]],
+  ['wrong-id', 'a monitor names another order', [deferred, ended(70, 1, 6), order(1, 5)]],
+  ['key-changed', 'a retry has a new key, even if nothing was doubled', [asked(1, 'no-answer'), attempt(1, 'a'), attempt(1, 'b')]],
+  ['unasked', 'nobody asked for an order', [order(1, 5)]],
+  ['unasked', 'a refused creation has an order', [asked(1, 503, { code: 'overloaded' }), order(1, 5)]],
+  ['monitor-mixed-up', 'a key has two monitors', [deferred, asked(1, 202, { monitor: 71 }), ended(70, 1, 5), ended(71, 1, 5), order(1, 5)]],
+  ['monitor-mixed-up', 'a monitor shows another request', [deferred, ended(70, 2, 5), order(1, 5)]],
+  ['monitor-changed', 'it is pending again', [deferred, ended(70, 1, 5), pending(70, 1, later), order(1, 5)]],
+  ['monitor-changed', 'it shows another ending', [deferred, ended(70, 1, 5), ended(70, 1), order(1, 5)]],
+  ['record-missing', "the topic has only another search's record", [searched(8, 200), { type: 'record', productId: 9 }]],
+  ['wrong-status', 'a creation gets 500', [asked(1, 500)]],
+  ['wrong-status', 'a search gets 502', [searched(8, 502)]],
+  ['crashed', 'a replica ends', [{ type: 'crash', replica: 1, log: 'TypeError' }]],
+];
+
+it.each(ALLOWED)('allows %s', (_name, history) => {
+  expect(check(history)).toEqual([]);
+});
+
+it.each(FORBIDDEN)('finds %s when %s', (kind, _when, history) => {
+  expect(check(history).map((violation) => violation.kind)).toEqual([kind]);
+});
+
+it('has a case for each kind of violation', () => {
+  expect(new Set(FORBIDDEN.map(([kind]) => kind))).toEqual(new Set(Object.keys(VIOLATIONS)));
+});

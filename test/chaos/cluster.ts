@@ -1,0 +1,74 @@
+import { execFile } from 'node:child_process';
+import { mkdtempSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { promisify } from 'node:util';
+import { buildMutant } from '../mutants/build-mutant';
+import { BIN } from '../support/cli';
+import { type Postgres, startPostgres } from '../support/postgres';
+import { RealKafka } from '../support/real-kafka';
+import type { Recorder } from './history';
+import { MUTANTS } from './mutants';
+import { TroubledOrderApi } from './order-api';
+import type { Options } from './plan';
+import { Replica } from './replica';
+
+export interface Cluster {
+  orderApi: TroubledOrderApi;
+  kafka: RealKafka;
+  postgres: Postgres | undefined;
+  replicas: Replica[];
+}
+
+/** Three replicas on PostgreSQL or one on SQLite, at their default settings, for as long as `use` takes. */
+export async function withCluster(
+  { seed, database, mutant }: Options,
+  recorder: Recorder,
+  use: (cluster: Cluster) => Promise<void>,
+): Promise<void> {
+  const dir = mkdtempSync(join(tmpdir(), 'chaos-'));
+  const undo: (() => unknown)[] = [() => rmSync(dir, { recursive: true, force: true })];
+  try {
+    const bin = mutant ? buildMutant(MUTANTS[mutant], join(dir, 'mutant')) : BIN;
+    const postgres = database === 'postgres' ? await startPostgres() : undefined;
+    undo.push(() => postgres?.close());
+    const kafka = await RealKafka.start();
+    undo.push(() => kafka.stop());
+    const orderApi = new TroubledOrderApi(seed, recorder);
+    await orderApi.start();
+    undo.push(() => orderApi.close());
+
+    const settings = {
+      ORDER_API_KEY: orderApi.simulator.apiKey,
+      KAFKA_BOOTSTRAP_SERVERS: kafka.address,
+      DATABASE_URL: postgres?.url ?? `sqlite:${join(dir, 'bff.sqlite')}`,
+    };
+    const replicas: Replica[] = [];
+    for (let index = 0; index < (postgres ? 3 : 1); index++) {
+      const ORDER_API_URL = await orderApi.openDoor();
+      replicas.push(new Replica(index, bin, { ...settings, ORDER_API_URL }, recorder));
+      undo.push(() => replicas[index].kill());
+    }
+    // Together, on an empty database: they race to migrate it.
+    await allOrFirstError(replicas.map((replica) => replica.start()));
+    await use({ orderApi, kafka, postgres, replicas });
+  } finally {
+    for (const step of undo.reverse()) await step();
+  }
+}
+
+/** Unlike `Promise.all`, it leaves nothing running behind an error. */
+export async function allOrFirstError(work: Promise<unknown>[]): Promise<void> {
+  await Promise.allSettled(work);
+  await Promise.all(work);
+}
+
+/** The product id in each of the topic's records, read by a client that shares no code with the service. */
+export async function publishedProductIds({ address, topic }: RealKafka): Promise<number[]> {
+  const consume = ['-C', '-b', address, '-t', topic, '-o', 'beginning', '-e', '-q'];
+  const { stdout } = await promisify(execFile)('kcat', consume, { maxBuffer: 2 ** 28, timeout: 60_000 });
+  return stdout
+    .split('\n')
+    .filter(Boolean)
+    .map((value) => JSON.parse(value).id);
+}

@@ -1,0 +1,86 @@
+// A run in which nothing went wrong proves nothing. This says what a history put to the test, and what it did not.
+import { type DatabaseKind, type Event, type FaultKind, groupBy, type History, only } from './history';
+
+/** How long the service's leases last. */
+export const LEASE_MS = 6000;
+
+export function faultKinds(database: DatabaseKind): FaultKind[] {
+  const always = ['kill-replica', 'freeze-replica', 'restart-kafka'] as const;
+  const orderApi = ['order-api-hangs', 'order-api-drops', 'order-api-fails'] as const;
+  return [...always, ...(database === 'postgres' ? ['restart-postgres' as const] : []), ...orderApi];
+}
+
+/** Whether the history shows that the fault struck work under way. */
+export function hit(fault: Event<'fault'>, history: History, database: DatabaseKind): boolean {
+  const during = (atMs: number) => atMs >= fault.startMs && atMs <= fault.endMs;
+  const answered = (...codes: string[]) =>
+    history.some((event) => 'code' in event && codes.includes(event.code ?? '') && during(event.endMs));
+  const attempts = () => only(history, 'attempt').filter(({ atMs }) => during(atMs));
+
+  switch (fault.kind) {
+    case 'kill-replica':
+      return fault.held !== undefined;
+    case 'freeze-replica': {
+      if (fault.held === undefined || fault.endMs - fault.startMs <= LEASE_MS) return false;
+      if (database === 'sqlite') return true;
+      return attempts().some(({ mark, replica }) => mark === fault.held && replica !== fault.replica);
+    }
+    case 'restart-postgres':
+      return answered('database-down', 'outcome-unknown');
+    case 'restart-kafka':
+      return answered('kafka-down', 'publish-not-acked', 'publish-rejected');
+    default:
+      return attempts().some(({ met }) => met === fault.kind);
+  }
+}
+
+export function tally(history: History) {
+  const [{ database }] = only(history, 'run');
+  const creations = [...groupBy(only(history, 'creation'), ({ mark }) => mark).values()];
+  const count = (test: (requests: Event<'creation'>[]) => boolean) => creations.filter(test).length;
+  const got = (status: number) => (requests: Event<'creation'>[]) =>
+    requests.some((request) => request.status === status);
+  const endings = only(history, 'poll').filter(({ view }) => view?.response);
+  const faults = only(history, 'fault');
+
+  return {
+    creations: creations.length,
+    keyed: count(([{ keyed }]) => keyed),
+    resent: count((requests) => requests.length > 1),
+    created: count((requests) => got(201)(requests) && !got(202)(requests)),
+    deferred: count(got(202)),
+    cutOff: count((requests) => requests.some(({ status }) => status === 'no-answer')),
+    orders: only(history, 'order').length,
+    readAgain: [...groupBy(endings, ({ monitor }) => monitor).values()].filter(({ length }) => length > 1)
+      .length,
+    searches: only(history, 'search').length,
+    found: only(history, 'search').filter(({ status }) => status === 200).length,
+    faults: faultKinds(database).map((kind) => {
+      const made = faults.filter((fault) => fault.kind === kind);
+      return { kind, made: made.length, hit: made.filter((fault) => hit(fault, history, database)).length };
+    }),
+  };
+}
+
+/** The reasons why a history without violations would still be no proof. */
+export function gaps(history: History): string[] {
+  const { creations, keyed, resent, created, deferred, cutOff, readAgain, searches, found, faults } =
+    tally(history);
+  const twentieth = (total: number) => Math.max(5, Math.ceil(total / 20));
+  const sum = (field: 'made' | 'hit') => faults.reduce((total, fault) => total + fault[field], 0);
+  const demands: [what: string, seen: number, least: number][] = [
+    ['creations with a key', keyed, twentieth(creations)],
+    ['creations without a key', creations - keyed, twentieth(creations)],
+    ['keys sent more than once', resent, twentieth(creations)],
+    ['creations answered 201', created, twentieth(creations)],
+    ['creations answered 202', deferred, twentieth(creations)],
+    ['creations whose caller was cut off', cutOff, 1],
+    ['monitors read again after they ended', readAgain, deferred],
+    ['searches answered 200', found, twentieth(searches)],
+    ['faults that hit work under way', sum('hit'), Math.ceil(sum('made') * 0.75)],
+    ...faults.map(({ kind, hit }): [string, number, number] => [`${kind} faults that hit`, hit, 1]),
+  ];
+  return demands
+    .filter(([, seen, least]) => seen < least)
+    .map(([what, seen, least]) => `${what}: ${seen}, and at least ${least} are needed`);
+}

@@ -1,0 +1,110 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { Clients } from './clients';
+import { allOrFirstError, type Cluster } from './cluster';
+import { hit } from './coverage';
+import type { Event, Recorder } from './history';
+import type { PlannedFault } from './plan';
+
+/** How long a fault waits for work to strike, and how much longer than planned it lasts to be felt. */
+const PATIENCE_MS = 15_000;
+/** The load goes on for this long after the last fault. */
+const RECOVERY_MS = 3000;
+
+/** Makes the faults. Those on one part of the system come in turn; those on different parts overlap. */
+export class Nemesis {
+  constructor(
+    private readonly cluster: Cluster,
+    private readonly clients: Clients,
+    private readonly recorder: Recorder,
+  ) {}
+
+  async run(plan: PlannedFault[]): Promise<void> {
+    const beganAtMs = this.recorder.nowMs();
+    await allOrFirstError(
+      ['replica', 'postgres', 'kafka', 'order-api'].map(async (part) => {
+        for (const fault of plan.filter(({ kind }) => kind.includes(part))) {
+          // The pause lets a part that has just come back do some work.
+          await sleep(Math.max(1000, beganAtMs + fault.atMs - this.recorder.nowMs()));
+          await this.make(fault);
+        }
+      }),
+    );
+    await sleep(RECOVERY_MS);
+  }
+
+  private async make(fault: PlannedFault): Promise<void> {
+    const { orderApi, kafka, postgres, replicas } = this.cluster;
+    switch (fault.kind) {
+      case 'kill-replica':
+      case 'freeze-replica': {
+        const retry = await this.retryUnderWay();
+        const replica = replicas[retry?.replica ?? 0];
+        const aim = { replica: replica.index, held: retry?.mark };
+        return fault.kind === 'kill-replica'
+          ? this.hold(
+              fault,
+              () => replica.kill(),
+              () => replica.start(),
+              aim,
+            )
+          : this.hold(
+              fault,
+              () => replica.freeze(),
+              () => replica.thaw(),
+              aim,
+            );
+      }
+      case 'restart-postgres':
+        return this.hold(fault, fault.variant ? postgres!.stop : postgres!.kill, postgres!.start);
+      case 'restart-kafka':
+        return this.hold(
+          fault,
+          () => kafka.kill(),
+          () => kafka.restart(),
+        );
+      default:
+        return this.hold(
+          fault,
+          () => (orderApi.trouble = fault.kind),
+          () => (orderApi.trouble = undefined),
+        );
+    }
+  }
+
+  private async hold(
+    { kind, lastsMs }: PlannedFault,
+    strike: () => unknown,
+    heal: () => unknown,
+    aim?: { replica: number; held?: number },
+  ): Promise<void> {
+    const { recorder } = this;
+    const [startMs, firstEvent] = [recorder.nowMs(), recorder.history.length];
+    const soFar = () => ({ type: 'fault' as const, kind, startMs, endMs: recorder.nowMs(), ...aim });
+    const database = this.cluster.postgres ? 'postgres' : 'sqlite';
+    const missed = aim && aim.held === undefined;
+
+    await strike();
+    await sleep(lastsMs);
+    while (!missed && recorder.nowMs() < startMs + lastsMs + PATIENCE_MS) {
+      if (hit(soFar(), recorder.history.slice(firstEvent), database)) break;
+      await sleep(250);
+    }
+    await heal();
+    recorder.add(soFar());
+  }
+
+  /** The worst moment to lose a replica: it holds a monitor's lease, and waits for the Order API. */
+  private retryUnderWay(): Promise<Event<'attempt'> | undefined> {
+    const { orderApi } = this.cluster;
+    return new Promise((resolve) => {
+      const settle = (attempt?: Event<'attempt'>) => {
+        if (attempt && !this.clients.isLeftToMonitor(attempt.mark)) return;
+        clearTimeout(timer);
+        orderApi.off('hanging', settle);
+        resolve(attempt);
+      };
+      const timer = setTimeout(settle, PATIENCE_MS);
+      orderApi.on('hanging', settle);
+    });
+  }
+}

@@ -1,0 +1,46 @@
+import { type ServiceProcess, startServiceProcess } from '../support/service-process';
+import type { Recorder } from './history';
+
+/** One place in the cluster, filled by one process after another. */
+export class Replica {
+  private service: ServiceProcess | undefined;
+
+  constructor(
+    readonly index: number,
+    private readonly bin: string,
+    private readonly settings: NodeJS.ProcessEnv,
+    private readonly recorder: Recorder,
+  ) {}
+
+  /** Undefined while it is down. A frozen replica still has one, and still gets requests. */
+  get url(): string | undefined {
+    return this.service?.url;
+  }
+
+  async start(): Promise<void> {
+    const service = await startServiceProcess(this.settings, [process.execPath, this.bin, 'serve']);
+    this.service = service;
+    const kill = () => service.child.kill('SIGKILL');
+    process.once('exit', kill);
+    void service.exited.then(() => {
+      process.off('exit', kill);
+      if (this.service !== service) return;
+      this.service = undefined;
+      this.recorder.add({ type: 'crash', replica: this.index, log: service.log().slice(-2000) });
+    });
+  }
+
+  async kill(): Promise<void> {
+    const { service } = this;
+    this.service = undefined;
+    await service?.stop('SIGKILL');
+  }
+
+  freeze(): void {
+    this.service?.child.kill('SIGSTOP');
+  }
+
+  thaw(): void {
+    this.service?.child.kill('SIGCONT');
+  }
+}

@@ -1,0 +1,84 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { Clients } from './clients';
+import { allOrFirstError, publishedProductIds, withCluster } from './cluster';
+import { type History, Recorder } from './history';
+import { Nemesis } from './nemesis';
+import { type Options, planFaults } from './plan';
+
+/** While this many creations are unfinished no more begin, so a slow machine makes a run longer, not harder. */
+const MAX_OPEN_CREATIONS = 400;
+const CREATIONS_PER_SEARCH = 3;
+/** Retries are at most a minute apart, and a slow creation needs up to three. */
+const SETTLE_MS = 200_000;
+
+export async function runChaos(options: Options): Promise<History> {
+  const { seed, database, mutant } = options;
+  const recorder = new Recorder();
+  recorder.add({ type: 'run', seed, database, mutant });
+
+  await withCluster(options, recorder, async (cluster) => {
+    const clients = new Clients(seed, cluster, recorder);
+    try {
+      let [faulting, loading] = [true, true];
+      const nemesis = new Nemesis(cluster, clients, recorder);
+      await allOrFirstError([
+        nemesis.run(planFaults(options)).finally(() => (faulting = false)),
+        load(clients, options, () => faulting).finally(() => (loading = false)),
+        watchMonitors(clients, () => loading),
+      ]);
+      await readAgain(clients);
+    } finally {
+      await clients.close();
+    }
+    // Nothing may reach the Order API once its orders are counted.
+    await Promise.all(cluster.replicas.map((replica) => replica.kill()));
+    for (const { id, count: mark } of cluster.orderApi.simulator.orders()) {
+      recorder.add({ type: 'order', id, mark });
+    }
+    for (const productId of await publishedProductIds(cluster.kafka)) {
+      recorder.add({ type: 'record', productId });
+    }
+  });
+  recorder.add({ type: 'end', atMs: recorder.nowMs() });
+  return recorder.history;
+}
+
+/** It goes on past `creations` if need be, so that no fault falls on an idle service. */
+async function load(clients: Clients, { creations, rate }: Options, faulting: () => boolean): Promise<void> {
+  const open = new Set<Promise<unknown>>();
+  let dueAtMs = performance.now();
+  for (let mark = 1; mark <= creations || faulting(); mark++) {
+    dueAtMs = Math.max(dueAtMs + 1000 / rate, performance.now() - 100);
+    await sleep(Math.max(0, dueAtMs - performance.now()));
+    if (open.size >= MAX_OPEN_CREATIONS) await Promise.race(open);
+    const work = Promise.all([clients.create(mark), mark % CREATIONS_PER_SEARCH || clients.search(mark)]);
+    open.add(work);
+    // One that fails stays in the set, and ends the run when it is awaited.
+    work.then(() => open.delete(work)).catch(() => undefined);
+  }
+  await Promise.all(open);
+}
+
+async function watchMonitors(clients: Clients, loading: () => boolean): Promise<void> {
+  const round = async () => {
+    await Promise.all([sleep(1000), inParallel(clients.unendedMonitors(), (id) => clients.poll(id))]);
+  };
+  while (loading()) await round();
+  const untilMs = performance.now() + SETTLE_MS;
+  while (clients.unendedMonitors().length > 0 && performance.now() < untilMs) await round();
+}
+
+/** By now every frozen replica has woken, and has had its chance to overwrite an ending. */
+function readAgain(clients: Clients): Promise<void> {
+  return inParallel([...clients.monitors.values()], async (monitor) => {
+    for (let tries = 0; tries < 3; tries++) if (await clients.poll(monitor)) return;
+  });
+}
+
+async function inParallel<T>(items: T[], work: (item: T) => Promise<unknown>): Promise<void> {
+  const queue = items.values();
+  const worker = async () => {
+    for (const item of queue) await work(item);
+  };
+  await allOrFirstError(Array.from({ length: 32 }, worker));
+}
