@@ -1,3 +1,4 @@
+import { resolve } from 'node:path';
 import type { Check } from './check';
 import { WRITTEN_CHECKS } from './checks';
 import { answerScenarios } from './derived/answers';
@@ -27,33 +28,41 @@ function readPack(dir: string, problems: string[]): Written[] {
   return found;
 }
 
-/** Gathers every check, and holds each example and scenario to the specs. */
-export function loadCatalogue(specs: Specs, packs: readonly string[] = []): Catalogue {
-  const { files } = specs;
-  const { count, problems } = validateInlineExamples(specs);
-  const schema = fieldsOf(JSON.parse(readText(files.scenarioSchema)));
-  const written = [
-    ...[files.scenarios, files.examples].flatMap((dir) => readScenarios(dir, problems)),
-    ...[...new Set(packs)].flatMap((dir) => readPack(dir, problems)),
-  ];
-  const derived = [...[...specs.bff.core.values()].flatMap(inputScenarios), ...answerScenarios(specs)];
+function idOf({ value }: Written): string {
+  const { id } = fieldsOf(value);
+  return typeof id === 'string' ? id : '';
+}
 
+/**
+ * Gathers every check, and holds each example and scenario to the specs. If `only` is a list of exact ids,
+ * the built-in scenarios that it does not name are passed over, so that one check reruns quickly.
+ */
+export function loadCatalogue(specs: Specs, packs: readonly string[] = [], only: readonly string[] = []): Catalogue {
+  const { files } = specs;
+  const problems: string[] = [];
+  const derived = [...[...specs.bff.core.values()].flatMap(inputScenarios), ...answerScenarios(specs)];
   const checks = [...WRITTEN_CHECKS, ...derived.map(toCheck)];
   const sources = new Map(checks.map(({ id }) => [id, 'a built-in check']));
-  for (const { value, source } of written) {
-    const found = scenarioProblems(value, schema, specs);
-    const { id } = fieldsOf(value);
-    const name = typeof id === 'string' ? id : '';
-    if (sources.has(name)) found.push(`its id is taken by ${sources.get(name) ?? ''}`);
-    if (name) sources.set(name, source);
-    problems.push(...found.map((problem) => `${source}: ${name && `${name}: `}${problem}`));
-    if (found.length === 0) checks.push(toCheck(value as Scenario));
+  const packed = [...new Set(packs.map((dir) => resolve(dir)))].flatMap((dir) => readPack(dir, problems));
+
+  const isNamedIn = (written: Written[]): boolean =>
+    only.length > 0 && only.every((id) => sources.has(id) || written.some((one) => idOf(one) === id));
+  const own = isNamedIn(packed) ? [] : [files.scenarios, files.examples].flatMap((dir) => readScenarios(dir, problems));
+  const isExact = isNamedIn([...own, ...packed]);
+  const written = [...own.filter((one) => !isExact || only.includes(idOf(one))), ...packed];
+  const inline = isExact ? { count: 0, problems: [] } : validateInlineExamples(specs);
+  problems.push(...inline.problems);
+
+  const schema = fieldsOf(JSON.parse(readText(files.scenarioSchema)));
+  for (const one of written) {
+    const found = scenarioProblems(one.value, schema, specs);
+    const id = idOf(one);
+    if (sources.has(id)) found.push(`its id is taken by ${sources.get(id) ?? ''}`);
+    if (id) sources.set(id, one.source);
+    problems.push(...found.map((problem) => `${one.source}: ${id && `${id}: `}${problem}`));
+    if (found.length === 0) checks.push(toCheck(one.value as Scenario));
   }
-  return {
-    checks,
-    problems,
-    counts: { inlineExamples: count, scenarios: written.length, derived: derived.length },
-  };
+  return { checks, problems, counts: { inlineExamples: inline.count, scenarios: written.length, derived: derived.length } };
 }
 
 const PROBLEMS_SHOWN = 20;

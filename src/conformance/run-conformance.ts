@@ -20,7 +20,7 @@ export type { ConformanceOptions } from './run/options';
 export function plan(options: ConformanceOptions = {}): { specs: Specs; checks: Check[] } {
   const { level = 'core', only, packs, url, specDir } = options;
   const specs = loadSpecs(specDir);
-  const { checks, problems } = loadCatalogue(specs, packs);
+  const { checks, problems } = loadCatalogue(specs, packs, only);
   if (problems.length > 0) throw new Error(describeProblems(problems));
   return { specs, checks: select(checks, { level, only, canLaunch: url === undefined }) };
 }

@@ -98,7 +98,7 @@ function scenariosFor({ name, route, send, given }: Target, specs: Specs): Scena
       ...(rules.format === 'date' && BAD_DATES),
     };
     return Object.entries(values).map(([label, value]) => {
-      const filled = substitute(value, variables);
+      const filled = substitute<unknown>(value, variables);
       const invalid = filled === undefined ? required.includes(field) : breach(rules, filled) !== undefined;
       const what = `${field} (${label.replaceAll('-', ' ')})`;
       return scenario(`${slug(field)}-${label}`, what, given({ [field]: value }), invalid);

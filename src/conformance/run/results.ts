@@ -1,5 +1,5 @@
 import type { Check } from '../check';
-import { rootCauses } from '../findings';
+import { type Noted, rootCauses } from '../findings';
 import type { CheckResult } from '../run-result';
 import { timelineOf } from './evidence';
 import type { Trial } from './trial';
@@ -37,7 +37,9 @@ export function resultsOf(
       };
     }
     const { probe, startedAtMs, endedAtMs } = trial;
-    const findings = probe.findings.map(toRoot);
+    // Of a check's findings with one cause, the one that shows the defect itself says more than a symptom.
+    const isSymptom = (finding: Noted): number => Number(toRoot(finding).cause !== finding.cause);
+    const findings = probe.findings.toSorted((a, b) => isSymptom(a) - isSymptom(b)).map(toRoot);
     const logs = probe.stage.candidates.map(({ log }) =>
       probe.exchanges.length > 0
         ? log.text(LOG_CHARACTERS, startedAtMs, endedAtMs + LOG_LAG_MS)

@@ -19,7 +19,9 @@ export interface Schema {
   items?: Schema;
 }
 
-const ajv = new Ajv({ strict: false, allErrors: true, validateSchema: false, formats: fullFormats });
+// Each schema is used only a few hundred times, so compiling it quickly matters more than running it quickly.
+const QUICK = { meta: false, validateSchema: false, inlineRefs: false, code: { optimize: false } };
+const ajv = new Ajv({ ...QUICK, strict: false, allErrors: true, formats: fullFormats });
 
 export function schemaErrors(schema: Schema, value: unknown): ErrorObject[] {
   const validate = ajv.compile(schema);
