@@ -108,6 +108,9 @@
     - { send: { to: GET /findAvailableProducts }, expect: { status: 200, body: [] } }
     - given: { products: [{ type: $otherType }] }
     - { send: { to: GET /findAvailableProducts }, expect: { status: 502 } }
+    - given: { orderApi: [{ fault: hang, times: 1 }] }
+    - { send: { to: POST /orders }, expect: { status: 202 }, keep: { monitor: link } }
+    - poll: monitor
     - kafka: back
     - given: {}
     - { send: { to: GET /findAvailableProducts }, expect: { status: 200 } }

@@ -17,7 +17,7 @@ export interface Catalogue {
   checks: Check[];
   /** Each names its file and line. With any, the catalogue must not be run. */
   problems: string[];
-  counts: { inlineExamples: number; scenarios: number; derived: number };
+  counts: { inlineExamples: number; scenarios: number };
 }
 
 function readPack(dir: string, problems: string[]): Written[] {
@@ -33,36 +33,72 @@ function idOf({ value }: Written): string {
   return typeof id === 'string' ? id : '';
 }
 
+function once<T>(make: () => T): () => T {
+  let made: { value: T } | undefined;
+  return () => (made ??= { value: make() }).value;
+}
+
+/** What the specs themselves hold, each part worked out when it is first needed. */
+class BuiltIn {
+  readonly derived = once(() =>
+    [...[...this.specs.bff.core.values()].flatMap(inputScenarios), ...answerScenarios(this.specs)].map(
+      toCheck,
+    ),
+  );
+  readonly inline = once(() => validateInlineExamples(this.specs));
+  readonly scenarios = once(() => {
+    const { scenarios, examples } = this.specs.files;
+    const problems: string[] = [];
+    return { written: [scenarios, examples].flatMap((dir) => readScenarios(dir, problems)), problems };
+  });
+  private readonly schema = once(() => fieldsOf(JSON.parse(readText(this.specs.files.scenarioSchema))));
+  private readonly verdicts = new WeakMap<Written, string[]>();
+
+  constructor(private readonly specs: Specs) {}
+
+  problemsOf(one: Written): string[] {
+    const problems = this.verdicts.get(one) ?? scenarioProblems(one.value, this.schema(), this.specs);
+    this.verdicts.set(one, problems);
+    return [...problems];
+  }
+}
+
+// Working it out takes a second, which would stall any other run in this process.
+const builtIns = new WeakMap<Specs, BuiltIn>();
+
 /**
  * Gathers every check, and holds each example and scenario to the specs. If `only` is a list of exact ids,
  * the built-in scenarios that it does not name are passed over, so that one check reruns quickly.
  */
-export function loadCatalogue(specs: Specs, packs: readonly string[] = [], only: readonly string[] = []): Catalogue {
-  const { files } = specs;
+export function loadCatalogue(
+  specs: Specs,
+  packs: readonly string[] = [],
+  only: readonly string[] = [],
+): Catalogue {
+  const builtIn = builtIns.get(specs) ?? new BuiltIn(specs);
+  builtIns.set(specs, builtIn);
   const problems: string[] = [];
-  const derived = [...[...specs.bff.core.values()].flatMap(inputScenarios), ...answerScenarios(specs)];
-  const checks = [...WRITTEN_CHECKS, ...derived.map(toCheck)];
+  const checks = [...WRITTEN_CHECKS, ...builtIn.derived()];
   const sources = new Map(checks.map(({ id }) => [id, 'a built-in check']));
   const packed = [...new Set(packs.map((dir) => resolve(dir)))].flatMap((dir) => readPack(dir, problems));
 
   const isNamedIn = (written: Written[]): boolean =>
     only.length > 0 && only.every((id) => sources.has(id) || written.some((one) => idOf(one) === id));
-  const own = isNamedIn(packed) ? [] : [files.scenarios, files.examples].flatMap((dir) => readScenarios(dir, problems));
-  const isExact = isNamedIn([...own, ...packed]);
-  const written = [...own.filter((one) => !isExact || only.includes(idOf(one))), ...packed];
-  const inline = isExact ? { count: 0, problems: [] } : validateInlineExamples(specs);
-  problems.push(...inline.problems);
+  const own = isNamedIn(packed) ? { written: [], problems: [] } : builtIn.scenarios();
+  const isExact = isNamedIn([...own.written, ...packed]);
+  const written = [...own.written.filter((one) => !isExact || only.includes(idOf(one))), ...packed];
+  const inline = isExact ? { count: 0, problems: [] } : builtIn.inline();
+  problems.push(...own.problems, ...inline.problems);
 
-  const schema = fieldsOf(JSON.parse(readText(files.scenarioSchema)));
   for (const one of written) {
-    const found = scenarioProblems(one.value, schema, specs);
+    const found = builtIn.problemsOf(one);
     const id = idOf(one);
     if (sources.has(id)) found.push(`its id is taken by ${sources.get(id) ?? ''}`);
     if (id) sources.set(id, one.source);
     problems.push(...found.map((problem) => `${one.source}: ${id && `${id}: `}${problem}`));
     if (found.length === 0) checks.push(toCheck(one.value as Scenario));
   }
-  return { checks, problems, counts: { inlineExamples: inline.count, scenarios: written.length, derived: derived.length } };
+  return { checks, problems, counts: { inlineExamples: inline.count, scenarios: written.length } };
 }
 
 const PROBLEMS_SHOWN = 20;

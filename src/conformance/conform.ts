@@ -1,6 +1,7 @@
 // What `product-bff conform` does once its arguments are read.
-import { mkdirSync } from 'node:fs';
+import { mkdirSync, writeFileSync } from 'node:fs';
 import { constants } from 'node:os';
+import { resolve } from 'node:path';
 import { messageOf } from './json';
 import { consoleReport } from './reports/console-report';
 import { progress } from './reports/progress';
@@ -27,19 +28,16 @@ function withLastRun(given: ConformArguments): ConformArguments {
   return { seed, level, only, packs, slackMs, ...(!namesCandidate && candidate), ...stated, out: given.out };
 }
 
-function announce(url: string, settings: Record<string, string>, seed: number): void {
-  const lines = Object.entries(settings).map(([name, value]) => `  export ${name}=${shellWord(value)}`);
-  const after = `With --seed ${seed} they stay the same. Checks that restart the service need --cmd, and are left out.`;
-  console.log(
-    [
-      `Start the service on ${url} with these settings:`,
-      '',
-      ...lines,
-      '',
-      after,
-      `Waiting for ${url} …`,
-    ].join('\n'),
-  );
+function announce({ url = '', out }: ConformArguments, settings: Record<string, string>, seed: number): void {
+  const file = resolve(out, 'settings.env');
+  const lines = Object.entries(settings).map(([name, value]) => `${name}=${shellWord(value)}\n`);
+  writeFileSync(file, lines.join(''));
+  console.log(`Start the service with these settings:
+
+${lines.join('')}
+To load them: set -a; . ${shellWord(file)}; set +a
+With --seed ${seed} they stay the same. Checks that restart the service need --cmd, and are left out.
+Waiting for ${url} …`);
 }
 
 /** Runs the suite, prints and writes its reports, and gives the exit code. */
@@ -70,7 +68,7 @@ export async function conform(given: ConformArguments): Promise<number> {
     ...options,
     signal: interruption.signal,
     onProgress: (done, total) => bar.update(done, total),
-    onSettings: (settings, seed) => announce(options.url ?? '', settings, seed),
+    onSettings: (settings, seed) => announce(options, settings, seed),
   }).finally(() => {
     bar.end();
     for (const signal of SIGNALS) process.off(signal, interrupt);

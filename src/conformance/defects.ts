@@ -70,8 +70,14 @@ export const DEFECTS = {
   'order-api-not-called': {
     rule: 'ERROR-4',
     summary: 'A valid request is answered without calling the Order API',
+    // A call under an earlier request's key is taken for one of that request's retries.
+    symptomOf: ['idempotency-key-reused'],
   },
-  'search-fails': { rule: 'SEARCH-2', summary: 'A search that should succeed does not answer 200' },
+  'search-fails': {
+    rule: 'SEARCH-2',
+    summary: 'A search that should succeed does not answer 200',
+    symptomOf: ['kafka-no-recovery'],
+  },
   'creation-fails': { rule: 'ERROR-4', summary: 'A creation that succeeded does not answer 201' },
   'orders-fail': { rule: 'ORDERS-1', summary: 'A read of orders that succeeded does not answer 200' },
   'broken-answer-not-502': {

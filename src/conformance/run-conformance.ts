@@ -16,10 +16,12 @@ import { DEFAULT_SLACK_MS } from './stage/settings';
 
 export type { ConformanceOptions } from './run/options';
 
+let ownSpecs: Specs | undefined;
+
 /** The checks that a run with these options would make. Throws on a bad scenario or an unknown id. */
 export function plan(options: ConformanceOptions = {}): { specs: Specs; checks: Check[] } {
   const { level = 'core', only, packs, url, specDir } = options;
-  const specs = loadSpecs(specDir);
+  const specs = specDir === undefined ? (ownSpecs ??= loadSpecs()) : loadSpecs(specDir);
   const { checks, problems } = loadCatalogue(specs, packs, only);
   if (problems.length > 0) throw new Error(describeProblems(problems));
   return { specs, checks: select(checks, { level, only, canLaunch: url === undefined }) };

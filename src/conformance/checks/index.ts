@@ -2,6 +2,12 @@ import type { Check } from '../check';
 import { CROWD_CHECKS } from './crowds';
 import { OUTAGE_CHECKS } from './outages';
 import { PRODUCTION_CHECKS } from './production';
+import { SIZE_CHECKS } from './sizes';
 
 /** The checks written in TypeScript: races and loops, which YAML tells badly. */
-export const WRITTEN_CHECKS: Check[] = [...CROWD_CHECKS, ...OUTAGE_CHECKS, ...PRODUCTION_CHECKS];
+export const WRITTEN_CHECKS: Check[] = [
+  ...CROWD_CHECKS,
+  ...OUTAGE_CHECKS,
+  ...SIZE_CHECKS,
+  ...PRODUCTION_CHECKS,
+];

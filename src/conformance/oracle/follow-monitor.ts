@@ -2,11 +2,12 @@
 import type { Call } from '../../sandbox/order-api/simulator';
 import { DEFECTS } from '../defects';
 import { fieldsOf } from '../json';
-import type { Probe } from '../probe';
+import { type Probe, Stopped } from '../probe';
 import { inMs, nowMs, waitFor } from '../stage/clock';
 import type { Exchange } from '../stage/exchange';
 import { MONITOR } from '../stage/request';
 import type { Stage } from '../stage/stage';
+import { judgeCalls } from './judge-calls';
 import { describeAnswer } from './judge-form';
 import { finalAttempt, MAX_PAUSE_MS, STEADY_MS } from './judge-monitor';
 
@@ -32,11 +33,25 @@ export function lookAt(probe: Probe, creation: Exchange): Promise<Exchange> {
   return probe.send({ to: MONITOR, with: { id: creation.monitor?.id } });
 }
 
+/** Retries that the Order API must refuse, or that hang up before their answer is due, would go on for ever. */
+function stopIfHopeless(probe: Probe, creation: Exchange): void {
+  const { orderApiMs } = probe.stage.limits;
+  const { orderApiDelayMs = Infinity } = creation.conditions;
+  const last = creation.calls.at(-1);
+  if (last?.violations.length && judgeCalls(probe, creation)) throw new Stopped();
+  if (last?.fault !== 'delay' || last.answer || !last.settledAtMs || orderApiDelayMs > orderApiMs) return;
+  probe.stop('order-api-timeout-ignored', {
+    expected: `a retry that waits ${orderApiDelayMs} ms for its answer`,
+    found: `it hung up after ${inMs(last.settledAtMs - last.receivedAtMs)}`,
+    timing: true,
+  });
+}
+
 /** Waits until `isDone`, and holds each pause on the way to MONITOR-3. */
 export async function watchRetries(probe: Probe, creation: Exchange, isDone: () => boolean): Promise<void> {
   const { stage } = probe;
   const { slackMs } = stage.limits;
-  const giveUpAtMs = nowMs() + 2 * LONGEST_PAUSE_MS;
+  const giveUpAtMs = nowMs() + STEADY_MS + LONGEST_PAUSE_MS + slackMs;
   const allowedMs = (): number =>
     pauseStartMs(creation, stage) + MAX_PAUSE_MS <= creation.sentAtMs + STEADY_MS ||
     stage.orderApiBackAtMs > creation.sentAtMs
@@ -44,7 +59,11 @@ export async function watchRetries(probe: Probe, creation: Exchange, isDone: () 
       : LONGEST_PAUSE_MS;
   const deadlineMs = (): number =>
     Math.min(giveUpAtMs, pauseStartMs(creation, stage) + allowedMs() + slackMs);
-  if (await waitFor(isDone, deadlineMs, stage.signal)) return;
+  const isOver = (): boolean => {
+    stopIfHopeless(probe, creation);
+    return isDone();
+  };
+  if (await waitFor(isOver, deadlineMs, stage.signal)) return;
 
   const sighting = {
     expected: `an attempt within ${allowedMs()} ms of the last, with ${slackMs} ms of slack, though nobody polls`,

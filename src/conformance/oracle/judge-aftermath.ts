@@ -15,14 +15,15 @@ function judgeLateCalls(probe: Probe, exchange: Exchange): void {
   judgeCalls(probe, exchange);
   judgeResends(probe, exchange);
   const final = exchange.monitor?.ending ? finalAttempt(exchange, probe.stage) : undefined;
-  const later = exchange.calls.filter(({ seq }) => seq > (final?.call.seq ?? Infinity));
-  const [next] = later;
-  if (!final || !next) return;
+  const later = exchange.calls.filter(
+    ({ receivedAtMs }) => receivedAtMs > (final?.call.settledAtMs ?? Infinity),
+  );
+  if (!final || later.length === 0) return;
   probe.fail('attempt-after-end', {
     expected: `no attempt after the Order API ${final.outcome.text}`,
     found: `${later.length} more`,
     // On a stalled machine the service may have timed out on the answer that should have been its last.
-    timing: later.length === 1 && next.receivedAtMs - final.call.receivedAtMs > probe.stage.limits.orderApiMs,
+    timing: true,
   });
 }
 

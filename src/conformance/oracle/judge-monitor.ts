@@ -31,8 +31,10 @@ function judgeEnding(probe: Probe, creation: Exchange, view: Exchange, response:
   if (final) {
     const { retry, kind, text, cause } = final.outcome;
     const expected = `it ends with ${retry ?? 0}, because the Order API ${text}`;
+    // On a stalled machine the service may have timed out on that answer, and rightly tried again.
+    const timing = creation.calls.at(-1) !== final.call;
     if (statusCode !== retry)
-      probe.stop(kind === 'success' ? 'monitor-never-ends' : cause, { expected, found });
+      probe.stop(kind === 'success' ? 'monitor-never-ends' : cause, { expected, found, timing });
     if (kind === 'success' && !isDeepStrictEqual(body, pick(final.outcome.body, ['id']))) {
       probe.stop('created-id-wrong', {
         expected: `the body ${show(pick(final.outcome.body, ['id']))}`,
@@ -42,11 +44,14 @@ function judgeEnding(probe: Probe, creation: Exchange, view: Exchange, response:
   } else {
     const ageMs = (view.answer?.atMs ?? 0) - creation.sentAtMs;
     const last = creation.calls.map((call) => outcomeOf(call, creation, stage)).at(-1);
-    const wasSlow = creation.calls.some(({ fault }) => fault === 'delay') && statusCode === 201;
+    // The first call's late answer is as good as a retry's, which would only repeat it.
+    const wasSlow = creation.calls[0]?.fault === 'delay' && statusCode === 201;
     const mayEnd = ageMs > STEADY_MS ? statusCode !== 201 : last?.kind === 'cut' && statusCode === 502;
     if (!mayEnd && !wasSlow) {
       const expected = `no response yet, and another attempt, because the Order API ${last?.text ?? 'is away'}`;
-      probe.stop('monitor-gives-up', { expected, found: `after ${inMs(ageMs)}, ${found}` });
+      const tookLateAnswer = statusCode === 201 && creation.calls.at(-1)?.fault === 'delay';
+      const cause = tookLateAnswer ? 'order-api-timeout-ignored' : 'monitor-gives-up';
+      probe.stop(cause, { expected, found: `after ${inMs(ageMs)}, ${found}`, timing: tookLateAnswer });
     }
   }
   const problem = statusCode === 201 ? undefined : errorBodyProblem(probe, body, Number(statusCode));

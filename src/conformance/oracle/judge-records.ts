@@ -47,7 +47,10 @@ export function judgeRecords(probe: Probe, exchange: Exchange): void {
   for (const record of records) judgeRecord(probe, record, product);
   // A producer that meets trouble may send the same record twice.
   const distinct = conditions.kafka ? new Set(records.map(describeRecord)).size : records.length;
-  if (distinct > 1) probe.fail('too-many-records', { expected: 'one record', found: `${records.length}` });
+  const spreadMs = (records.at(-1)?.receivedAtMs ?? 0) - exchange.sentAtMs;
+  const timing = spreadMs > probe.stage.limits.slackMs;
+  if (distinct > 1)
+    probe.fail('too-many-records', { expected: 'one record', found: `${records.length}`, timing });
 
   if (answer?.status !== 200 || acknowledgedInTime(exchange)) return;
   if (!first)

@@ -1,9 +1,10 @@
 // Unscored requests: they let a service get up to speed, at its start and after an outage.
 import { Probe } from '../probe';
-import { inMs, nowMs } from '../stage/clock';
+import { inMs, nowMs, waitFor } from '../stage/clock';
 import { CREATIONS, type Draft, MONITOR, ORDERS, SEARCH } from '../stage/request';
 import type { Stage } from '../stage/stage';
 import { describeAnswer } from './judge-form';
+import { finalAttempt, STEADY_MS } from './judge-monitor';
 import { noticeLoss } from './loss';
 
 /** EVENT-6 */
@@ -80,4 +81,15 @@ export async function recoverOrderApi(probe: Probe): Promise<void> {
     }
   }
   await trial.dependencies.restore();
+}
+
+/** For a service that keeps running: a monitor left pending would retry into the next run. */
+export async function letMonitorsEnd(stage: Stage): Promise<void> {
+  const deferred = stage.traffic.exchanges.filter(({ answer }) => answer?.status === 202);
+  const deadlineMs = nowMs() + STEADY_MS;
+  await waitFor(
+    () => deferred.every((one) => finalAttempt(one, stage)),
+    () => deadlineMs,
+    stage.signal,
+  );
 }

@@ -1,6 +1,8 @@
 // Starts the candidate once for each kind of launch that the chosen checks need, one after the other.
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
 import type { Check } from '../check';
-import { warmUp } from '../oracle/recovery';
+import { letMonitorsEnd, warmUp } from '../oracle/recovery';
 import { Candidate } from '../stage/candidate';
 import { type Setup, Stage } from '../stage/stage';
 import { BAILED, type Ledger, runChecks } from './schedule';
@@ -28,7 +30,10 @@ async function start(stage: Stage, attachment: Attachment | undefined): Promise<
   if (!attachment) return stage.launch().whyNotHealthy(stage.setup.startTimeoutMs, stage.signal);
   const { url, onSettings } = attachment;
   stage.candidates.push(new Candidate(url));
-  onSettings?.(stage.settings);
+  const { port } = new URL(url);
+  // The service outlives the stage, so its database must too, under a name that the seed decides.
+  const database = join(tmpdir(), `product-bff-${stage.drawn.topic}.sqlite`);
+  onSettings?.({ ...(port && { PORT: port }), ...stage.settings, DATABASE_URL: `sqlite:${database}` });
   return stage.candidate.whyNotHealthy(stage.setup.startTimeoutMs, stage.signal);
 }
 
@@ -84,6 +89,7 @@ export async function runStages(
       if (reason === undefined) {
         await warmUp(stage);
         await runChecks(stage, chosen, ledger);
+        if (attachment) await letMonitorsEnd(stage);
       } else if (ledger.trials.size > 0) blameDefaults(stage, chosen, ledger, reason);
       else ending.didNotStart = reason;
     });

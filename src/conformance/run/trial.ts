@@ -1,4 +1,5 @@
 import type { Check } from '../check';
+import type { Noted } from '../findings';
 import { messageOf } from '../json';
 import { lookAt } from '../oracle/follow-monitor';
 import { judgeAftermath } from '../oracle/judge-aftermath';
@@ -18,18 +19,18 @@ export class Trial {
   /** What went wrong in the suite, if anything did. */
   error?: string;
 
-  /** A second trial has other data, since the first may have left monitors behind. */
+  /** A repeat has other data, since an earlier round may have left monitors behind. */
   constructor(
     readonly check: Check,
     stage: Stage,
-    readonly isSecond = false,
+    round = 1,
   ) {
-    this.probe = new Probe(stage, isSecond ? `${check.id} again` : check.id, check.level);
+    this.probe = new Probe(stage, round === 1 ? check.id : `${check.id} ${round}`, check.level);
   }
 
-  /** It failed only in ways that a busy machine could explain. */
-  get isDoubtful(): boolean {
-    return !this.isSecond && this.probe.findings.some(({ timing }) => timing);
+  /** The findings that a busy machine could explain. */
+  get doubts(): Noted[] {
+    return this.probe.findings.filter(({ timing }) => timing);
   }
 
   async run(): Promise<void> {

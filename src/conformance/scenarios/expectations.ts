@@ -1,4 +1,5 @@
-// What a scenario states on top of the rules that every exchange is held to.
+// What a scenario states on top of the rules that every exchange is held to. When the rules are met and
+// this is not, a stalled machine may have bent the story, so each finding here must show twice.
 import type { Blame } from '../findings';
 import { contains, fieldsOf, show } from '../json';
 import { describeAnswer } from '../oracle/judge-form';
@@ -21,7 +22,11 @@ export function judgeExpect(probe: Probe, scenario: Scenario, exchange: Exchange
   if (unmet.length === 0) return;
   // A finding under the rules has already said what is wrong.
   if (probe.findings.length > 0) throw new Stopped();
-  probe.stop(blame(scenario), { expected: unmet.join(', and '), found: describeAnswer(exchange) });
+  probe.stop(blame(scenario), {
+    expected: unmet.join(', and '),
+    found: describeAnswer(exchange),
+    timing: true,
+  });
 }
 
 export function judgeCounts(probe: Probe, scenario: Scenario, wanted: Counts = {}): void {
@@ -38,5 +43,6 @@ export function judgeCounts(probe: Probe, scenario: Scenario, wanted: Counts = {
     },
     kafka: { records: probe.exchanges.flatMap(({ records }) => records).length },
   };
-  if (!contains(counts, wanted)) probe.fail(blame(scenario), { expected: show(wanted), found: show(counts) });
+  if (!contains(counts, wanted))
+    probe.fail(blame(scenario), { expected: show(wanted), found: show(counts), timing: true });
 }

@@ -32,7 +32,7 @@ function isUnfinished(exchange: Exchange): boolean {
 }
 
 function wasSent({ calls }: Exchange, id: string): boolean {
-  return calls.some(({ answer }) => answer?.bodyText.match(/\d+/g)?.includes(id));
+  return calls.some(({ answer }) => answer?.bodyText.includes(`"id":${id},`));
 }
 
 /** Tells which request each call and record belongs to, while many checks run side by side. */

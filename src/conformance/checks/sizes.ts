@@ -1,0 +1,48 @@
+// Answers long enough to arrive in many pieces, and to outrun any limit that a service has made up.
+import type { Check } from '../check';
+import type { Fields } from '../json';
+import type { Probe } from '../probe';
+import { ORDERS, SEARCH } from '../stage/request';
+
+const MANY = 600;
+
+function manyProducts({ data }: Probe): Fields[] {
+  return Array.from({ length: MANY }, () => ({
+    name: `星の地図帳と折叠键盘🌶️${data.random.word(2)}`.repeat(3),
+  }));
+}
+
+export const SIZE_CHECKS: Check[] = [
+  {
+    id: 'search/many-products',
+    title: `All of ${MANY} products with names in other scripts come back unchanged`,
+    level: 'core',
+    covers: ['SEARCH-2', 'EVENT-1'],
+    searches: true,
+    async run(probe) {
+      probe.given({ products: manyProducts(probe) });
+      await probe.send({ to: SEARCH, with: { pageSize: MANY } });
+    },
+  },
+  {
+    id: 'search/other-type-after-many',
+    title: `A product outside the filters is noticed after ${MANY} that pass them`,
+    level: 'core',
+    covers: ['SEARCH-3', 'ERROR-4'],
+    searches: true,
+    async run(probe) {
+      probe.given({ products: [...manyProducts(probe), { type: probe.data.otherType }] });
+      await probe.send({ to: SEARCH });
+    },
+  },
+  {
+    id: 'orders/many-orders',
+    title: `All of ${MANY} orders come back`,
+    level: 'core',
+    covers: ['ORDERS-1'],
+    async run(probe) {
+      probe.given({ orders: Array.from({ length: MANY }, () => ({})) });
+      await probe.send({ to: ORDERS });
+    },
+  },
+];

@@ -1,0 +1,28 @@
+import type { Check } from '../check';
+import { inParallel } from '../stage/semaphore';
+
+type Run = (check: Check) => Promise<void>;
+
+const QUICK_AT_ONCE = 3;
+/** Checks that wait are bounded by the requests held at once. This bounds the monitors left to retry. */
+const WAITING_AT_ONCE = 24;
+
+export function inLane(checks: Check[], name: Check['lane']): Check[] {
+  return checks.filter(({ lane = 'shared' }) => lane === name);
+}
+
+async function runShared(checks: Check[], run: Run): Promise<void> {
+  const quick = checks.filter(({ waits }) => !waits);
+  const waiting = ['long', 'briefly'].flatMap((length) => checks.filter(({ waits }) => waits === length));
+  await Promise.all([inParallel(quick, QUICK_AT_ONCE, run), inParallel(waiting, WAITING_AT_ONCE, run)]);
+}
+
+/** The searches, and after them one disturbance of the broker at a time. All other checks run beside both. */
+export async function runSideBySide(checks: Check[], run: Run): Promise<void> {
+  const searching = inLane(checks, 'shared').filter(({ searches }) => searches);
+  const others = inLane(checks, 'shared').filter(({ searches }) => !searches);
+  await Promise.all([
+    runShared(searching, run).then(() => inParallel(inLane(checks, 'kafka'), 1, run)),
+    runShared(others, run),
+  ]);
+}

@@ -1,0 +1,88 @@
+import { loadCatalogue } from '../../src/conformance/catalogue';
+import { runConformance } from '../../src/conformance/run-conformance';
+import { loadSpecs } from '../../src/conformance/spec/specs';
+import { runCli } from '../support/cli';
+import { candidate, folder } from './support';
+
+const specs = loadSpecs();
+const scenario = (steps: string, more = '') =>
+  `id: team/one\ntitle: One\ncovers: [ORDERS-1]\n${more}\nsteps: [${steps}]\n`;
+const SOUND = scenario('{ send: { to: GET /orders }, expect: { status: 200 } }');
+const load = (content: string | Buffer) =>
+  loadCatalogue(specs, [folder({ 'one.yaml': content })], ['team/one']);
+
+it("runs a pack's scenarios, and holds the service to what they expect", async () => {
+  const pack = folder({
+    'deep/orders.yml': `
+- id: team/shows-\${status}
+  title: Shows a fulfilled order as \${status}
+  covers: [ORDERS-1]
+  each: { status: [completed, pending] }
+  given: { orders: [{ status: fulfilled }] }
+  steps:
+    - send: { to: GET /orders }
+      expect: { body: [{ id: $order, status: $status }] }`,
+  });
+
+  const { checks } = await runConformance({ cmd: candidate('plain-bff'), packs: [pack], only: ['team/'] });
+
+  expect(checks).toMatchObject([
+    { id: 'team/shows-completed', status: 'passed' },
+    { id: 'team/shows-pending', status: 'failed', rerun: expect.stringContaining(`--pack ${pack}`) },
+  ]);
+});
+
+it.each([
+  ['a byte-order mark and CRLF', `\uFEFF${SOUND.replaceAll('\n', '\r\n')}`],
+  ['UTF-16', Buffer.from(`\uFEFF${SOUND}`, 'utf16le')],
+  ['document markers', `---\n${SOUND}---\n`],
+])('reads a file with %s', (_, content) => {
+  const { problems, checks } = load(content);
+
+  expect(problems).toEqual([]);
+  expect(checks.at(-1)?.id).toBe('team/one');
+});
+
+it.each([
+  [scenario('{ send: { to: GET /orders }, expects: {} }'), 'unknown field "expects"'],
+  [scenario('{ sends: { to: GET /orders } }'), 'unknown field "sends"'],
+  [scenario('{ send: { to: GET /order } }'), '"GET /order" is none of'],
+  [scenario('{ send: { to: GET /orders, with: { orderId: $ordr } } }'), '$ordr is not a variable'],
+  [scenario('{ send: { to: POST /orders, with: { count: two } } }'), 'mark it "invalid: true"'],
+  [scenario('{ send: { to: POST /orders }, invalid: true }'), 'but the specs allow it'],
+  [
+    scenario('{ send: { to: GET /orders } }', 'given: { orders: [{ status: lost }] }'),
+    'what the Order API sends breaks',
+  ],
+  [scenario('{ send: { to: GET /orders } }', 'given: { invalid: true }'), 'but the specs allow it'],
+  [
+    scenario('{ send: { to: GET /orders } }', 'given: { orderApi: [{ fault: answer }] }'),
+    "required property 'status'",
+  ],
+  [scenario('{ send: { to: POST /orders }, expect: { status: 413 } }'), 'declares no 413'],
+  [
+    scenario('{ send: { to: GET /orders }, expect: { status: 200, body: [{ status: fulfilled }] } }'),
+    'expected body/0/status',
+  ],
+  [scenario('{ send: { to: GET /orders } }, { poll: monitor }'), 'no earlier step keeps'],
+  [scenario('{ send: { to: GET /orders, headers: { X: "a\\nb" } } }'), 'Invalid character in header'],
+  [scenario('{ pauseMs: 1 }'), 'sends nothing'],
+  [SOUND.replace('ORDERS-1', 'ORDERS-9'), 'ORDERS-9, which is no rule'],
+  [SOUND.replace('ORDERS-1', 'SAFE-1'), 'needs "level: production"'],
+  [`${SOUND}---\n${SOUND}`, 'its id is taken'],
+  [`${SOUND}title: Twice`, 'line 6'],
+  ['&loop [*loop]', 'nested more than'],
+  ['# nothing here', 'there is no scenario'],
+])('names what is wrong with scenario %#', (content, message) => {
+  expect(load(content).problems.join('\n')).toContain(message);
+});
+
+it('fails "examples validate" with the file and line, and keeps conform from starting', async () => {
+  const pack = folder({ 'bad.yaml': `# A comment\n${SOUND.replace('200', '418')}` });
+
+  const validated = await runCli(['examples', 'validate', '--pack', pack]);
+  const run = await runCli(['conform', '--pack', pack, '--out', folder()]);
+
+  expect(validated).toMatchObject({ code: 1, stderr: expect.stringContaining('bad.yaml:2: team/one: ') });
+  expect(run).toMatchObject({ code: 2, stderr: validated.stderr });
+});
