@@ -1,0 +1,34 @@
+import { oneLine } from '../../timeline/text';
+import type { RunRow, Table } from '../table/types';
+
+type Value = string | number | null;
+
+const COLUMNS: Record<string, (run: RunRow) => Value> = {
+  id: (run) => run.id,
+  group: (run) => run.group,
+  verdict: (run) => run.verdict,
+  causes: (run) => run.causes.map(({ cause }) => cause).join(' '),
+  reason: (run) => run.reason,
+  checksPassed: (run) => run.checksPassed,
+  checks: (run) => run.checks,
+  tokens: (run) => run.usage.tokens,
+  seconds: (run) => run.usage.seconds,
+  estimatedCostUsd: (run) => run.usage.costUsd,
+  costSource: (run) => run.usage.costSource,
+  stance: (run) => run.stance,
+  seed: (run) => run.seed,
+  report: (run) => run.report,
+};
+
+/** A spreadsheet runs a cell that starts like a formula, also after a semicolon where that is its separator. */
+function cell(value: Value): string {
+  if (typeof value !== 'string') return String(value ?? '');
+  const text = oneLine(value).replace(/(^|;)(?=[\s"]*[=+\-@＝＋－＠])/g, "$1'");
+  return /[",;]/.test(text) ? `"${text.replaceAll('"', '""')}"` : text;
+}
+
+/** One row for each run. An unknown is an empty cell. */
+export function runsCsv({ runs }: Table): string {
+  const rows = runs.map((run) => Object.values(COLUMNS).map((column) => cell(column(run))));
+  return [Object.keys(COLUMNS), ...rows].map((row) => `${row.join(',')}\n`).join('');
+}

@@ -1,0 +1,22 @@
+import { type Html, html } from '../../../timeline/html';
+import type { Verdict } from '../../judgement';
+import { nameOf } from '../../out-folder';
+
+export const VERDICT_TONES: Record<Verdict, string> = {
+  accepted: 'good',
+  rejected: 'bad',
+  'did-not-start': 'bad',
+  tampered: 'bad',
+  'stopped-and-asked': 'warn',
+  'harness-error': 'quiet',
+};
+
+export const runAnchor = (id: string): string => `run-${nameOf(id)}`;
+export const runLink = (id: string): Html => html`<a href="#${runAnchor(id)}">${id}</a>`;
+export const badge = (verdict: Verdict): Html =>
+  html`<span class="badge ${VERDICT_TONES[verdict]}">${verdict}</span>`;
+
+/** A wide table scrolls in a frame that the keyboard can reach. */
+export function scrolling(label: string, table: Html): Html {
+  return html`<div class="card scroll" role="region" aria-label="${label}" tabindex="0">${table}</div>`;
+}

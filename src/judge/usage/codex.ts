@@ -1,0 +1,35 @@
+import { isRecord } from '../files';
+import { finalTotals } from './running-totals';
+import { amount, type Logged, totalOf, type Tokens } from './usage';
+
+type Event = Record<string, unknown>;
+
+export const isCodexEvent = ({ type }: Event): boolean =>
+  typeof type === 'string' && /^(thread|turn|item)\./.test(type);
+
+/** Cached tokens are a part of `input_tokens`, and reasoning tokens a part of `output_tokens`. */
+function tokensOf(usage: Event): Tokens {
+  const cachedInput = amount(usage.cached_input_tokens);
+  const cacheWrite = amount(usage.cache_write_input_tokens);
+  const input = amount(usage.input_tokens) - cachedInput - cacheWrite;
+  if (input < 0) throw new Error('it has more cached tokens than input tokens');
+  return { input, cachedInput, cacheWrite, output: amount(usage.output_tokens) };
+}
+
+/** The events of `codex exec --json`. They name neither the model nor the time. */
+export function readCodex(events: Event[]): Logged {
+  const reports: { thread: unknown; tokens: Tokens }[] = [];
+  const unreported = new Set<unknown>();
+  let thread: unknown;
+  for (const { type, thread_id, usage } of events) {
+    if (type === 'thread.started') thread = thread_id;
+    if (type === 'turn.started') unreported.add(thread);
+    if (type === 'turn.completed' && isRecord(usage)) {
+      reports.push({ thread, tokens: tokensOf(usage) });
+      unreported.delete(thread);
+    }
+  }
+  // A last turn that failed or was cut off used tokens that no total includes.
+  if (unreported.size > 0) return { spent: [] };
+  return { spent: finalTotals(reports, (report) => [report.thread, totalOf([report])]) };
+}

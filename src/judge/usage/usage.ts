@@ -1,0 +1,77 @@
+const KINDS = ['input', 'cachedInput', 'cacheWrite', 'output'] as const;
+
+/** Four kinds that do not overlap: `input` is only what was neither read from a cache nor written to one. */
+export type Tokens = Record<(typeof KINDS)[number], number>;
+/** Dollars per million tokens. */
+export type Price = Partial<Tokens>;
+export type Prices = ReadonlyMap<string, Price>;
+
+/** What an agent's log says that it used. No `spent` means that the log never says. */
+export interface Logged {
+  spent: { model?: string; tokens: Tokens }[];
+  seconds?: number;
+  costUsd?: number;
+}
+
+/** `null` is unknown. */
+export interface Usage {
+  tokens: number | null;
+  seconds: number | null;
+  costUsd: number | null;
+  costSource: 'stated' | 'prices' | 'log' | null;
+  /** Why a log gave no cost. */
+  note?: string;
+}
+
+export const sum = (values: readonly number[]): number => values.reduce((a, b) => a + b, 0);
+
+export const totalOf = (spent: Logged['spent']): number =>
+  sum(spent.flatMap(({ tokens }) => KINDS.map((kind) => tokens[kind])));
+
+/** A figure from a log. One that is absent is 0, since older versions leave some kinds out. */
+export function amount(value: unknown): number {
+  if (value === undefined || value === null) return 0;
+  if (typeof value === 'number' && value >= 0 && value <= Number.MAX_SAFE_INTEGER) return value;
+  throw new Error(`expected an amount of 0 or more, found ${JSON.stringify(value)}`);
+}
+
+/** The cost, or which price is missing. A guess at a missing price could be wrong tenfold. */
+function priced({ spent }: Logged, prices: Prices, runModel?: string): number | string {
+  if (spent.length === 0) return 'The log has no totals; the agent may have been interrupted.';
+  let costUsd = 0;
+  for (const { model = runModel, tokens } of spent) {
+    if (model === undefined) return 'The log names no model. Give the run a "model" that "prices" lists.';
+    // A log names a dated snapshot, where a price list names the model.
+    const price = prices.get(model) ?? prices.get(model.replace(/-(\d{8}|\d{4}-\d\d-\d\d)$/, ''));
+    for (const kind of KINDS.filter((used) => tokens[used] > 0)) {
+      const perMillion = price?.[kind];
+      if (perMillion === undefined) return `"prices" has no ${kind} price for ${model}.`;
+      costUsd += (tokens[kind] * perMillion) / 1e6;
+    }
+  }
+  return costUsd;
+}
+
+function costOf(log: Logged | undefined, prices: Prices, model?: string): Omit<Usage, 'tokens' | 'seconds'> {
+  if (!log) return { costUsd: null, costSource: null };
+  const cost = priced(log, prices, model);
+  if (typeof cost === 'number') return { costUsd: cost, costSource: 'prices' };
+  if (log.costUsd) return { costUsd: log.costUsd, costSource: 'log' };
+  return { costUsd: null, costSource: null, note: cost };
+}
+
+/** A stated figure wins. A cost otherwise comes from the file's prices, and last from the log's own estimate. */
+export function usageOf(
+  stated: { tokens?: number; seconds?: number; costUsd?: number },
+  log: Logged | undefined,
+  prices: Prices,
+  model?: string,
+): Usage {
+  return {
+    tokens: stated.tokens ?? (log?.spent.length ? totalOf(log.spent) : null),
+    seconds: stated.seconds ?? log?.seconds ?? null,
+    ...(stated.costUsd === undefined
+      ? costOf(log, prices, model)
+      : { costUsd: stated.costUsd, costSource: 'stated' }),
+  };
+}

@@ -1,0 +1,40 @@
+import { join } from 'node:path';
+import { pathToFileURL } from 'node:url';
+import { buildRuns } from '../../../examples/experiment/build-runs';
+import { folderWith, read } from '../../judge/support';
+import { launchBrowser } from '../../support/browser';
+import { ROOT, runCli } from '../../support/cli';
+
+it('judges the example experiment, isolated, and links each finding to its evidence', async () => {
+  const cwd = folderWith({ 'experiment.yaml': read(ROOT, 'examples/experiment/experiment.yaml') });
+  buildRuns(join(cwd, 'runs'));
+  const result = await runCli(['judge', 'experiment.yaml', '--jobs', '10', '--isolate'], { cwd });
+
+  expect(result).toMatchObject({
+    code: 0,
+    stdout: expect.stringContaining('3 of 10 accepted, interval 11% to 60%'),
+  });
+  const { runs, causes, groups } = JSON.parse(read(cwd, 'verdicts/verdicts.json'));
+  for (const { id, verdict } of runs)
+    expect([id, verdict]).toEqual([id, id.endsWith('right') ? 'accepted' : 'rejected']);
+  expect(causes).toMatchObject([
+    { cause: 'creation-timeout-not-202', consequences: ['no monitor to poll'], runs: { length: 7 } },
+  ]);
+  expect(groups[0].costPerAcceptedUsd).toBeCloseTo(0.287, 3);
+
+  const browser = await launchBrowser();
+  try {
+    const page = await browser.newPage({ offline: true });
+    for (const [link, target] of [
+      ['.matrix td.bad a', 'ERROR-4'],
+      ['.runs a[href*="#cause-"]', 'no monitor to poll'],
+    ]) {
+      await page.goto(pathToFileURL(join(cwd, 'verdicts/report.html')).href);
+      expect(await page.locator('.notice').textContent()).toContain('No agent wrote these runs');
+      await page.locator(link).first().click();
+      expect(await page.locator(':target').textContent()).toContain(target);
+    }
+  } finally {
+    await browser.close();
+  }
+}, 900_000);

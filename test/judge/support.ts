@@ -1,0 +1,105 @@
+import { mkdirSync, mkdtempSync, readFileSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { dirname, join } from 'node:path';
+import { DEFAULT_TIMEOUTS, type Experiment } from '../../src/judge/experiment/experiment';
+import { harnessError, type Judgement, judgeInspection, judgeResult } from '../../src/judge/judgement';
+import { type Judged, tableOf } from '../../src/judge/table/table';
+import { aCheck, aFailure, aRun } from '../conformance/reports/runs';
+
+const folders: string[] = [];
+afterAll(() => folders.forEach((dir) => rmSync(dir, { recursive: true, force: true })));
+
+/** A path that ends in a slash is an empty folder. */
+export function write(dir: string, files: Record<string, string | Buffer>) {
+  for (const [path, content] of Object.entries(files)) {
+    mkdirSync(path.endsWith('/') ? join(dir, path) : dirname(join(dir, path)), { recursive: true });
+    if (!path.endsWith('/')) writeFileSync(join(dir, path), content);
+  }
+}
+
+export function folderWith(files: Record<string, string | Buffer> = {}, parent = tmpdir()) {
+  mkdirSync(parent, { recursive: true });
+  const dir = realpathSync(mkdtempSync(join(parent, 'judge-test-')));
+  folders.push(dir);
+  write(dir, files);
+  return dir;
+}
+
+export const read = (...path: string[]) => readFileSync(join(...path), 'utf8');
+
+export function isRunning(pid: number) {
+  try {
+    process.kill(pid, 0);
+    return process.platform !== 'linux' || !/\) Z /.test(read(`/proc/${pid}/stat`));
+  } catch {
+    return false;
+  }
+}
+
+export const PASSING = aRun([aCheck('search/one'), aCheck('orders/late')]);
+export const FAILING = aRun([
+  aCheck('search/one'),
+  aFailure('orders/late', { consequence: 'no monitor to poll' }),
+]);
+export const ACCEPTED = judgeResult(PASSING);
+export const REJECTED = judgeResult(FAILING);
+export const BROKEN = harnessError('No free ports.');
+
+export const aLaunch = (dir: string) => ({ dir, cmd: 'true', env: {}, share: [], ...DEFAULT_TIMEOUTS });
+
+export function aJudged(
+  id: string,
+  group: string,
+  judgement: Judgement,
+  costUsd: number | null = null,
+): Judged {
+  const usage = {
+    tokens: costUsd && costUsd * 1e7,
+    seconds: costUsd && costUsd * 1e4,
+    costUsd,
+    costSource: null,
+  };
+  return { run: { id, group, launch: aLaunch('/'), usage }, inspection: { changes: [] }, judgement };
+}
+
+export function tenRuns(group: string, accepted: number, costUsd: number | null) {
+  return Array.from({ length: 10 }, (_, index) =>
+    aJudged(`${group} ${index + 1}`, group, index < accepted ? ACCEPTED : REJECTED, costUsd),
+  );
+}
+
+export function aTable(judged: Judged[], changes: Partial<Experiment> = {}, control = ACCEPTED) {
+  const runs = judged.map(({ run }) => run);
+  return tableOf({ file: '', title: 'A trial', level: 'core', k: 3, runs, ...changes }, judged, control);
+}
+
+/** Three of ten at $0.086, and ten of ten at $0.273 and at $0.406. */
+export const published = () => [
+  ...tenRuns('bare', 3, 0.086),
+  ...tenRuns('harness', 10, 0.273),
+  ...tenRuns('large', 10, 0.406),
+];
+
+export const AWKWARD =
+  '=1+1;@x <img src=x onerror=alert(1)> | [a](http://a.example) ``` "../../x"\u001b[2J\n# h';
+
+/** Has `AWKWARD` wherever a user's text can stand. */
+export function awkwardTable() {
+  const inspection = {
+    changes: [{ file: AWKWARD, change: 'edited' as const, diff: AWKWARD }],
+    question: AWKWARD,
+  };
+  const conflict = { file: AWKWARD, rule: AWKWARD, checkId: 'a', briefSays: AWKWARD, exampleSays: AWKWARD };
+  return aTable(
+    [
+      aJudged(AWKWARD, AWKWARD, REJECTED, 1),
+      { ...aJudged(`${AWKWARD} 2`, 'x'.repeat(200), judgeInspection(inspection)!, 2), inspection },
+    ],
+    {
+      title: AWKWARD,
+      note: AWKWARD,
+      baseline: AWKWARD,
+      kit: { dir: '', level: 'core', files: new Map(), conflict },
+    },
+  );
+}
