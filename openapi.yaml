@@ -301,7 +301,7 @@ paths:
           content:
             application/json:
               schema: { $ref: '#/components/schemas/Readiness' }
-              example: { status: not-ready, database: down, orderApi: up, kafka: unknown }
+              example: { status: not-ready, database: down, orderApi: up, kafka: up }
 
 components:
   securitySchemes:
@@ -321,7 +321,8 @@ components:
       in: header
       description: >-
         Makes the request safe to send again: the same key with the same fields leads to the same id
-        (DURABLE-4). It has 1 to 255 printable ASCII characters, bare or in double quotes.
+        (DURABLE-4). It has 1 to 255 characters, bare or in double quotes. Keep to printable ASCII: other
+        characters are taken only as UTF-8, which few clients can put in a header.
       schema: { type: string, pattern: '^(?!""$)(?:[ -~]{1,255}|"[ -~]{1,255}")$' }
       example: basket-5d41402a
     RequestId:
@@ -731,6 +732,6 @@ components:
       required: [status, database, orderApi, kafka]
       properties:
         status: { type: string, enum: [ready, stopping, not-ready] }
-        database: { type: string, enum: [up, down, unknown] }
-        orderApi: { type: string, enum: [up, down, unknown] }
-        kafka: { type: string, enum: [up, down, unknown] }
+        database: { type: string, enum: [up, down] }
+        orderApi: { type: string, enum: [up, down] }
+        kafka: { type: string, enum: [up, down] }

@@ -1,4 +1,5 @@
 import type { NestFastifyApplication } from '@nestjs/platform-fastify';
+import type { FastifyRequest } from 'fastify';
 
 /** For an API that serves only JSON: never run it, frame it, guess its type or cache it. */
 export const SECURITY_HEADERS = {
@@ -11,7 +12,7 @@ export const SECURITY_HEADERS = {
 };
 
 export function allowOrigins(app: NestFastifyApplication, origins: string[]): void {
-  app.enableCors({
+  const options = {
     origin: origins.includes('*') ? '*' : origins,
     methods: ['GET', 'POST'],
     allowedHeaders: [
@@ -24,7 +25,10 @@ export function allowOrigins(app: NestFastifyApplication, origins: string[]): vo
     ],
     exposedHeaders: ['Link', 'Retry-After', 'Error-Code', 'X-Request-Id'],
     maxAge: 600,
-    // Otherwise an OPTIONS that is no preflight gets an error in the plugin's words, not ours.
-    strictPreflight: false,
+  };
+  app.enableCors(({ method, headers }: FastifyRequest, done: (error: null, chosen: object) => void) => {
+    // An OPTIONS that is no preflight is left to get its 404 or 405.
+    const stray = method === 'OPTIONS' && !(headers.origin && headers['access-control-request-method']);
+    done(null, stray ? { origin: false } : options);
   });
 }

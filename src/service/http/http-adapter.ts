@@ -5,6 +5,7 @@ import type { Config } from '../config/config';
 import { sendFailure } from '../errors/failure.filter';
 import { unknownRoute } from '../errors/unknown-route';
 import { rawResponse, unreadableRequest } from '../errors/unreadable-request';
+import { invalidRequest, problem } from '../input/validate';
 import { requestIdOf } from '../observability/trace';
 import { SECURITY_HEADERS } from './browser-headers';
 
@@ -26,6 +27,8 @@ export function createHttpAdapter(config: Config): FastifyAdapter {
       maxHeaderSize: MAX_HEADER_BYTES,
       headersTimeout: REQUEST_TIMEOUT_MS,
       connectionsCheckingInterval: 1000,
+      // Node's own refusal has no body; ours is below.
+      requireHostHeader: false,
     },
     routerOptions: { maxParamLength: MAX_HEADER_BYTES },
     // A HEAD would run a search, and publish it.
@@ -49,7 +52,9 @@ export function createHttpAdapter(config: Config): FastifyAdapter {
 
   fastify.addHook('onRequest', (request, reply, done) => {
     void reply.headers(SECURITY_HEADERS).header('x-request-id', request.id);
-    done(request.is404 ? unknownRoute(request) : undefined);
+    const lacksHost = request.headers.host === undefined && request.raw.httpVersion === '1.1';
+    if (lacksHost) done(invalidRequest(problem('Host', 'a host name', 'nothing')));
+    else done(request.is404 ? unknownRoute(request) : undefined);
   });
   fastify.addHook('preClose', (done) => {
     setTimeout(() => fastify.server.closeAllConnections(), FLUSH_MS).unref();

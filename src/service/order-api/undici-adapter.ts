@@ -38,6 +38,8 @@ export function undiciAdapter(kept: Dispatcher, fresh: Dispatcher): AxiosAdapter
         clearTimeout(deadline);
         resolve({ data: outcome, status, config } as AxiosResponse<Outcome>);
       };
+      const answered = (): void =>
+        end({ kind: 'answered', status, retryAfter, body: Buffer.concat(chunks, bytes) });
       const giveUp = (kind: 'timed-out' | 'too-large' | 'not-http'): void => {
         end({ kind });
         exchange?.abort(new Error(kind));
@@ -60,13 +62,13 @@ export function undiciAdapter(kept: Dispatcher, fresh: Dispatcher): AxiosAdapter
           if (bytes > MAX_ANSWER_BYTES) giveUp('too-large');
           else chunks.push(chunk);
         },
-        onResponseEnd() {
-          end({ kind: 'answered', status, retryAfter, body: Buffer.concat(chunks, bytes) });
-        },
+        onResponseEnd: answered,
         onResponseError(_controller, error) {
           if (ended) return;
           clearTimeout(deadline);
-          if (isNotHttp(error)) end({ kind: 'not-http' });
+          // Only a success needs its body. Any other status has said it all, and must not be sent again.
+          if (status > 201) answered();
+          else if (isNotHttp(error)) end({ kind: 'not-http' });
           else reject(new AxiosError(error.message || error.name, CONNECTION_LOST, config));
         },
       });
