@@ -1,0 +1,156 @@
+import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join, resolve } from 'node:path';
+import fc from 'fast-check';
+import { OrderApiSimulator } from '../../../src/sandbox/order-api/simulator';
+import { readConfig } from '../../../src/service/config/config';
+import { parseEnvFile } from '../../../src/service/config/environment';
+import { likelyTypos } from '../../../src/service/config/near-miss';
+import { brokerList } from '../../../src/service/config/parsers';
+import { readTextFile } from '../../../src/service/config/text-file';
+import { withBff } from '../../support/bff';
+
+const REQUIRED = {
+  ORDER_API_URL: 'http://127.0.0.1:9000',
+  ORDER_API_KEY: 'k3y',
+  KAFKA_BOOTSTRAP_SERVERS: '127.0.0.1:9092',
+};
+const dir = mkdtempSync(join(tmpdir(), 'product-bff-'));
+afterAll(() => rmSync(dir, { recursive: true }));
+
+function fileWith(content: string | Buffer) {
+  const path = join(dir, crypto.randomUUID());
+  writeFileSync(path, content);
+  return path;
+}
+function problemsOf(env: object): string[] {
+  try {
+    readConfig({ ...REQUIRED, ...env });
+    return [];
+  } catch (error: any) {
+    return error.message.split('\n  - ').slice(1);
+  }
+}
+
+it('LAUNCH-1: three settings are enough, and the rest have the agreed defaults', () => {
+  expect(readConfig({ ...REQUIRED, KAFKA_TOPIC: '' })).toMatchObject({
+    PORT: 8080,
+    HOST: '127.0.0.1',
+    ORDER_API_TIMEOUT_MS: 1000,
+    KAFKA_TOPIC: 'product-queries',
+    KAFKA_PUBLISH_TIMEOUT_MS: 2000,
+    DATABASE_URL: { kind: 'sqlite', path: resolve('data/product-bff.sqlite') },
+    MONITOR_DEADLINE_MS: 86_400_000,
+    MONITOR_RETENTION_MS: 604_800_000,
+    MAX_PENDING_MONITORS: 100_000,
+    MAX_IN_FLIGHT: 2048,
+  });
+});
+
+describe('SAFE-1', () => {
+  it('lists every problem at once, and names a near miss', () => {
+    const env = { PORT: 'http', ORDER_API_URL: ' ', ORDER_API_KEY: undefined, ORDER_API_API_KEY: 'x' };
+    expect(problemsOf(env)).toEqual([
+      'PORT: expected a whole number from 0 to 65535, found "http"',
+      expect.stringMatching(/^ORDER_API_URL is required but empty/),
+      'ORDER_API_KEY is required but not set (ORDER_API_API_KEY is set; ORDER_API_KEY is meant)',
+    ]);
+  });
+
+  it.each([
+    ['PORT', '65536'],
+    ['HOST', 'http://x'],
+    ['ORDER_API_URL', 'localhost:9000'],
+    ['ORDER_API_URL', 'http://a/b?c'],
+    ['ORDER_API_KEY', 'a\nb'],
+    ['ORDER_API_TIMEOUT_MS', '0'],
+    ['ORDER_API_TIMEOUT_MS', '1s'],
+    ['KAFKA_PUBLISH_TIMEOUT_MS', '1.5'],
+    ['KAFKA_BOOTSTRAP_SERVERS', 'a:1,b'],
+    ['KAFKA_BOOTSTRAP_SERVERS', ','],
+    ['KAFKA_BOOTSTRAP_SERVERS', 'SSL://a:1'],
+    ['KAFKA_TOPIC', 'a b'],
+    ['KAFKA_TLS', 'maybe'],
+    ['KAFKA_CA_FILE', __filename],
+    ['DATABASE_URL', 'mysql://a/b'],
+    ['DATABASE_URL', 'sqlite::memory:'],
+    ['MAX_IN_FLIGHT', '-1'],
+    ['CORS_ORIGINS', 'https://a.example/path'],
+  ])('%s=%j is malformed', (name, value) => {
+    expect(problemsOf({ [name]: value })).toEqual([expect.stringMatching(new RegExp(`^${name}: expected`))]);
+  });
+
+  it('refuses half a group, so that tokens or SASL are never off by accident', () => {
+    expect(problemsOf({ AUTH_ISSUER: 'x' })).toEqual([
+      expect.stringContaining('AUTH_AUDIENCE is required with AUTH_ISSUER'),
+      expect.stringContaining('AUTH_JWKS_URL is required with AUTH_ISSUER'),
+    ]);
+  });
+
+  it('shows no secret in a problem (SAFE-2)', () => {
+    const problems = problemsOf({
+      ORDER_API_URL: 'http://u:hush@a',
+      ORDER_API_KEY: 'hush\n1',
+      DATABASE_URL: 'pg:hush',
+    });
+    expect(problems).toHaveLength(3);
+    expect(problems.join()).not.toContain('hush');
+  });
+
+  it('warns of a misspelt optional setting', () => {
+    expect(likelyTypos({ ...REQUIRED, ORDER_API_TIMEOUT: '5', PATH: '/' })).toEqual([
+      'ORDER_API_TIMEOUT is set; ORDER_API_TIMEOUT_MS is meant',
+    ]);
+  });
+});
+
+it('reads a secret from its file, and says what is wrong with one', () => {
+  const fromFile = (path: string) => ({ ...REQUIRED, ORDER_API_KEY: undefined, ORDER_API_KEY_FILE: path });
+  expect(readConfig(fromFile(fileWith('\uFEFFs3cret\r\n'))).ORDER_API_KEY).toBe('s3cret');
+  expect(problemsOf(fromFile(fileWith('\n')))).toEqual([expect.stringContaining('is empty')]);
+  expect(problemsOf(fromFile(join(dir, 'none')))).toEqual([expect.stringContaining('ENOENT')]);
+  expect(problemsOf(fromFile(fileWith('x'.repeat(2 ** 20 + 1))))).toEqual([expect.stringContaining('1 MiB')]);
+  expect(problemsOf({ ORDER_API_KEY_FILE: fileWith('x') })).toEqual([expect.stringContaining('both set')]);
+});
+
+describe('EXACT-3', () => {
+  const TEXT =
+    '\uFEFFexport A=one\r\n# note\r\nB = "two words" # note\r\nC=\'#3\'\r\nD=ab#cd # note\r\nE=\r\n';
+  it.each([
+    ['UTF-8', Buffer.from(TEXT)],
+    ['UTF-16LE', Buffer.from(TEXT, 'utf16le')],
+    ['UTF-16BE', Buffer.from(TEXT, 'utf16le').swap16()],
+  ])('reads a .env file in %s with CRLF, quotes and export', (_encoding, bytes) => {
+    expect(parseEnvFile(readTextFile(fileWith(bytes)))).toEqual({
+      A: 'one',
+      B: 'two words',
+      C: '#3',
+      D: 'ab#cd',
+      E: '',
+    });
+  });
+
+  it('reads a broker list however it is spaced and prefixed', () => {
+    const broker = fc.tuple(fc.domain(), fc.integer({ min: 1, max: 65_535 })).map((parts) => parts.join(':'));
+    const spelling = [
+      fc.constantFrom('', 'PLAINTEXT://', 'plaintext://'),
+      fc.constantFrom(',', ' , ', ', '),
+    ] as const;
+    const property = fc.property(
+      fc.uniqueArray(broker, { minLength: 1 }),
+      ...spelling,
+      (brokers, prefix, comma) => {
+        expect(brokerList(brokers.map((entry) => prefix + entry).join(comma))).toEqual(brokers);
+      },
+    );
+    fc.assert(property, { seed: 1 });
+  });
+
+  it('calls an Order API under a path prefix with a trailing slash', async () => {
+    const orderApi = await OrderApiSimulator.start({ apiKey: 'k3y', pathPrefix: '/shop/v5' });
+    await withBff({ ORDER_API_URL: `${orderApi.url}/`, ORDER_API_KEY: 'k3y' }, async (bff) => {
+      await bff.search().expect(200);
+      await bff.order().expect(201);
+    }).finally(() => orderApi.close());
+  });
+});

@@ -1,0 +1,296 @@
+import { sql } from 'kysely';
+import { databaseUrl } from '../../../src/service/config/parsers';
+import { Database } from '../../../src/service/database/database';
+import { createdResponse, newMonitor } from '../../../src/service/monitors/monitor';
+import { MonitorStore } from '../../../src/service/monitors/monitor.store';
+import {
+  AN_ORDER,
+  A_NEW_PRODUCT,
+  type Bff,
+  clientOf,
+  errorBody,
+  expectFailure,
+  monitorOf,
+  type Settings,
+  startBff,
+  withBff,
+  withSandbox,
+} from '../../support/bff';
+import { runCli } from '../../support/cli';
+import { eventually } from '../../support/eventually';
+import { startServiceProcess } from '../../support/service-process';
+import release1 from './release-1.json';
+
+const BUSY = { on: 'POST /orders', fault: 'answer', status: 409 } as const;
+const keyed = (bff: Pick<Bff, 'order'>, key = 'k', body = AN_ORDER) =>
+  bff.order(body).set('Idempotency-Key', key);
+const keysSent = (bff: Bff) => [
+  ...new Set(bff.orderApi.calls().map((call) => call.headers['idempotency-key'])),
+];
+const aMonitor = (id: number, idempotencyKey = crypto.randomUUID()) =>
+  newMonitor(id, { path: '/orders', body: JSON.stringify(AN_ORDER), idempotencyKey }, '', {
+    requestId: 'r',
+    traceparent: undefined,
+  });
+
+/** All that rests on the database. It runs on SQLite in `npm test`, and on PostgreSQL in the interop tests. */
+export function describeStorage(
+  freshDatabase: () => Promise<string>,
+  release1Database: () => Promise<string>,
+) {
+  const withStored = async (settings: Settings, test: (bff: Bff) => Promise<unknown>) =>
+    withBff({ DATABASE_URL: await freshDatabase(), ...settings }, test);
+
+  const withReplicas = (test: (a: Bff, b: Bff) => Promise<unknown>) =>
+    withSandbox(async (sandbox) => {
+      const DATABASE_URL = await freshDatabase();
+      const [a, b] = await Promise.all([
+        startBff(sandbox, { DATABASE_URL }),
+        startBff(sandbox, { DATABASE_URL }),
+      ]);
+      await test(a, b).finally(() => sandbox.close().then(() => Promise.all([a.close(), b.close()])));
+    });
+
+  async function withStore(test: (store: MonitorStore, database: Database, url: string) => Promise<unknown>) {
+    const url = await freshDatabase();
+    const database = new Database(databaseUrl(url));
+    await test(new MonitorStore(database), database, url).finally(() => database.close());
+  }
+
+  it.concurrent('DURABLE-1: a monitor outlives kill -9, and its retries go on', () =>
+    withSandbox(async (sandbox) => {
+      const settings = { ...sandbox.settings, DATABASE_URL: await freshDatabase() };
+      const busy = sandbox.orderApi.script(BUSY);
+      const first = await startServiceProcess(settings);
+      const response = await Promise.resolve(clientOf(first.url).order()).finally(() =>
+        first.stop('SIGKILL'),
+      );
+      busy.remove();
+
+      const second = await startBff(sandbox, settings);
+      const { body } = await second.ending(monitorOf(response), 15_000).finally(second.close);
+      expect(sandbox.orderApi.orders()).toMatchObject([body]);
+    }),
+  );
+
+  it.concurrent('DURABLE-1: a start brings backed-off monitors forward, but not past a Retry-After', () =>
+    withStore(async (store) => {
+      await store.add({ ...aMonitor(1), due_at_ms: 60_000 });
+      await store.add({ ...aMonitor(2), due_at_ms: 60_000, not_before_ms: 60_000 });
+      await store.bringForward(1000, 10_000);
+      expect(await store.lease(9, 11_000, 20_000)).toMatchObject([{ id: 1 }]);
+    }),
+  );
+
+  it.concurrent(
+    "DURABLE-2: replicas that start together serve each other's monitors, one working at a time",
+    () =>
+      withReplicas(async (a, b) => {
+        a.orderApi.script({ ...BUSY, times: 1 });
+        // Longer than a lease, so the holder must renew it.
+        a.orderApi.script({ on: 'POST /orders', fault: 'delay', delayMs: 8000 });
+        expect((await b.ending(monitorOf(await a.order()))).statusCode).toBe(201);
+        expect(a.orderApi.calls()).toHaveLength(2);
+      }),
+  );
+
+  it.concurrent('DURABLE-2: each due monitor is leased once, and a lapsed holder can change nothing', () =>
+    withStore(async (store) => {
+      await Promise.all(Array.from({ length: 40 }, (_, id) => store.add({ ...aMonitor(id), due_at_ms: 0 })));
+      const leased = (await Promise.all(Array.from({ length: 8 }, () => store.lease(10, 1, 100)))).flat();
+      expect([leased.length, new Set(leased.map(({ id }) => id)).size]).toEqual([40, 40]);
+
+      const [successor] = await store.lease(1, 100, 200);
+      const lapsed = leased.find(({ id }) => id === successor.id)!;
+      expect(await store.end(lapsed, createdResponse(1))).toBe(false);
+      expect(await store.end(successor, createdResponse(2))).toBe(true);
+      expect(await store.postpone(successor, 0, 0)).toBe(false);
+      expect(await store.find(successor.id)).toMatchObject({ response: JSON.stringify(createdResponse(2)) });
+    }),
+  );
+
+  it.concurrent('a creation that draws a taken monitor id fails rather than vanishes', () =>
+    withStore(async (store) => {
+      await store.add(aMonitor(1));
+      await expect(store.add(aMonitor(1))).rejects.toMatchObject({ code: 'database-down' });
+    }),
+  );
+
+  it.concurrent('a stored name keeps every character', () =>
+    withStored({}, async (bff) => {
+      const body = { ...A_NEW_PRODUCT, name: "'; -- \u0000 \ud800 🧭" };
+      bff.orderApi.script({ ...BUSY, on: 'POST /products', times: 1 });
+      const monitor = monitorOf(await bff.post('/products').send(body));
+      await bff.ending(monitor);
+      expect([(await bff.get(monitor)).body.request.body, bff.orderApi.calls()[1].body]).toEqual([
+        body,
+        body,
+      ]);
+    }),
+  );
+
+  it.concurrent('DURABLE-4: one key, bare or quoted, sent at once to two replicas, makes one order', () =>
+    withReplicas(async (a, b) => {
+      a.orderApi.script({ on: 'POST /orders', times: 1, fault: 'delay', delayMs: 500 });
+      const sending = [a, b, a, b, a, b].map((bff, at) => keyed(bff, at < 3 ? 'k"1' : '"k\\"1"'));
+      const answers = await Promise.all(sending);
+      const monitors = answers.filter(({ status }) => status !== 201).map(monitorOf);
+      expect(new Set(monitors).size).toBeLessThanOrEqual(1);
+      const endings = await Promise.all(monitors.map((monitor) => a.ending(monitor)));
+
+      const [order, ...more] = a.orderApi.orders();
+      const reported = [...answers.filter(({ status }) => status === 201), ...endings].map(
+        ({ body }) => body,
+      );
+      expect([reported, more, keysSent(a).length]).toEqual([Array(6).fill({ id: order.id }), [], 1]);
+      await keyed(b, 'k"1', { count: 2, productid: 1, gift: true } as any).expect(201, { id: order.id });
+    }),
+  );
+
+  it.concurrent('DURABLE-4: a resend gets the pending monitor, and then the id', () =>
+    withStored({}, async (bff) => {
+      const busy = bff.orderApi.script(BUSY);
+      const monitor = monitorOf(await keyed(bff));
+      expect(monitorOf(await keyed(bff))).toBe(monitor);
+      busy.remove();
+      const { body } = await bff.ending(monitor);
+      await keyed(bff).expect(201, body);
+    }),
+  );
+
+  it.concurrent(
+    'DURABLE-4: a failure is tried afresh under the same key, and its monitor stays as it ended',
+    () =>
+      withStored({}, async (bff) => {
+        for (const status of [503, 409, 422, 409]) bff.orderApi.script({ ...BUSY, status, times: 1 });
+        await keyed(bff).expect(503);
+        const failed = monitorOf(await keyed(bff));
+        expect((await bff.ending(failed)).statusCode).toBe(400);
+        expect((await bff.ending(monitorOf(await keyed(bff)))).statusCode).toBe(201);
+        expect((await bff.ending(failed)).statusCode).toBe(400);
+        expect(keysSent(bff)).toHaveLength(1);
+      }),
+  );
+
+  it.concurrent('DURABLE-4: the same key with other fields is 422, and another key is another order', () =>
+    withStored({}, async (bff) => {
+      await keyed(bff).expect(201);
+      expectFailure(await keyed(bff, 'k', { ...AN_ORDER, count: 3 }), 422, 'key-reused');
+      expectFailure(
+        await bff.post('/products').send(A_NEW_PRODUCT).set('Idempotency-Key', 'k'),
+        422,
+        'key-reused',
+      );
+      await keyed(bff, 'K'.repeat(255)).expect(201);
+      expect(bff.orderApi.orders()).toHaveLength(2);
+    }),
+  );
+
+  it.concurrent(
+    'DURABLE-5: at the deadline it ends with 504, and an operator can list it and find its outcome',
+    () =>
+      withStored({ MONITOR_DEADLINE_MS: '3000' }, async (bff) => {
+        const busy = bff.orderApi.script({ ...BUSY, fault: 'store-then-answer' });
+        const monitor = monitorOf(await keyed(bff));
+        const ending = await bff.ending(monitor);
+        expect(ending).toMatchObject({ statusCode: 504, body: errorBody(504) });
+        expect(ending.body.message).toContain('outcome is unknown');
+        busy.remove();
+
+        const monitors = (...args: string[]) =>
+          runCli(['monitors', ...args], { env: { DATABASE_URL: bff.env.DATABASE_URL } });
+        const id = Number(monitor.split('/')[2]);
+        const listed = {
+          id,
+          state: 'unknown',
+          status: 504,
+          idempotencyKey: keysSent(bff)[0],
+          body: AN_ORDER,
+        };
+        expect(JSON.parse((await monitors('--json')).stdout)).toMatchObject([listed]);
+
+        const successor = /\/monitor\/\d+/.exec((await monitors('retry', String(id))).stdout)![0];
+        const { body } = await bff.ending(successor);
+        expect(bff.orderApi.orders()).toMatchObject([body]);
+        await keyed(bff).expect(201, body);
+        expect(await bff.ending(monitor)).toEqual(ending);
+        expect((await monitors()).stdout).toContain('No monitor is pending');
+        expect(await monitors('retry', String(id))).toMatchObject({
+          code: 2,
+          stderr: expect.stringContaining('201'),
+        });
+      }),
+  );
+
+  it.concurrent('DURABLE-5: ended monitors and keys go after retention, and pending ones stay', () =>
+    withStored({ MONITOR_RETENTION_MS: '1500' }, async (bff) => {
+      const stuck = { ...AN_ORDER, count: 9 };
+      bff.orderApi.script({ ...BUSY, when: (call: any) => call.body.count === 9 });
+      const pending = monitorOf(await keyed(bff, 'pending', stuck));
+      bff.orderApi.script({ ...BUSY, times: 1 });
+      const ended = monitorOf(await keyed(bff));
+
+      await eventually(() => bff.get(ended).expect(404));
+      await eventually(async () => {
+        const database = new Database(databaseUrl(bff.env.DATABASE_URL));
+        const keys = await database.query((db) => db.selectFrom('caller_keys').selectAll().execute());
+        await database.close();
+        expect(keys).toHaveLength(1);
+      });
+      await keyed(bff, 'k', { ...AN_ORDER, count: 3 }).expect(201);
+      expect(monitorOf(await keyed(bff, 'pending', stuck))).toBe(pending);
+    }),
+  );
+
+  it.concurrent('SAFE-4: at MAX_PENDING_MONITORS new creations get 503 uncalled, and begun ones go on', () =>
+    withStored({ MAX_PENDING_MONITORS: '2' }, async (bff) => {
+      const busy = bff.orderApi.script(BUSY);
+      const monitors = [monitorOf(await keyed(bff)), monitorOf(await bff.order())];
+      expectFailure(await bff.order().expect('Retry-After', /^\d+$/), 503, 'too-many-monitors');
+      expect(keysSent(bff)).toHaveLength(2);
+      expect(monitorOf(await keyed(bff))).toBe(monitors[0]);
+
+      busy.remove();
+      for (const monitor of monitors) await bff.ending(monitor);
+      await eventually(() => bff.order().expect(201));
+    }),
+  );
+
+  it.concurrent('retries stay within MONITOR_CONCURRENCY', () =>
+    withStored({ MONITOR_CONCURRENCY: '3' }, async (bff) => {
+      const seen = new Set<string>();
+      const isFirst = ({ headers }: any) => seen.size < seen.add(headers['idempotency-key']).size;
+      bff.orderApi.script({ ...BUSY, when: isFirst });
+      bff.orderApi.script({ on: 'POST /orders', fault: 'delay', delayMs: 600 });
+      await Promise.all(Array.from({ length: 9 }, async () => bff.ending(monitorOf(await bff.order()))));
+
+      const retries = bff.orderApi.calls().filter(({ fault }) => fault === 'delay');
+      const openAt = (atMs: number) =>
+        retries.filter((call) => call.receivedAtMs <= atMs && atMs < call.settledAtMs!);
+      expect(Math.max(...retries.map(({ receivedAtMs }) => openAt(receivedAtMs).length))).toBe(3);
+    }),
+  );
+
+  it.concurrent('a database from a newer release is refused', () =>
+    withStore(async (_store, database, DATABASE_URL) => {
+      await database.query((db) => sql`insert into schema_migrations values (999)`.execute(db));
+      await expect(withBff({ DATABASE_URL }, async () => {})).rejects.toThrow(/newer release.*version 999/);
+    }),
+  );
+
+  it.concurrent('a database written at schema version 1 opens whole, and its work goes on', async () => {
+    const forEver = String(Number.MAX_SAFE_INTEGER);
+    const settings = {
+      DATABASE_URL: await release1Database(),
+      MONITOR_DEADLINE_MS: forEver,
+      MONITOR_RETENTION_MS: forEver,
+    };
+    await withBff(settings, async (bff) => {
+      for (const { path, view } of release1.ended) await bff.get(path).expect(200, view);
+      await keyed(bff, release1.created.callerKey).expect(201, release1.created.body);
+      const { body } = await bff.ending(release1.pending.path);
+      await keyed(bff, release1.pending.callerKey).expect(201, body);
+      expect(keysSent(bff)).toEqual([release1.pending.idempotencyKey]);
+    });
+  });
+}
