@@ -1,0 +1,28 @@
+FROM node:24-slim AS build
+WORKDIR /build
+COPY package.json package-lock.json .npmrc ./
+RUN npm ci --include=dev --ignore-scripts
+COPY tsconfig.json nest-cli.json openapi.yaml asyncapi.yaml LICENSE ./
+COPY scripts scripts
+COPY spec spec
+COPY src src
+RUN npm run build
+
+FROM node:24-slim
+ENV NODE_ENV=production HOST=0.0.0.0 PORT=8080
+WORKDIR /app
+COPY package.json package-lock.json .npmrc openapi.yaml asyncapi.yaml LICENSE ./
+RUN npm ci --omit=dev --ignore-scripts --cache .npm && rm -r .npm
+COPY bin bin
+COPY spec spec
+COPY --from=build /build/dist dist
+# The default DATABASE_URL is a SQLite file in this folder.
+RUN install -d -o node -g node data
+VOLUME /app/data
+USER node
+EXPOSE 8080
+HEALTHCHECK --interval=10s --timeout=3s --start-period=10s \
+  CMD ["node", "-e", "fetch(`http://127.0.0.1:${process.env.PORT}/health`).then((answer) => process.exit(answer.ok ? 0 : 1))"]
+# Node itself is process 1, so that SIGTERM reaches it.
+ENTRYPOINT ["node", "bin/product-bff.js"]
+CMD ["serve"]
