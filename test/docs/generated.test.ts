@@ -1,0 +1,38 @@
+import { spawnSync } from 'node:child_process';
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { parse } from 'yaml';
+import { readConfig } from '../../src/service/config/config';
+import { parseEnvFile } from '../../src/service/config/environment';
+import { FAILURES } from '../../src/service/errors/failures';
+import { ROOT } from '../support/cli';
+
+const read = (file: string) => readFileSync(join(ROOT, file), 'utf8');
+
+it('the generated pages are current', () => {
+  const check = spawnSync(process.execPath, ['scripts/generate-docs.js', '--check'], {
+    cwd: ROOT,
+    encoding: 'utf8',
+  });
+  expect(check).toMatchObject({ stderr: '', status: 0 });
+});
+
+it('.env.example lacks only the three required values', () => {
+  const env = parseEnvFile(read('.env.example'));
+  expect(env).toEqual({ ORDER_API_URL: '', ORDER_API_KEY: '', KAFKA_BOOTSTRAP_SERVERS: '' });
+  expect(() => readConfig(env)).toThrow('ORDER_API_URL is required but empty');
+});
+
+it('every failure names a rule that exists, and a status that openapi.yaml declares', () => {
+  const rules = parse(read('spec/rules.yaml')).rules.map(({ id }: any) => id);
+  const spec = parse(read('openapi.yaml'));
+  const operations = Object.values<any>(spec.paths).flatMap((path) => Object.values<any>(path));
+  const declared = [
+    spec['x-unmatched-responses'],
+    ...operations.map(({ responses = {} }) => responses),
+  ].flatMap(Object.keys);
+  for (const [code, { rule, status }] of Object.entries(FAILURES)) {
+    expect(rules).toContain(rule);
+    if (code !== 'monitor-expired') expect(declared).toContain(String(status));
+  }
+});
