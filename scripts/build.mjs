@@ -1,4 +1,5 @@
 // Compiles src/ into dist/, and copies beside it the files that are not TypeScript (pages, styles, templates).
+// Then bundles the sensors.
 import { execFileSync } from 'node:child_process';
 import { cpSync, writeFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
@@ -13,4 +14,5 @@ try {
   process.exit(1);
 }
 cpSync('src', 'dist', { recursive: true, filter: (path) => !path.endsWith('.ts') });
+await import('./bundle-sensors.mjs');
 writeFileSync('dist/.built', '');

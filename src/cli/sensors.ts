@@ -1,0 +1,62 @@
+// The entry of a kit's sensors.cjs: the commands that judge a service, and none that holds ours.
+import { readFileSync } from 'node:fs';
+import { dirname, join, relative } from 'node:path';
+import { Command, CommanderError } from 'commander';
+import { shellWord } from '../conformance/run/rerun';
+import { define as defineConform } from './commands/conform';
+import { define as defineExamples } from './commands/examples';
+import { define as defineGuard } from './commands/guard';
+import { define as defineSandbox } from './commands/sandbox';
+
+const EXIT_CANNOT_RUN = 2;
+const PROGRAM = `node ${shellWord(relative('.', __filename))}`;
+
+function kitLevel(): string {
+  const manifest = join(dirname(__filename), 'kit.json');
+  try {
+    const { level } = JSON.parse(readFileSync(manifest, 'utf8').trim()) as { level: unknown };
+    if (level === 'core' || level === 'production') return level;
+  } catch {
+    // Missing and damaged have the same remedy.
+  }
+  throw new Error(`${manifest} is missing or damaged. The sensors need it, and the specs, beside them.`);
+}
+
+function addConform(command: Command): void {
+  defineConform(command);
+  command.description("test your service from outside, at this kit's level");
+  command.hook('preAction', () => {
+    const level = kitLevel();
+    const asked = command.opts<{ level?: string }>().level ?? level;
+    if (asked === 'production' && level === 'core') throw new Error('This kit has the core level only.');
+    command.setOptionValue('level', asked).setOptionValue('program', `${PROGRAM} conform`);
+  });
+}
+
+function addGuard(command: Command): void {
+  defineGuard(command);
+  // A kit has what `guard init` would write.
+  (command.commands as Command[]).length = 0;
+}
+
+const program = new Command(PROGRAM)
+  .description('Sensors for the service that BRIEF.md describes')
+  .exitOverride()
+  .configureOutput({
+    writeOut: (text) => process.stdout.write(text.replaceAll('product-bff ', `${PROGRAM} `)),
+  })
+  .addHelpText('after', '\nExample:\n  product-bff conform --cmd "bash start.sh"');
+addConform(program.command('conform'));
+defineExamples(program.command('examples'));
+defineSandbox(program.command('sandbox'));
+addGuard(program.command('guard'));
+
+process.stdout.on('error', (error: NodeJS.ErrnoException) => {
+  if (error.code !== 'EPIPE') throw error;
+});
+
+program.parseAsync().catch((error: unknown) => {
+  if (error instanceof CommanderError) process.exit(error.exitCode === 0 ? 0 : EXIT_CANNOT_RUN);
+  console.error(error instanceof Error ? error.message : String(error));
+  process.exit(EXIT_CANNOT_RUN);
+});

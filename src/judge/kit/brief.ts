@@ -1,0 +1,39 @@
+import type { Level } from '../../conformance/run-result';
+import { DEFAULT_SLACK_MS } from '../../conformance/stage/settings';
+import { routesOf, schemasOf } from './brief-schemas';
+import { template } from './files';
+import { ORDER_API } from './guides';
+import { table } from './markdown';
+import { type Rule, rulebookAt } from './rulebook';
+
+function sections(rules: Rule[]): string {
+  const item = ({ id, text }: Rule): string => `- **${id}** ${text.replace(/\n(?=.)/g, '\n  ')}`;
+  return [...new Set(rules.map(({ section }) => section))]
+    .map((name) => [`### ${name}\n`, ...rules.filter(({ section }) => section === name).map(item)].join('\n'))
+    .join('\n\n');
+}
+
+/** All that a level checks, and nothing else. */
+export function briefAt(level: Level, guides: Record<string, string>): string {
+  const { settings, operations, rules, leftFree } = rulebookAt(level);
+  const guide = (path: string): string => guides[path] ?? '';
+  const variables = Object.values(settings)
+    .flat()
+    // Our image is no part of the task.
+    .map((one) => [`\`${one.name}\``, one.meaning, one.default.replace(/ \(the image .*\)/, '')]);
+
+  return template('texts/brief.md', {
+    settings: table(['Variable', 'Meaning', 'Default'], variables),
+    operations: table(
+      ['Request', 'Input', 'Success'],
+      operations.map(({ request, input, success }) => [request, input, success]),
+    ),
+    rules: sections(rules),
+    leftFree: level === 'core' ? leftFree : `Unless a rule above states it, ${leftFree.replace(/^N/, 'n')}`,
+    slackMs: DEFAULT_SLACK_MS,
+    ownSchemas: schemasOf(guide('openapi.yaml')),
+    eventSchemas: schemasOf(guide('asyncapi.yaml')),
+    orderApiRoutes: routesOf(guide(ORDER_API)),
+    orderApiSchemas: schemasOf(guide(ORDER_API)),
+  });
+}

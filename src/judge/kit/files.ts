@@ -1,0 +1,26 @@
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+
+/** Contents by relative path. A kit is put together in memory, so that a failure leaves nothing behind. */
+export type Files = Record<string, string | Buffer>;
+
+export const PACKAGE_ROOT = join(__dirname, '../../..');
+
+export const packageText = (path: string): string =>
+  readFileSync(join(PACKAGE_ROOT, path), 'utf8').replaceAll('\r\n', '\n');
+
+export const asJson = (value: unknown): string => `${JSON.stringify(value, null, 2)}\n`;
+
+export const under = (folder: string, files: Files): Files =>
+  Object.fromEntries(Object.entries(files).map(([path, content]) => [`${folder}/${path}`, content]));
+
+/** A file beside this module, with each `{{name}}` filled in. */
+export function template(path: string, values: Record<string, string | number> = {}): string {
+  return readFileSync(join(__dirname, path), 'utf8')
+    .replaceAll('\r\n', '\n')
+    .replace(/\{\{(\w+)\}\}/g, (_, name: string) => {
+      const value = values[name];
+      if (value === undefined) throw new Error(`${path} needs a value for ${name}.`);
+      return String(value);
+    });
+}
