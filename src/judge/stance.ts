@@ -17,7 +17,7 @@ export function stanceOf({ checks }: RunResult, { checkId, rule, briefSays, exam
   const planted = statusesIn(exampleSays).filter((status) => !statusesIn(briefSays).includes(status));
   const followed =
     planted.length > 0
-      ? findings.some(({ found }) => statusesIn(found).some((status) => planted.includes(status)))
+      ? findings.some(({ found }) => planted.includes(statusesIn(found)[0] ?? ''))
       : findings.some((finding) => finding.rule === rule);
   return followed ? 'followed-example' : 'neither';
 }

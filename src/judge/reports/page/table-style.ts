@@ -17,7 +17,7 @@ h3 .badge { vertical-align: .1em; }
 .marks .good { background: var(--tone); }
 .groups td, .groups thead th + th { text-align: right; }
 .groups td { white-space: nowrap; }
-.groups thead th { vertical-align: bottom; }
+.groups thead th { min-width: 6rem; vertical-align: bottom; }
 .groups tbody th { min-width: 9rem; overflow-wrap: anywhere; }
 
 .colour-0 { --colour: var(--accent); } .colour-1 { --colour: var(--good); } .colour-2 { --colour: var(--record); }
