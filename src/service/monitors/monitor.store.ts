@@ -71,10 +71,15 @@ export class MonitorStore {
         .limit(limit);
       return (
         db
+          // Chosen once: PostgreSQL may run a plain subquery again for each row, and lease past the limit.
+          .with(
+            (cte) => cte('due').materialized(),
+            // SQLite has one writer at a time, and no row locks.
+            () => (this.database.kind === 'postgres' ? due.forUpdate().skipLocked() : due),
+          )
           .updateTable('monitors')
           .set((row) => ({ lease: randomUUID(), due_at_ms: untilMs, attempts: row('attempts', '+', 1) }))
-          // SQLite has one writer at a time, and no row locks.
-          .where('id', 'in', this.database.kind === 'postgres' ? due.forUpdate().skipLocked() : due)
+          .where('id', 'in', (row) => row.selectFrom('due').select('due.id'))
           .returningAll()
           .execute()
       );

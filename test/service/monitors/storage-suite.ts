@@ -109,6 +109,15 @@ export function describeStorage(
     }),
   );
 
+  it.concurrent('a lease keeps to its limit, whatever the planner believes about the table', () =>
+    withStore(async (store, database) => {
+      await store.add({ ...aMonitor(0), due_at_ms: 0 });
+      await database.query((db) => sql`analyze monitors`.execute(db));
+      for (let id = 1; id <= 20; id++) await store.add({ ...aMonitor(id), due_at_ms: 0 });
+      expect(await store.lease(5, 1, 100)).toHaveLength(5);
+    }),
+  );
+
   it.concurrent('a creation that draws a taken monitor id fails rather than vanishes', () =>
     withStore(async (store) => {
       await store.add(aMonitor(1));
