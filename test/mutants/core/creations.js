@@ -1,0 +1,32 @@
+const { CREATIONS, MONITOR } = require('../files');
+const { patch } = require('../patch');
+
+module.exports = [
+  {
+    id: 'idempotency-key-not-a-uuid',
+    mistake: 'The Idempotency-Key is random, but no UUID.',
+    rule: 'CREATE-1',
+    patches: [patch(CREATIONS, 'randomUUID() }', "randomUUID().replaceAll('-', '') }")],
+    checks: ['input/create-order/valid'],
+  },
+  {
+    id: 'key-made-from-the-body',
+    mistake: 'The key is derived from the body, so a second order of the same thing is lost.',
+    rule: 'CREATE-2',
+    patches: [
+      patch(
+        CREATIONS,
+        'randomUUID() }',
+        '`00000000-0000-4000-8000-${hash(JSON.stringify(fields)).slice(0, 12)}` }',
+      ),
+    ],
+    checks: ['creation/create-order/same-fields-twice'],
+  },
+  {
+    id: 'new-key-for-each-retry',
+    mistake: 'Each retry has a new key, so an order that was stored but answered late is doubled.',
+    rule: 'CREATE-2',
+    patches: [patch(MONITOR, 'monitor.idempotency_key', 'crypto.randomUUID()')],
+    checks: ['orders/late-answer-creates-once'],
+  },
+];

@@ -1,0 +1,91 @@
+const { BODY, CONSTRAINTS, CREATIONS, PRODUCT_INPUT } = require('../files');
+const { before, patch } = require('../patch');
+
+module.exports = [
+  {
+    id: 'media-type-415',
+    mistake: "A wrong media type gets the framework's 415, not 400.",
+    rule: 'INPUT-1',
+    patches: [
+      patch(
+        BODY,
+        'if (!isJsonInUtf8(contentType)) {',
+        "if (!isJsonInUtf8(contentType)) { throw Object.defineProperty(invalidRequest('Not JSON.'), 'status', { value: 415 });",
+      ),
+    ],
+    checks: ['input/create-product/media-type-text', 'input/create-order/media-type-xml'],
+  },
+  {
+    id: 'invalid-input-500',
+    mistake: 'Nothing maps a validation error, so it surfaces as 500.',
+    rule: 'INPUT-1',
+    patches: [patch('input/validate.ts', "new Failure('invalid-request',", 'new Error(')],
+    checks: [
+      'input/create-product/name-null',
+      'input/create-order/body-truncated',
+      'input/search/type-unlisted',
+    ],
+  },
+  {
+    id: 'media-type-by-prefix',
+    mistake: 'Any media type that starts with application/json is taken for JSON.',
+    rule: 'INPUT-2',
+    patches: [patch(BODY, "essence === 'application/json'", "essence.startsWith('application/json')")],
+    checks: ['input/create-order/media-type-json-prefix'],
+  },
+  {
+    id: 'digits-become-integers',
+    mistake: 'A string of digits is converted to an integer.',
+    rule: 'INPUT-3',
+    patches: [
+      before(
+        BODY,
+        'const repeated =',
+        "for (const field of ['inventory', 'productid', 'count']) if (typeof body[field] === 'string') body[field] = Number(body[field]);",
+      ),
+    ],
+    checks: ['input/create-product/inventory-text', 'input/create-order/count-text'],
+  },
+  {
+    id: 'inventory-stops-at-100',
+    mistake: 'The upper bound of inventory is off by one.',
+    rule: 'INPUT-4',
+    patches: [patch(PRODUCT_INPUT, '(1, 101)', '(1, 100)')],
+    checks: ['input/create-product/inventory-maximum'],
+  },
+  {
+    id: 'name-trimmed',
+    mistake: 'The name is trimmed on its way to the Order API.',
+    rule: 'CREATE-1',
+    patches: [before(CREATIONS, 'const request = {', 'if (fields.name) fields.name = fields.name.trim();')],
+    checks: ['input/create-product/name-outer-spaces'],
+  },
+  {
+    id: 'dates-roll-over',
+    mistake: 'Any date that the runtime can parse is accepted, 30 February included.',
+    rule: 'INPUT-5',
+    patches: [patch(CONSTRAINTS, '=== Number(value.slice(8))', '> 0')],
+    checks: ['input/search/from-date-february-30', 'input/search/to-date-leap-day-in-century'],
+  },
+  {
+    id: 'integers-by-number',
+    mistake: 'An integer parameter is whatever Number() makes an integer of, such as 0x10.',
+    rule: 'INPUT-6',
+    patches: [patch(CONSTRAINTS, '/^[-+]?\\d+$/.test(value)', 'Number.isInteger(+value)')],
+    checks: [
+      'input/search/page-size-hexadecimal',
+      'input/orders/order-id-empty',
+      'input/monitor/id-exponent',
+    ],
+  },
+  {
+    id: 'unknown-fields-passed-on',
+    mistake: 'The body is validated, and then forwarded whole.',
+    rule: 'INPUT-7',
+    patches: [
+      patch(BODY, 'return validate(', 'validate('),
+      patch(BODY, 'body[field]), otherProblems);', 'body[field]), otherProblems); return body;'),
+    ],
+    checks: ['input/create-product/unknown-fields', 'input/create-order/unknown-fields'],
+  },
+];

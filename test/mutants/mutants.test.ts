@@ -1,0 +1,50 @@
+import { plan } from '../../src/conformance/run-conformance';
+import { patchedSources } from './build-mutant';
+import { LEVELS, MUTANTS } from './levels';
+
+const { specs, checks } = plan({ level: 'production' });
+const levelOfCheck = new Map(checks.map(({ id, level }) => [id, level]));
+
+describe.each(MUTANTS)('the mutant $id', (mutant) => {
+  it('changes the service', () => {
+    expect(patchedSources(mutant.patches).size).toBeGreaterThan(0);
+  });
+
+  it('names a rule and checks of its level', () => {
+    const levels = LEVELS.slice(0, LEVELS.indexOf(mutant.level) + 1);
+    expect(levels).toContain(specs.rules.find(({ id }) => id === mutant.rule)?.level);
+    expect(mutant.checks).not.toEqual([]);
+    expect(mutant.checks.filter((id) => !levels.includes(levelOfCheck.get(id)))).toEqual([]);
+  });
+});
+
+it('gives each mutant an id of its own', () => {
+  const ids = MUTANTS.map(({ id }) => id);
+  expect(ids.filter((id, index) => ids.indexOf(id) !== index)).toEqual([]);
+});
+
+it.each(LEVELS)('has a mutant for each %s rule', (level) => {
+  const broken = MUTANTS.map(({ rule }) => rule);
+  const rules = specs.rules.filter((rule) => rule.level === level).map(({ id }) => id);
+  expect(rules.filter((id) => !broken.includes(id))).toEqual([]);
+});
+
+it('has a mutant for each failure seen in the published runs', () => {
+  expect(MUTANTS.map(({ id }) => id)).toEqual(
+    expect.arrayContaining([
+      'creation-timeout-503',
+      'creation-timeout-400',
+      'creation-timeout-429',
+      'no-monitor-link',
+      'monitor-never-reaches-201',
+      'type-id-header',
+      'categories-null',
+      'every-product-published',
+      'wrong-api-key-variable',
+      'media-type-415',
+      'invalid-input-500',
+      'unknown-monitor-200',
+      'unknown-monitor-400',
+    ]),
+  );
+});
