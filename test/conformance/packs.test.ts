@@ -34,6 +34,7 @@ it("runs a pack's scenarios, and holds the service to what they expect", async (
 
 it.each([
   ['a byte-order mark and CRLF', `\uFEFF${SOUND.replaceAll('\n', '\r\n')}`],
+  ['CR alone', `# A comment\n${SOUND}`.replaceAll('\n', '\r')],
   ['UTF-16', Buffer.from(`\uFEFF${SOUND}`, 'utf16le')],
   ['document markers', `---\n${SOUND}---\n`],
 ])('reads a file with %s', (_, content) => {
@@ -67,6 +68,7 @@ it.each([
   [scenario('{ send: { to: GET /orders } }, { poll: monitor }'), 'no earlier step keeps'],
   [scenario('{ send: { to: GET /orders, headers: { X: "a\\nb" } } }'), 'Invalid character in header'],
   [scenario('{ pauseMs: 1 }'), 'sends nothing'],
+  [SOUND.replace('200', '"200"'), 'status must not be text'],
   [SOUND.replace('ORDERS-1', 'ORDERS-9'), 'ORDERS-9, which is no rule'],
   [SOUND.replace('ORDERS-1', 'SAFE-1'), 'needs "level: production"'],
   [`${SOUND}---\n${SOUND}`, 'its id is taken'],

@@ -63,9 +63,11 @@ export async function recoverKafka(probe: Probe): Promise<void> {
   const last = await whySearchesFail(trial, probe).finally(() => trial.dependencies.restore());
   if (last === undefined) return;
   stage.searchesWork = false;
+  stage.searchesLost = true;
   probe.stop('kafka-no-recovery', {
     expected: `searches that answer 200 within ${RECOVERY_MS} ms, with ${stage.limits.slackMs} ms of slack`,
     found: `after ${inMs(nowMs() - startMs)}, still ${last}`,
+    consequence: 'later checks that search could not run',
   });
 }
 

@@ -35,11 +35,13 @@ async function watchAndLookAgain(trials: Trial[], untilMs: number, stage: Stage)
 
 /** Repeats a trial with nothing else going on, and again if this process was itself starved meanwhile. */
 async function repeat(doubtful: Trial, stage: Stage): Promise<Trial> {
+  const needsWatch = doubtful.doubts.some(({ cause }) => cause === 'attempt-after-end');
   for (let round = 2; ; round += 1) {
     const trial = new Trial(doubtful.check, stage, round);
     const lag = monitorEventLoopDelay();
     lag.enable();
     await trial.run();
+    if (needsWatch) await watchAndLookAgain([trial], watchEndMs([trial], stage), stage);
     lag.disable();
     const wasStarved = lag.max / 1e6 > stage.limits.slackMs / 5;
     if (trial.doubts.length > 0 && wasStarved && round <= MAX_REPEATS) continue;

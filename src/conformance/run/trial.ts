@@ -36,6 +36,10 @@ export class Trial {
   async run(): Promise<void> {
     const { probe, check } = this;
     const { stage, dependencies } = probe;
+    if (stage.searchesLost && (check.lane === 'kafka' || check.searches)) {
+      this.notRun = 'Searches did not recover from an earlier disturbance of the broker.';
+      return;
+    }
     await this.attempt(async () => {
       stage.signal.throwIfAborted();
       // Where plain searches fail, that is the finding, and a fault of the broker's could add nothing to it.

@@ -8,6 +8,9 @@ function describe({ instancePath, keyword, params, message = '' }: ErrorObject, 
   const found = steps.reduce((node, step) => (node as Record<string, unknown> | undefined)?.[step], value);
   const { additionalProperty, allowedValues } = fieldsOf(params);
   if (keyword === 'additionalProperties') return `${where} has the unknown field ${show(additionalProperty)}`;
+  // The schema lets the name of a variable stand for a value of any type.
+  if (String(fieldsOf(params).pattern).startsWith('^\\$'))
+    return `${where} must not be text, and is ${show(found)}`;
   if (keyword === 'required') return `${where} ${message}`;
   return `${where} ${keyword === 'enum' ? `must be one of ${show(allowedValues)}` : message}, and is ${show(found)}`;
 }

@@ -28,13 +28,13 @@ export function specFiles(root = specRoot()): Record<SpecFile, string> {
 
 type SpecFile = 'bff' | 'events' | 'orderApi' | 'rules' | 'scenarioSchema' | 'scenarios' | 'examples';
 
-/** Reads UTF-8, and the UTF-16 that Windows PowerShell writes, with or without a byte-order mark. */
+/** Reads UTF-8, and the UTF-16 that Windows PowerShell writes, with any line ends or byte-order mark. */
 export function readText(file: string): string {
   if (statSync(file).size > MAX_FILE_BYTES) throw new Error('it is larger than 1 MiB');
   const bytes = readFileSync(file);
   const encoding = { fffe: 'utf-16le', feff: 'utf-16be' }[bytes.toString('hex', 0, 2)] ?? 'utf-8';
   try {
-    return new TextDecoder(encoding, { fatal: true }).decode(bytes);
+    return new TextDecoder(encoding, { fatal: true }).decode(bytes).replace(/\r\n?/g, '\n');
   } catch {
     throw new Error('it is not UTF-8; save it as UTF-8');
   }

@@ -46,6 +46,8 @@ export class Stage {
   /** By operation: how many requests in a row got no answer. */
   readonly unanswered = new Map<string, number>();
   searchesWork = false;
+  /** They worked, and did not recover from a disturbance of the broker. */
+  searchesLost = false;
   /** When the Order API last came back. Until then, attempts could not be seen. */
   orderApiBackAtMs = 0;
   private readonly halting = new AbortController();
