@@ -26,9 +26,11 @@ export function allowOrigins(app: NestFastifyApplication, origins: string[]): vo
     exposedHeaders: ['Link', 'Retry-After', 'Error-Code', 'X-Request-Id'],
     maxAge: 600,
   };
-  app.enableCors(({ method, headers }: FastifyRequest, done: (error: null, chosen: object) => void) => {
-    // An OPTIONS that is no preflight is left to get its 404 or 405.
-    const stray = method === 'OPTIONS' && !(headers.origin && headers['access-control-request-method']);
-    done(null, stray ? { origin: false } : options);
+  app.enableCors({
+    delegator: ({ method, headers }: FastifyRequest) => {
+      // An OPTIONS that is no preflight is left to get its 404 or 405.
+      const stray = method === 'OPTIONS' && !(headers.origin && headers['access-control-request-method']);
+      return Promise.resolve(stray ? { origin: false } : options);
+    },
   });
 }
