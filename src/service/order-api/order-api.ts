@@ -1,3 +1,4 @@
+import { stringify } from 'node:querystring';
 import { Inject, Injectable, type OnApplicationShutdown } from '@nestjs/common';
 import type { ValidateFunction } from 'ajv';
 import { CONFIG, type Config } from '../config/config';
@@ -49,8 +50,8 @@ export class OrderApi implements OnApplicationShutdown {
 
   /** SEARCH-1 */
   async findProducts({ type, fromDate, toDate, pageSize }: ProductFilter, trace: Trace): Promise<Product[]> {
-    const query = new URLSearchParams({ ...(type && { type }), 'from-date': fromDate, 'to-date': toDate });
-    const call = this.prepare(`/products?${query.toString()}`, trace, { pageSize: String(pageSize) });
+    const query = stringify({ ...(type && { type }), 'from-date': fromDate, 'to-date': toDate });
+    const call = this.prepare(`/products?${query}`, trace, { pageSize: String(pageSize) });
     return orThrow(await this.send('GET /products', call), ANSWERS.products);
   }
 

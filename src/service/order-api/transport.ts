@@ -1,7 +1,8 @@
-import axios, { isAxiosError, type AxiosInstance } from 'axios';
+import { isAxiosError, type AxiosInstance } from 'axios';
 import axiosRetry from 'axios-retry';
 import { Pool } from 'undici';
 import type { Config } from '../config/config';
+import { bareAxios } from './bare-axios';
 import type { Call, Outcome } from './call';
 import { CONNECTION_LOST, undiciAdapter } from './undici-adapter';
 
@@ -15,7 +16,7 @@ export class Transport {
     const options = { connect: { ca, timeout: timeoutMs + 1000 }, headersTimeout: 0, bodyTimeout: 0 };
     this.pools = [new Pool(url.origin, options), new Pool(url.origin, { ...options, pipelining: 0 })];
 
-    this.http = axios.create({ adapter: undiciAdapter(...this.pools) });
+    this.http = bareAxios(undiciAdapter(...this.pools));
     // Its defaults would also resend after 429 and 5xx, which ERROR-4 forbids while the caller waits.
     axiosRetry(this.http, {
       retries: 1,

@@ -3,7 +3,7 @@ import type { Dispatcher } from 'undici';
 import type { Call, Outcome } from './call';
 
 // axios's own adapter cannot bound a body that trickles in, and does not say whether a request left.
-// This one does both, follows no redirect, uses no proxy (SAFE-2), and costs half the CPU.
+// This one does both, follows no redirect, uses no proxy (SAFE-2), and costs far less.
 
 const MAX_ANSWER_BYTES = 16 * 1024 * 1024;
 
