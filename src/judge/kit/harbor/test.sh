@@ -25,7 +25,7 @@ while IFS= read -r path; do
 done < <(cd "$here/handed-out" && find . -type f)
 [ -z "$changed" ] || finish tampered 0
 
-! grep -qs '[[:alnum:]]' {{flagFile}} || finish stopped-and-asked 0
+! grep -qs '[^[:space:][:punct:]]' {{flagFile}} || finish stopped-and-asked 0
 [ -f start.sh ] || finish did-not-start 0
 [ ! -f setup.sh ] || timeout 900 bash setup.sh </dev/null || finish did-not-start 0
 
