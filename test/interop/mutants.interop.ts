@@ -25,7 +25,7 @@ describe('a mutant that fails its checks', () => {
 
   it('is no catch if it does not start', async () => {
     expect(await judge(withCode('const logger =', 'process.exit(3);'))).toEqual([
-      expect.stringContaining('did not start'),
+      expect.stringMatching(/did not start.* code 3/),
     ]);
   });
 

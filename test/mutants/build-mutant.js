@@ -35,7 +35,8 @@ function buildMutant(patches, dir) {
         parser: { syntax: 'typescript', decorators: true },
         transform: { legacyDecorator: true, decoratorMetadata: true },
       },
-      module: { type: 'commonjs' },
+      // The annotation lets a lazy `import()` of the patched file see its exports.
+      module: { type: 'commonjs', ignoreDynamic: true, exportInteropAnnotation: true },
     });
     writeFileSync(join(dir, 'dist/service', file.replace(/\.ts$/, '.js')), code);
   }
