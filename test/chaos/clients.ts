@@ -14,6 +14,8 @@ const HABITS = ['keyless', 'keyless', 'keyless', 'keyed', 'twice-at-once', 'agai
 export class Clients {
   /** The monitor of each mark that has one. */
   readonly monitors = new Map<number, number>();
+  /** How many requests to create an order have had an answer, of any status. */
+  answered = 0;
   /** Marks with a request under way. A call to the Order API for any other mark comes from its monitor. */
   private readonly waiting = new Map<number, number>();
   private readonly unended = new Set<number>();
@@ -81,6 +83,7 @@ export class Clients {
     const { exchange, body, link } = await this.send('/orders', headers, order);
     this.waiting.set(mark, this.waiting.get(mark)! - 1);
 
+    if (exchange.status !== 'no-answer') this.answered++;
     const monitor = exchange.status === 202 ? Number(/monitor\/(\d+)/.exec(link ?? '')?.[1]) : undefined;
     if (monitor) {
       this.monitors.set(mark, monitor);

@@ -6,9 +6,11 @@ import type { Event, Recorder } from './history';
 import type { PlannedFault } from './plan';
 
 /** How long a fault waits for work to strike, and how much longer than planned it lasts to be felt. */
-const PATIENCE_MS = 15_000;
-/** The load goes on for this long after the last fault. */
-const RECOVERY_MS = 3000;
+const PATIENCE_MS = 40_000;
+/** After a fault, its part is left alone for this many answers. A time would not do for a slow machine. */
+const ANSWERS_TO_RECOVER = 60;
+/** A fault would be wasted on a service that is down, so each waits for this many answers. */
+const ANSWERS_TO_BE_UP = 10;
 
 /** Makes the faults. Those on one part of the system come in turn; those on different parts overlap. */
 export class Nemesis {
@@ -23,13 +25,16 @@ export class Nemesis {
     await allOrFirstError(
       ['replica', 'postgres', 'kafka', 'order-api'].map(async (part) => {
         for (const fault of plan.filter(({ kind }) => kind.includes(part))) {
-          // The pause lets a part that has just come back do some work.
-          await sleep(Math.max(1000, beganAtMs + fault.atMs - this.recorder.nowMs()));
+          await Promise.all([
+            sleep(Math.max(0, beganAtMs + fault.atMs - this.recorder.nowMs())),
+            this.answers(ANSWERS_TO_RECOVER),
+          ]);
+          await this.answers(ANSWERS_TO_BE_UP);
           await this.make(fault);
         }
       }),
     );
-    await sleep(RECOVERY_MS);
+    await this.answers(ANSWERS_TO_RECOVER);
   }
 
   private async make(fault: PlannedFault): Promise<void> {
@@ -91,6 +96,11 @@ export class Nemesis {
     }
     await heal();
     recorder.add(soFar());
+  }
+
+  private async answers(count: number): Promise<void> {
+    const [wanted, untilMs] = [this.clients.answered + count, this.recorder.nowMs() + PATIENCE_MS];
+    while (this.clients.answered < wanted && this.recorder.nowMs() < untilMs) await sleep(50);
   }
 
   /** The worst moment to lose a replica: it holds a monitor's lease, and waits for the Order API. */

@@ -5,8 +5,9 @@ import { type History, Recorder } from './history';
 import { Nemesis } from './nemesis';
 import { type Options, planFaults } from './plan';
 
-/** While this many creations are unfinished no more begin, so a slow machine makes a run longer, not harder. */
-const MAX_OPEN_CREATIONS = 400;
+/** Past this many seconds' worth of unfinished work the load eases, so a slow machine is not swamped. */
+const BACKLOG_S = 3;
+const LONGEST_GAP_MS = 200;
 const CREATIONS_PER_SEARCH = 3;
 /** Retries are at most a minute apart, and a slow creation needs up to three. */
 const SETTLE_MS = 200_000;
@@ -48,9 +49,10 @@ async function load(clients: Clients, { creations, rate }: Options, faulting: ()
   const open = new Set<Promise<unknown>>();
   let dueAtMs = performance.now();
   for (let mark = 1; mark <= creations || faulting(); mark++) {
-    dueAtMs = Math.max(dueAtMs + 1000 / rate, performance.now() - 100);
+    const strain = Math.max(1, (open.size + clients.unendedMonitors().length) / (rate * BACKLOG_S)) ** 2;
+    const gapMs = Math.max(1000 / rate, Math.min(LONGEST_GAP_MS, (1000 / rate) * strain));
+    dueAtMs = Math.max(dueAtMs + gapMs, performance.now() - 100);
     await sleep(Math.max(0, dueAtMs - performance.now()));
-    if (open.size >= MAX_OPEN_CREATIONS) await Promise.race(open);
     const work = Promise.all([clients.create(mark), mark % CREATIONS_PER_SEARCH || clients.search(mark)]);
     open.add(work);
     // One that fails stays in the set, and ends the run when it is awaited.

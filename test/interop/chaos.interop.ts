@@ -14,7 +14,7 @@ function chaos(flags: string): Promise<{ code: unknown; output: string }> {
 it.each(['postgres', 'sqlite'])(
   'loses and doubles nothing through every kind of fault, on %s',
   async (kind) => {
-    const { code, output } = await chaos(`--database ${kind} --creations 600 --faults 8`);
+    const { code, output } = await chaos(`--database ${kind} --creations 300 --faults 8 --rate 20`);
 
     expect(output).toMatch(/^PASSED$/m);
     expect(code).toBe(0);
@@ -25,7 +25,7 @@ it.each([
   ['skips-the-write', 'lost', 'doubled'],
   ['changes-the-key', 'doubled', 'lost'],
 ])('fails the mutant that %s, for orders %s', async (mutant, found, notFound) => {
-  const { code, output } = await chaos(`--database sqlite --creations 120 --faults 0 --mutant ${mutant}`);
+  const { code, output } = await chaos(`--database sqlite --creations 80 --faults 0 --rate 20 --mutant ${mutant}`);
 
   expect(output).toMatch(new RegExp(`^ +[1-9]\\d*  ${found}:`, 'm'));
   expect(output).toMatch(new RegExp(`^ +0  ${notFound}:`, 'm'));

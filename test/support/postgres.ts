@@ -44,7 +44,12 @@ export async function startPostgres() {
     }
     server!.kill(signal);
   }
-  const killNow = () => signalAll('SIGKILL');
+  const remove = () => rmSync(dir, { recursive: true, force: true, maxRetries: 3 });
+  function abandon(): void {
+    signalAll('SIGKILL');
+    remove();
+  }
+  process.once('exit', abandon);
 
   async function run(statement: string): Promise<void> {
     const client = new Client({ connectionString: urlOf('postgres'), connectionTimeoutMillis: 10_000 });
@@ -78,9 +83,8 @@ export async function startPostgres() {
           stdio: ['ignore', 'ignore', 'pipe'],
         });
         server.stderr!.on('data', (chunk) => (log = (log + chunk).slice(-4000)));
-        process.once('exit', killNow);
         // The children share its stderr, so 'close' waits for them too.
-        ended = once(server, 'close').finally(() => process.off('exit', killNow));
+        ended = once(server, 'close');
       }
       await eventually(() => (running() ? run('select 1') : ended), START_TIMEOUT_MS);
       if (!running()) throw new Error(`PostgreSQL did not start:\n${log}`);
@@ -95,7 +99,7 @@ export async function startPostgres() {
 
     /** As `kill -9` of all its processes. */
     async kill(): Promise<void> {
-      killNow();
+      signalAll('SIGKILL');
       await ended;
     },
 
@@ -108,7 +112,8 @@ export async function startPostgres() {
       // Unlike SIGKILL, this gives back its shared memory.
       server?.kill('SIGQUIT');
       await ended;
-      rmSync(dir, { recursive: true, force: true });
+      process.off('exit', abandon);
+      remove();
     },
   };
 
