@@ -18,7 +18,7 @@ export const note = (name: string, value: number, unit = ''): Figure => ({
   measured: shown(value, unit),
 });
 
-/** A value that could not be measured is NaN, and meets no target. */
+/** A value that could not be measured is not finite, and meets no target. */
 export const atMost = (name: string, value: number, limit: number, unit = ''): Figure => ({
   ...note(name, value, unit),
   target: `≤ ${shown(limit, unit)}`,
@@ -28,7 +28,7 @@ export const atMost = (name: string, value: number, limit: number, unit = ''): F
 export const atLeast = (name: string, value: number, limit: number, unit = ''): Figure => ({
   ...note(name, value, unit),
   target: `≥ ${shown(limit, unit)}`,
-  met: value >= limit,
+  met: Number.isFinite(value) && value >= limit,
 });
 
 export function percentile(values: number[], rank: number): number {

@@ -25,7 +25,9 @@ it.each([
   ['skips-the-write', 'lost', 'doubled'],
   ['changes-the-key', 'doubled', 'lost'],
 ])('fails the mutant that %s, for orders %s', async (mutant, found, notFound) => {
-  const { code, output } = await chaos(`--database sqlite --creations 80 --faults 0 --rate 20 --mutant ${mutant}`);
+  const { code, output } = await chaos(
+    `--database sqlite --creations 80 --faults 0 --rate 20 --mutant ${mutant}`,
+  );
 
   expect(output).toMatch(new RegExp(`^ +[1-9]\\d*  ${found}:`, 'm'));
   expect(output).toMatch(new RegExp(`^ +0  ${notFound}:`, 'm'));
