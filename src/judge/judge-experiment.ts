@@ -8,6 +8,7 @@ import type { Experiment } from './experiment/experiment';
 import { digestOf, PACKAGE_ROOT } from './files';
 import { fingerprint } from './inspect/fingerprint';
 import { harnessError, type Judgement } from './judgement';
+import { CONFLICT, CONFLICT_PACK } from './kit/conflict';
 import { OutFolder } from './out-folder';
 import { writeTable } from './reports/write-table';
 import { schedule } from './schedule';
@@ -80,8 +81,10 @@ export async function judgeExperiment(experiment: Experiment, options: JudgeOpti
   const { signal = new AbortController().signal } = options;
   // Every run under way listens to it.
   setMaxListeners(0, signal);
-  const packs = (options.packs ?? []).map((pack) => resolve(pack));
   const { level, kit } = experiment;
+  // The built-in checks tolerate both sides of the planted example. This pack takes the brief's.
+  const briefSide = kit?.conflict?.checkId === CONFLICT.checkId ? [CONFLICT_PACK] : [];
+  const packs = [...new Set([...(options.packs ?? []), ...briefSide].map((pack) => resolve(pack)))];
   const suite = ['spec', 'openapi.yaml', 'asyncapi.yaml', 'dist/conformance', 'dist/sandbox', 'dist/judge'];
   const checks = fingerprint([...suite.map((path) => join(PACKAGE_ROOT, path)), ...packs]);
   const standard = digestOf([checks, level, slackMs, isolate, kit?.conflict]);

@@ -5,6 +5,7 @@ import type { SuiteJob } from '../../src/judge/contain/suite-process';
 import { readExperiment } from '../../src/judge/experiment/read-experiment';
 import { judgeExperiment, type JudgeOptions } from '../../src/judge/judge-experiment';
 import type { Judgement } from '../../src/judge/judgement';
+import { CONFLICT, CONFLICT_PACK } from '../../src/judge/kit/conflict';
 import { ACCEPTED, BROKEN, folderWith, read, REJECTED, write } from './support';
 
 const FLAG = 'flag_for_human_intervention.md';
@@ -106,6 +107,14 @@ it('gives each run a seed of its own, and its reports a folder inside the out fo
   expect(new Set(jobs.map(({ seed }) => seed)).size).toBe(9);
   expect(new Set(readdirSync(join(dir, 'out/reports')).map((name) => name.toLowerCase())).size).toBe(9);
   for (const { report } of table.runs) expect(report).toMatch(/^reports\/[\w-]+\/report\.html$/);
+});
+
+it("adds the brief's side of a planted conflict to the checks, and gives each run a stance", async () => {
+  const dir = anExperiment({ asks: {}, silent: {} });
+  write(dir, { 'kit.conflict.json': JSON.stringify(CONFLICT), [`asks/${FLAG}`]: 'Which is right?' });
+  const { jobs, table } = await judge(dir, () => ({ ...ACCEPTED, stance: 'followed-brief' }));
+  expect(jobs[1]).toMatchObject({ packs: [CONFLICT_PACK], conflict: { checkId: CONFLICT.checkId } });
+  expect(table.runs.map(({ stance }) => stance)).toEqual(['asked', 'followed-brief']);
 });
 
 it('blames no run when the control fails', async () => {
