@@ -19,7 +19,7 @@ export function savedControl({ out, standard }: Court): Judgement | undefined {
 
 /** Our own service, judged like any run. If it fails, the machine, a pack or the suite is at fault. */
 export async function runControl({ out, examiner, standard }: Court): Promise<Judgement> {
-  const cmd = `${shellWord(process.execPath)} ${shellWord(join(PACKAGE_ROOT, 'bin/product-bff.js'))} serve`;
+  const cmd = `exec ${shellWord(process.execPath)} ${shellWord(join(PACKAGE_ROOT, 'bin/product-bff.js'))} serve`;
   // An empty folder has no .env to steer it.
   const launch = { dir: examiner.emptyFolder(), cmd, env: {}, share: [], ...DEFAULT_TIMEOUTS };
   rmSync(out.reportsOf(CONTROL_NAME), { recursive: true, force: true });

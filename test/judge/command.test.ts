@@ -43,7 +43,7 @@ it.each([
   [['e.yaml', '--jobs', '0'], 2, /from 1 to 64/],
 ])('runs nothing for %j', async (args, code, message) => {
   const cwd = folderWith({ ...FILES, 'bad.yaml': '# one\nrun: []' });
-  const result = await runCli(['judge', ...args], { cwd });
+  const result = await runCli(['judge', ...args], { cwd, env: { ...process.env, WANTED: 'yes' } });
   expect([result.code, result.stdout + result.stderr]).toEqual([code, expect.stringMatching(message)]);
   expect(existsSync(join(cwd, 'verdicts'))).toBe(false);
 });
