@@ -24,6 +24,7 @@ const { outputFiles, metafile } = buildSync({
   target: 'node20',
   // Module names stay relative even where node_modules is a link.
   preserveSymlinks: true,
+  alias: { libsql: './dist/judge/kit/built-in-sqlite.js' },
   legalComments: 'none',
   // Modules look for the specs upwards from their folder, the deepest by three levels. In a kit the specs
   // lie beside the script.

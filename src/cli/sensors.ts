@@ -1,7 +1,9 @@
 // The entry of a kit's sensors.cjs: the commands that judge a service, and none that holds ours.
 import { readFileSync } from 'node:fs';
+import { isBuiltin } from 'node:module';
 import { dirname, join, relative } from 'node:path';
 import { Command, CommanderError } from 'commander';
+import { WRITTEN_CHECKS } from '../conformance/checks';
 import { shellWord } from '../conformance/run/rerun';
 import { define as defineConform } from './commands/conform';
 import { define as defineExamples } from './commands/examples';
@@ -9,6 +11,7 @@ import { define as defineGuard } from './commands/guard';
 import { define as defineSandbox } from './commands/sandbox';
 
 const EXIT_CANNOT_RUN = 2;
+const NEEDS_SQLITE = 'storage/no-202-without-a-monitor';
 const PROGRAM = `node ${shellWord(relative('.', __filename))}`;
 
 function kitLevel(): string {
@@ -22,6 +25,14 @@ function kitLevel(): string {
   throw new Error(`${manifest} is missing or damaged. The sensors need it, and the specs, beside them.`);
 }
 
+/** Node 20 has no way to take SQLite's lock. The judge runs this check all the same. */
+function leaveOutWhatNeedsSqlite(): void {
+  const index = WRITTEN_CHECKS.findIndex(({ id }) => id === NEEDS_SQLITE);
+  if (index < 0 || isBuiltin('node:sqlite')) return;
+  WRITTEN_CHECKS.splice(index, 1);
+  console.error(`Left out: ${NEEDS_SQLITE}, which needs Node 22.13 or later. Its rules still count.`);
+}
+
 function addConform(command: Command): void {
   defineConform(command);
   command.description("test your service from outside, at this kit's level");
@@ -29,6 +40,7 @@ function addConform(command: Command): void {
     const level = kitLevel();
     const asked = command.opts<{ level?: string }>().level ?? level;
     if (asked === 'production' && level === 'core') throw new Error('This kit has the core level only.');
+    if (asked === 'production') leaveOutWhatNeedsSqlite();
     command.setOptionValue('level', asked).setOptionValue('program', `${PROGRAM} conform`);
   });
 }

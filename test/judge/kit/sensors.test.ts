@@ -14,9 +14,11 @@ const kit = aKit();
 const script = read(kit, 'sensors.cjs');
 
 it("holds none of the service's code, nor the judge's", () => {
-  const ours = inputs.filter((path) => !path.startsWith('node_modules/')).map((path) => path.split('/')[1]);
+  const ours = inputs
+    .filter((path) => !/^node_modules|built-in-sqlite/.test(path))
+    .map((path) => path.split('/')[1]);
   expect([...new Set(ours)].sort()).toEqual(['cli', 'conformance', 'guard', 'sandbox', 'timeline']);
-  expect(packages.filter((name) => /nestjs|fastify|kafkajs|axios/.test(name))).toEqual([]);
+  expect(packages.filter((name) => /nestjs|fastify|kafkajs|axios|libsql/.test(name))).toEqual([]);
 });
 
 it("needs only Node's own modules", () => {
