@@ -69,8 +69,8 @@ export function openCell(launch: Launch, scratchRoot: string, walls?: Walls): Ce
 }
 
 /** What goes before the shell. */
-export function wrapperOf({ isolation, cwd }: Cell, alsoWritable: string[] = []): string[] {
+export function wrapperOf({ isolation }: Cell, alsoWritable: string[] = []): string[] {
   if (!isolation) return [];
   const view = { ...isolation.view, writable: [...isolation.view.writable, ...alsoWritable] };
-  return [isolation.bubblewrap, ...bubblewrapArguments(view, cwd)];
+  return [isolation.bubblewrap, ...bubblewrapArguments(view)];
 }

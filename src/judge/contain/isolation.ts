@@ -25,8 +25,8 @@ function mount(path: string, access: Access): string[] {
   return kindOf(path) === 'folder' ? ['--tmpfs', path] : ['--ro-bind', '/dev/null', path];
 }
 
-/** The arguments that make bubblewrap run a command in `cwd` with this view. */
-export function bubblewrapArguments(view: View, cwd: string): string[] {
+/** The arguments that make bubblewrap run a command with this view, in the folder that it is started in. */
+export function bubblewrapArguments(view: View): string[] {
   // For one and the same path, the later access wins.
   const accesses = new Map<string, Access>();
   for (const access of ['readable', 'hidden', 'writable'] as const) {
@@ -53,7 +53,7 @@ export function bubblewrapArguments(view: View, cwd: string): string[] {
     .filter((path, _, all) => !all.some((other) => other !== path && isInside(path, other)))
     .flatMap((path) => ['--symlink', realpathSync(path), path]);
   const binds = mounts.flatMap(([path, access]) => mount(path, access));
-  return [...BUBBLEWRAP, ...binds, ...links, '--chdir', cwd, '--'];
+  return [...BUBBLEWRAP, ...binds, ...links, '--'];
 }
 
 /** Where bubblewrap is, found on the evaluator's PATH, since a run may set its own. Throws if it cannot work here. */
