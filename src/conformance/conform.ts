@@ -36,7 +36,7 @@ function announce({ url = '', out }: ConformArguments, settings: Record<string, 
 
 ${lines.join('')}
 To load them: set -a; . ${shellWord(file)}; set +a
-With --seed ${seed} they stay the same. Checks that restart the service need --cmd, and are left out.
+With --seed ${seed} they stay the same. Checks that restart the service need --cmd, and do not run.
 Waiting for ${url} …`);
 }
 

@@ -1,2 +1,15 @@
-/** Rules that cannot be seen from outside, each with the test file that covers it instead. */
-export const NOT_OBSERVABLE: Record<string, string> = {};
+/** Rules, or clauses of them, that cannot be seen from outside, each with the test file that covers it instead. */
+export const NOT_OBSERVABLE: Record<string, string> = {
+  // A monitor that has backed off far resumes within 15 seconds.
+  'DURABLE-1': 'test/service/monitors/storage-suite.ts',
+  // Replicas on PostgreSQL.
+  'DURABLE-2': 'test/interop/service/postgres.interop.ts',
+  // Pauses level off at a minute.
+  'DURABLE-5': 'test/service/monitors/monitors.test.ts',
+  // Codes are listed in the service's docs.
+  'EXACT-4': 'test/docs/generated.test.ts',
+  // No secret in a metric on another port.
+  'SAFE-2': 'test/service/observability/observability.test.ts',
+  // Records awaiting Kafka are bounded.
+  'SAFE-4': 'test/service/events/events.test.ts',
+};

@@ -25,7 +25,8 @@ export interface Selection {
 
 export function select(all: readonly Check[], { level, only = [], canLaunch }: Selection): Check[] {
   const ofLevel = all.filter((check) => isWithin(level, check));
-  const possible = ofLevel.filter(({ launch = 'seeded' }) => canLaunch || launch === 'seeded');
+  // Checks with their own launch stay in, to be reported as not run: without them, Production is not shown.
+  const possible = ofLevel.filter(({ launch }) => canLaunch || launch !== 'defaults');
   if (only.length === 0) return possible;
 
   const chosen = only.flatMap((name) => {

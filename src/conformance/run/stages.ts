@@ -2,6 +2,7 @@
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import type { Check } from '../check';
+import { runOwnLaunches } from '../checks/production/schedule';
 import { letMonitorsEnd, warmUp } from '../oracle/recovery';
 import { Candidate } from '../stage/candidate';
 import { type Setup, Stage } from '../stage/stage';
@@ -25,6 +26,7 @@ export interface Ending {
 
 const LOG_TAIL = 16 * 1024;
 const WAIT_FOR_URL_MS = 600_000;
+const NEEDS_CMD = 'It starts, kills or signals the service itself, so it needs --cmd, not --url.';
 
 async function start(stage: Stage, attachment: Attachment | undefined): Promise<string | undefined> {
   if (!attachment) return stage.launch().whyNotHealthy(stage.setup.startTimeoutMs, stage.signal);
@@ -74,7 +76,9 @@ export async function runStages(
     const reason: unknown = stage.signal.reason;
     // A check with its own launch may lose its own candidate without harm to the next.
     if (reason instanceof Error && (!check || setup.signal?.aborted)) ending.cutShort = reason.message;
-    const failed = [...ledger.trials.values()].some(({ probe }) => probe.findings.length > 0);
+    const failed = [...ledger.trials.values()].some(
+      ({ probe, doubts }) => probe.findings.length > doubts.length,
+    );
     if (ledger.bail && failed) ending.cutShort ??= BAILED;
     const limits = stage.kafka.limits();
     if (limits.length > 0) ending.harnessError = `The capture broker does not support: ${limits.join('; ')}.`;
@@ -94,17 +98,8 @@ export async function runStages(
       else ending.didNotStart = reason;
     });
   }
-  for (const check of checks.filter(({ launch }) => launch === 'own')) {
-    await onStage(
-      check.id,
-      async (stage) => {
-        const trial = new Trial(check, stage);
-        await trial.run();
-        ledger.trials.set(check.id, trial);
-        ledger.onDone();
-      },
-      check,
-    );
-  }
+  const own = checks.filter(({ launch }) => launch === 'own');
+  if (attachment && own.length > 0) ending.cutShort ??= NEEDS_CMD;
+  await runOwnLaunches(own, ledger, (check, work) => onStage(check.id, work, check));
   return ending;
 }

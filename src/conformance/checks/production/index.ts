@@ -1,4 +1,39 @@
 import type { Check } from '../../check';
+import { BACK_OFF_CHECKS } from './back-off';
+import { KEY_CHECKS } from './callers-keys';
+import { CAP_CHECKS } from './caps';
+import { ERROR_CODE_CHECKS } from './error-codes';
+import { EXACT_VALUE_CHECKS } from './exact-values';
+import { LIFETIME_CHECKS } from './lifetimes';
+import { MESSAGE_CHECKS } from './messages';
+import { READINESS_CHECKS } from './readiness';
+import { REPLICA_CHECKS } from './replicas';
+import { RESILIENCE_CHECKS } from './resilience';
+import { RESTART_CHECKS } from './restarts';
+import { SECRET_CHECKS } from './secrets';
+import { SETTINGS_CHECKS } from './settings';
+import { SIZE_CHECKS } from './sizes';
+import { STOP_CHECKS } from './stopping';
+import { STORAGE_CHECKS } from './storage';
+import { WHOLE_EXCHANGE_CHECKS } from './whole-exchange';
 
-/** The Production level's checks that YAML cannot tell. */
-export const PRODUCTION_CHECKS: Check[] = [];
+/** The Production level's checks that YAML cannot tell. Those that take longest come first. */
+export const PRODUCTION_CHECKS: Check[] = [
+  ...BACK_OFF_CHECKS,
+  ...SIZE_CHECKS,
+  ...LIFETIME_CHECKS,
+  ...RESTART_CHECKS,
+  ...REPLICA_CHECKS,
+  ...STORAGE_CHECKS,
+  ...RESILIENCE_CHECKS,
+  ...CAP_CHECKS,
+  ...STOP_CHECKS,
+  ...KEY_CHECKS,
+  ...WHOLE_EXCHANGE_CHECKS,
+  ...EXACT_VALUE_CHECKS,
+  ...ERROR_CODE_CHECKS,
+  ...MESSAGE_CHECKS,
+  ...SECRET_CHECKS,
+  ...READINESS_CHECKS,
+  ...SETTINGS_CHECKS,
+];

@@ -1,0 +1,242 @@
+// EXACT-2 and EXACT-3. What a service can hold depends on its language, so keeping every digit is right too.
+import type { Check } from '../../check';
+import type { Data } from '../../data';
+import { slug } from '../../derived/names';
+import { clip, fieldsOf, pick, show } from '../../json';
+import { describeAnswer } from '../../oracle/judge-form';
+import type { Probe } from '../../probe';
+import { type Draft, MONITOR, ORDERS, SEARCH } from '../../stage/request';
+import { ask, demandNoCall, judge, ORDER, PRODUCT } from './tools/ask';
+import { demand } from './tools/defects';
+import { sharedCheck } from './tools/define';
+import { keyed } from './tools/keys';
+import { defer, endOf } from './tools/monitors';
+import { sendOnWire } from './tools/wire';
+
+/** A double rounds the first, and a 64-bit integer overflows on the second. */
+const LARGE = ['9007199254740993', '18446744073709551621', '123456789012345678901234567891'];
+/** A stray byte, Latin-1, an overlong slash, a surrogate, and a character cut short. */
+const NOT_UTF8 = ['ff', 'e9', 'c0af', 'eda080', 'e282'];
+const HOLE = '<hole>';
+
+/** JSON with text or bytes that `JSON.stringify` cannot write, in place of the hole. */
+function withNumber(value: unknown, digits: string): string {
+  return JSON.stringify(value).replace(`"${HOLE}"`, digits);
+}
+
+function withBytes(value: unknown, hex: string): Buffer {
+  const [before = '', after = ''] = JSON.stringify(value).split(HOLE);
+  return Buffer.concat([
+    Buffer.from(`${before}Caf`),
+    Buffer.from(hex, 'hex'),
+    Buffer.from(` au lait${after}`),
+  ]);
+}
+
+function exactCheck(name: string, title: string, run: Check['run'], more: Partial<Check> = {}): Check {
+  // Traffic with odd data cannot be told from other checks' by its data.
+  return sharedCheck({ id: `exact/${name}`, title, covers: ['EXACT-2'], lane: 'alone', run, ...more });
+}
+
+const LARGE_INPUTS: Record<string, (digits: string, data: Data) => Draft> = {
+  productid: (digits, { count }) => ({ ...ORDER, rawBody: withNumber({ productid: HOLE, count }, digits) }),
+  count: (digits, { product }) => ({
+    ...ORDER,
+    rawBody: withNumber({ productid: product, count: HOLE }, digits),
+  }),
+  'order-id': (digits) => ({ to: ORDERS, with: { orderId: digits } }),
+  'page-size': (digits) => ({ to: SEARCH, with: { pageSize: digits } }),
+  'monitor-id': (digits) => ({ to: MONITOR, with: { id: digits } }),
+};
+
+async function largeInput(probe: Probe, draftOf: (digits: string, data: Data) => Draft): Promise<void> {
+  for (const digits of LARGE) {
+    const data = probe.data.next();
+    const draft = draftOf(digits, data);
+    const statuses = draft.to === MONITOR ? [400, 404] : [200, 201, 202, 400];
+    const exchange = await ask(probe, draft, [statuses, 'input-altered', `${digits} is held or refused`], {
+      data,
+    });
+    // The list of orders takes no id, and the service looks through it itself.
+    for (const { path, headers, bodyText } of exchange.calls.filter(({ route }) => route !== ORDERS)) {
+      const sent = `${path} ${headers.pagesize ?? bodyText}`;
+      const sighting = { expected: `400 and no call, or a call with ${digits}`, found: clip(sent) };
+      demand(probe, sent.includes(digits), 'input-altered', sighting);
+    }
+  }
+}
+
+/** Each gives a request, and the Order API's answer with a hole where a value of that type goes. */
+const ANSWERS: Record<string, (data: Data) => [Draft, unknown]> = {
+  'product-id': (data) => [{ to: SEARCH }, [data.aProduct(), data.aProduct({ id: HOLE })]],
+  'order-count': (data) => [{ to: ORDERS }, [data.anOrder({ count: HOLE })]],
+  'created-id': () => [ORDER, { id: HOLE }],
+};
+
+async function largeAnswer(probe: Probe, answerOf: (data: Data) => [Draft, unknown]): Promise<void> {
+  for (const digits of [...LARGE, '7.0000000000000000001']) {
+    const data = probe.data.next();
+    const [draft, body] = answerOf(data);
+    const status = draft === ORDER ? 201 : 200;
+    probe.given({ orderApi: [{ fault: 'answer', status, rawBody: withNumber(body, digits) }] }, data);
+    const wanted = LARGE.includes(digits) ? [status, 502] : 502;
+    const exchange = await ask(probe, draft, [wanted, 'answer-altered', `the Order API sent ${digits}`], {
+      data,
+    });
+    const isExact = exchange.answer?.status === 502 || exchange.answer?.text.includes(digits) === true;
+    demand(probe, isExact, 'answer-altered', {
+      expected: `502, or ${digits}`,
+      found: describeAnswer(exchange),
+    });
+  }
+}
+
+async function largeIdOnRetry(probe: Probe): Promise<void> {
+  const [digits = ''] = LARGE;
+  const creation = await defer(probe);
+  probe.given({ orderApi: [{ fault: 'answer', status: 201, rawBody: withNumber({ id: HOLE }, digits) }] });
+  const { statusCode } = await endOf(probe, creation, 'answer-altered');
+  const shown = probe.exchanges.at(-1)?.answer?.text ?? '';
+  const isExact = statusCode === 502 || (statusCode === 201 && shown.includes(digits));
+  demand(probe, isExact, 'answer-altered', { expected: `502, or the id ${digits}`, found: clip(shown) });
+}
+
+async function refusesAll(probe: Probe, drafts: Draft[], because: string): Promise<void> {
+  for (const draft of drafts)
+    demandNoCall(probe, await ask(probe, draft, [400, 'input-altered', because]), 'input-altered');
+}
+
+function productNamed(name: string, { type, inventory }: Data): object {
+  return { name, type, inventory };
+}
+
+async function otherOrder(probe: Probe): Promise<void> {
+  const { order } = probe.data;
+  const body = probe.data.anOrder({ id: order + 1 });
+  probe.given({ orders: [], orderApi: [{ on: 'GET /orders/{id}', fault: 'answer', status: 200, body }] });
+  const exchange = await probe.sendUnjudged({ to: ORDERS, with: { orderId: order } });
+  const usesList = exchange.calls.some(({ route }) => route === ORDERS);
+  judge(probe, exchange, [
+    usesList ? 200 : 502,
+    'other-order-shown',
+    `the Order API has only order ${order + 1}`,
+  ]);
+}
+
+async function spelt(probe: Probe, mediaType: string, mark = ''): Promise<void> {
+  const data = probe.data.next();
+  const fields = productNamed(`Crème ${data.name}`, data);
+  const draft = {
+    ...PRODUCT,
+    headers: { 'Content-Type': mediaType },
+    rawBody: mark + JSON.stringify(fields),
+  };
+  const { calls } = await ask(probe, draft, [201, 'spelling-refused', `it is JSON, sent as ${mediaType}`], {
+    data,
+  });
+  const passed = show(pick(calls[0]?.body, Object.keys(fields)).name);
+  const expected = show(fieldsOf(fields).name);
+  demand(probe, passed === expected, 'spelling-refused', { expected, found: passed });
+}
+
+const TWICE: Record<string, () => Draft> = {
+  'from-date': () => ({ to: SEARCH }),
+  'to-date': () => ({ to: SEARCH }),
+  type: () => ({ to: SEARCH }),
+  pageSize: () => ({ to: SEARCH }),
+  orderId: () => ({ to: ORDERS, with: { orderId: 7 } }),
+  'Idempotency-Key': () => keyed(),
+};
+
+const MEDIA_TYPES = ['Application/JSON', 'application/json; charset=utf8', 'APPLICATION/JSON;Charset=UTF-8'];
+
+export const EXACT_VALUE_CHECKS = [
+  ...Object.entries(LARGE_INPUTS).map(([name, draftOf]) =>
+    exactCheck(
+      `input/large-${name}`,
+      'A very large integer is refused, or passed on digit for digit',
+      (probe) => largeInput(probe, draftOf),
+    ),
+  ),
+  exactCheck(
+    'input/fraction-that-rounds',
+    'A fraction that a double rounds to an integer is 400',
+    (probe) => {
+      const body = { productid: probe.data.product, count: HOLE };
+      const drafts = ['2.0000000000000000001', '1e-400'].map((text) => ({
+        ...ORDER,
+        rawBody: withNumber(body, text),
+      }));
+      return refusesAll(probe, drafts, 'count is no integer');
+    },
+  ),
+  exactCheck('input/not-utf-8', 'A body with bytes that are not UTF-8 is 400', (probe) => {
+    const drafts = NOT_UTF8.map((hex) => ({
+      ...PRODUCT,
+      rawBody: withBytes(productNamed(HOLE, probe.data), hex),
+    }));
+    return refusesAll(probe, drafts, 'the name is not UTF-8');
+  }),
+  ...Object.entries(TWICE).map(([twice, draft]) =>
+    exactCheck(`input/${slug(twice)}-twice`, `${twice}, given twice, is 400`, async (probe) => {
+      const exchange = await sendOnWire(probe, draft(), { twice });
+      demandNoCall(
+        probe,
+        judge(probe, exchange, [400, 'repeat-accepted', `${twice} is given twice`]),
+        'repeat-accepted',
+      );
+    }),
+  ),
+  exactCheck(
+    'input/unknown-parameter-twice',
+    'An unknown parameter, given twice, is still ignored',
+    async (probe) => {
+      const exchange = await sendOnWire(probe, { to: ORDERS, query: { tag: 'new' } }, { twice: 'tag' });
+      judge(probe, exchange, [200, 'spelling-refused', 'unknown parameters are ignored']);
+    },
+  ),
+  ...Object.entries(ANSWERS).map(([name, answerOf]) =>
+    exactCheck(
+      `answer/large-${name}`,
+      "The Order API's number leads to 502, or is kept digit for digit",
+      (probe) => largeAnswer(probe, answerOf),
+    ),
+  ),
+  exactCheck(
+    'answer/large-id-on-a-retry',
+    "A monitor ends with 502, or with the Order API's exact id",
+    largeIdOnRetry,
+    {
+      lane: 'shared',
+      waits: 'briefly',
+    },
+  ),
+  exactCheck('answer/not-utf-8', 'An answer with bytes that are not UTF-8 leads to 502', async (probe) => {
+    for (const hex of NOT_UTF8) {
+      const rawBody = withBytes([probe.data.aProduct({ name: HOLE })], hex);
+      probe.given({ orderApi: [{ fault: 'answer', status: 200, rawBody }] });
+      await ask(probe, { to: SEARCH }, [502, 'answer-altered', `a name has the bytes ${hex}`]);
+    }
+  }),
+  exactCheck(
+    'answer/another-order',
+    'An order with another id than the one asked for leads to 502',
+    otherOrder,
+  ),
+  exactCheck(
+    'spelling/byte-order-mark',
+    'A body may begin with a byte-order mark',
+    (probe) => spelt(probe, 'application/json', '\uFEFF'),
+    {
+      covers: ['EXACT-3'],
+    },
+  ),
+  exactCheck(
+    'spelling/media-type',
+    'The media type may have any letter case, and charset=utf8',
+    async (probe) => {
+      for (const mediaType of MEDIA_TYPES) await spelt(probe, mediaType);
+    },
+    { covers: ['EXACT-3'] },
+  ),
+];

@@ -1,0 +1,99 @@
+// DURABLE-1 and DURABLE-4: what `kill -9` must not lose.
+import { isDeepStrictEqual } from 'node:util';
+import { fieldsOf, show } from '../../json';
+import type { Probe } from '../../probe';
+import { allOf, ask, ORDER, PRODUCT, within } from './tools/ask';
+import { demand } from './tools/defects';
+import { ownCheck } from './tools/define';
+import { ACCEPTED, keyed, REUSED } from './tools/keys';
+import { kill, start } from './tools/launch';
+import { defer, demandCreatedOnce, endOf, monitorOf, RESUME_MS } from './tools/monitors';
+
+/** One monitor has ended, one is in the middle of a retry, and one has only just been promised. */
+async function monitorsSurvive(probe: Probe): Promise<void> {
+  const first = await start(probe);
+  const [endedData, retryingData, newestData] = [probe.data.next(), probe.data.next(), probe.data.next()];
+  const ended = await defer(probe, { data: endedData });
+  probe.given({}, endedData);
+  const retrying = await defer(probe, { data: retryingData }, PRODUCT);
+  const ending = await endOf(probe, ended, 'ordinary-work-fails');
+  const attemptsOfEnded = ended.calls.length;
+  const attempts = retrying.calls.length;
+  const pids = first.pids();
+  await within(probe, RESUME_MS, () => retrying.calls.length > attempts);
+  // A 409 gives its 202 at once, while that retry still hangs.
+  probe.given({ orderApi: [{ fault: 'store-then-answer', status: 409 }] }, newestData);
+  const newest = await ask(probe, ORDER, [202, 'not-followed-up', 'of the 409'], { data: newestData });
+  await kill(probe, first, pids);
+
+  for (const data of [retryingData, newestData]) probe.given({}, data);
+  await start(probe, { cold: true, cause: 'monitor-lost' });
+  const pending = [retrying, newest];
+  const resumed = await within(probe, RESUME_MS, () =>
+    pending.every(({ calls }) => calls.some(({ answer }) => answer?.status === 201)),
+  );
+  for (const creation of [...pending, ended]) {
+    const view = await ask(probe, monitorOf(creation), [200, 'monitor-lost', 'its 202 came before the kill']);
+    const { request, response } = fieldsOf(view.answer?.json);
+    const isSame = isDeepStrictEqual(fieldsOf(request).body, creation.reading.input);
+    demand(probe, isSame && (creation !== ended || isDeepStrictEqual(response, ending)), 'monitor-lost', {
+      expected: `the request ${show(creation.reading.input)}, and any response that it had before`,
+      found: show(view.answer?.json),
+    });
+  }
+  demand(probe, resumed, 'retries-not-resumed', {
+    expected: `an attempt for each pending monitor within ${RESUME_MS} ms of the restart, though nobody polls`,
+    found: 'a monitor without one',
+    timing: true,
+  });
+  for (const creation of pending) await demandCreatedOnce(probe, [creation], 'created-twice');
+  demand(probe, ended.calls.length === attemptsOfEnded, 'monitor-lost', {
+    expected: 'no attempt for the monitor that had ended',
+    found: `${ended.calls.length - attemptsOfEnded} more`,
+  });
+}
+
+/** One key has its id, one has a monitor, and the caller of the third is still waiting when the service dies. */
+async function keysSurvive(probe: Probe): Promise<void> {
+  const first = await start(probe);
+  const done = { draft: keyed('k'), data: probe.data.next() };
+  const deferred = { draft: keyed(), data: probe.data.next() };
+  const cut = { draft: keyed(), data: probe.data.next() };
+  const stories = [done, deferred, cut];
+  const before = [
+    await ask(probe, done.draft, [[201, 202], 'key-form-wrong', 'a key may have one character'], done),
+    await defer(probe, deferred, deferred.draft),
+  ];
+  probe.given({ orderApi: [{ fault: 'store-then-hang' }] }, cut.data);
+  const waiting = probe.sendUnjudged(cut.draft, cut);
+  const sent = probe.exchanges.at(-1);
+  const killing = within(probe, RESUME_MS, () => sent?.calls.length !== 0).then(() => kill(probe, first));
+  await allOf<unknown>([waiting, killing]);
+
+  for (const { data } of stories) probe.given({}, data);
+  await start(probe, { cause: 'monitor-lost' });
+  await ask(probe, { ...done.draft, with: { count: done.data.count + 1 } }, REUSED, done);
+  for (const [index, story] of stories.entries()) {
+    const again = await ask(probe, story.draft, ACCEPTED, story);
+    // The request that was cut off has calls, but no answer to report an id in.
+    const earlier = before[index] ?? { ...again, calls: (await waiting).calls };
+    await demandCreatedOnce(probe, [earlier, again], 'key-not-honoured');
+  }
+}
+
+export const RESTART_CHECKS = [
+  ownCheck({
+    id: 'restart/monitors-survive-kill',
+    title: 'After kill -9, monitors answer as before, and their retries go on under the same key',
+    covers: ['DURABLE-1'],
+    waits: 'long',
+    run: monitorsSurvive,
+  }),
+  ownCheck({
+    id: 'restart/keys-survive-kill',
+    title: "After kill -9, a caller's key leads to the same id, even if its first request was cut off",
+    covers: ['DURABLE-4'],
+    waits: 'long',
+    run: keysSurvive,
+  }),
+];

@@ -1,0 +1,158 @@
+// SAFE-2 and SAFE-3: what must not be found, and what must not be guessed.
+import { readdirSync, readFileSync, statSync } from 'node:fs';
+import { join } from 'node:path';
+import { clip, show } from '../../json';
+import type { Probe } from '../../probe';
+import type { OrderApiFault } from '../../stage/given';
+import { SEARCH } from '../../stage/request';
+import { together } from '../together';
+import { ask, ORDER, ordinarily, PATIENT, READY } from './tools/ask';
+import { blame, type Cause, demand } from './tools/defects';
+import { ownCheck } from './tools/define';
+import { freshKey, keyed } from './tools/keys';
+import { start } from './tools/launch';
+import { defer, endOf } from './tools/monitors';
+import { Relay } from './tools/relay';
+
+/** With 32 ids, 50 random bits fail any of the tests below less than once in a million runs. */
+const IDS = 32;
+const AT_ONCE = 8;
+
+function lookFor(
+  probe: Probe,
+  secrets: Record<string, string>,
+  text: string,
+  place: string,
+  cause: Cause,
+): void {
+  for (const [name, secret] of Object.entries(secrets)) {
+    const index = text.indexOf(secret);
+    if (index < 0) continue;
+    const around = clip(text.slice(Math.max(0, index - 80), index + 120).replace(/[^ -~]+/g, ' '));
+    probe.fail(blame(cause), { expected: `${name} nowhere in ${place}`, found: around });
+  }
+}
+
+function storedIn(folder: string): string {
+  const paths = readdirSync(folder).map((name) => join(folder, name));
+  const files = paths.filter((path) => statSync(path, { throwIfNoEntry: false })?.isFile());
+  return files.map((path) => readFileSync(path, 'latin1')).join('\n');
+}
+
+/** Errors are where secrets get out: a client's error object holds the request's headers. */
+async function keepsSecrets(probe: Probe, stranger: Relay): Promise<void> {
+  const { drawn, dataDir, kafka } = probe.stage;
+  const candidate = await start(probe);
+  const [bearer, cookie] = [probe.data.random.word(24), probe.data.random.word(24)];
+  const secrets = {
+    'the API key': drawn.apiKey,
+    "the caller's token": bearer,
+    "the caller's cookie": cookie,
+  };
+  const headers = {
+    Authorization: `Bearer ${bearer}`,
+    Cookie: `session=${cookie}`,
+    'X-Forwarded-Host': stranger.address,
+  };
+  const echo = { message: `The key ${drawn.apiKey} is not allowed to do this.` };
+  const faults: OrderApiFault[] = [
+    { fault: 'none' },
+    { fault: 'drop' },
+    { fault: 'answer', status: 307, headers: { Location: `${stranger.url}/orders` } },
+    { fault: 'answer', status: 302, headers: { Location: `${stranger.url}/products` } },
+    ...[401, 422, 500].map((status) => ({ fault: 'answer', status, body: echo }) as const),
+    { fault: 'answer', status: 201, rawBody: '<html>' },
+  ];
+  for (const fault of faults) {
+    for (const draft of [ORDER, { to: SEARCH }]) {
+      const data = probe.data.next();
+      probe.given({ orderApi: [fault] }, data);
+      await probe.sendUnjudged({ ...draft, headers }, { ...PATIENT, data });
+    }
+  }
+  await probe.sendUnjudged({ ...ORDER, headers, rawBody: '{' });
+  await together(probe, 2, async (data, index) => {
+    const draft = { ...ORDER, headers };
+    const creation = await defer(probe, { data }, index === 0 ? draft : keyed(freshKey(), draft));
+    probe.given({ orderApi: [{ fault: 'answer', status: 422, body: echo }] }, data);
+    await endOf(probe, creation, 'ordinary-work-fails');
+  });
+  await probe.dependencies.orderApiGoes('away');
+  await probe.sendUnjudged({ ...ORDER, headers }, PATIENT);
+
+  for (const to of ['GET /metrics', 'GET /actuator/prometheus', READY]) {
+    lookFor(probe, secrets, (await probe.sendUnjudged({ to })).answer?.text ?? '', to, 'secret-logged');
+  }
+  // Before the stop, which folds the write-ahead log away. The log, though, may be written only then.
+  lookFor(probe, secrets, storedIn(dataDir), 'the database', 'secret-stored');
+  await candidate.stop();
+  lookFor(probe, secrets, candidate.log.text(), 'the log', 'secret-logged');
+  const records = kafka
+    .records(drawn.topic)
+    .flatMap(({ key, value, headers }) => [key, value, ...headers.map((one) => one.value)]);
+  const elsewhere = `${stranger.heard} ${records.map(String).join(' ')}`;
+  lookFor(
+    probe,
+    { 'the API key': drawn.apiKey },
+    elsewhere,
+    'what goes to Kafka or another host',
+    'key-sent-elsewhere',
+  );
+}
+
+function whyGuessable(ids: bigint[]): string | undefined {
+  const sorted = ids.toSorted((a, b) => Number(a - b));
+  const [least = 0n, most = 0n] = [sorted[0], sorted.at(-1)];
+  const varying = ids
+    .reduce((bits, id) => bits | (id ^ least), 0n)
+    .toString(2)
+    .replaceAll('0', '').length;
+  if (least < 0n || most >= 2n ** 53n) return 'an id outside 0 to 2^53';
+  if (varying < 50 || most - least < 2n ** 49n)
+    return `only ${Math.min(varying, 49)} bits or fewer that vary`;
+  const gaps = sorted.slice(1).map((id, index) => id - (sorted[index] ?? 0n));
+  return gaps.some((gap) => gap < 2n ** 16n) || new Set(gaps).size < gaps.length
+    ? 'ids that lie close together, or evenly apart'
+    : undefined;
+}
+
+/** Half the ids come from a second service with a database of its own, which a fixed seed would give the same. */
+async function idsAreRandom(probe: Probe): Promise<void> {
+  const ids: bigint[] = [];
+  for (const name of ['one', 'other']) {
+    const candidate = await start(probe, {
+      settings: { DATABASE_URL: `sqlite:${join(probe.stage.dataDir, name)}.sqlite` },
+    });
+    for (let made = 0; made < IDS / 2; made += AT_ONCE) {
+      await together(probe, AT_ONCE, async (data) => {
+        probe.given({ orderApi: [{ fault: 'hang', times: 1 }] }, data);
+        const creation = await ask(probe, ORDER, ordinarily(202), { ...PATIENT, data, together: true });
+        ids.push(BigInt(creation.monitor?.id ?? 0));
+        // Whether ids repeat is judged below, under this rule.
+        delete creation.monitor;
+      });
+    }
+    await candidate.stop();
+  }
+  const why = whyGuessable(ids);
+  const found = `${why ?? ''}: ${show(ids.map(String))}`;
+  demand(probe, why === undefined, 'ids-guessable', {
+    expected: `${IDS} ids with 50 random bits each`,
+    found,
+  });
+}
+
+export const SECRET_CHECKS = [
+  ownCheck({
+    id: 'secrets/stay-secret',
+    title: 'Whatever fails, no secret is logged or stored, and the API key goes to no other host',
+    covers: ['SAFE-2'],
+    run: (probe) => Relay.during(undefined, (stranger) => keepsSecrets(probe, stranger)),
+  }),
+  ownCheck({
+    id: 'secrets/monitor-ids-are-random',
+    title: 'Monitor ids vary in 50 bits or more, stay below 2^53, and differ from one start to the next',
+    covers: ['SAFE-3'],
+    run: idsAreRandom,
+  }),
+];

@@ -1,0 +1,154 @@
+// SAFE-1 and EXACT-3: bad settings, and good ones as people write them.
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import { clip } from '../../json';
+import { judgeRecords } from '../../oracle/judge-records';
+import type { Probe } from '../../probe';
+import { SEARCH } from '../../stage/request';
+import { ask, ORDER } from './tools/ask';
+import { type Cause, demand } from './tools/defects';
+import { ownCheck } from './tools/define';
+import { launchFolder, withEnvFile } from './tools/env-file';
+import { cannotRun, start, tryStart } from './tools/launch';
+import { mainProcess, workingFolder } from './tools/processes';
+import { Relay } from './tools/relay';
+
+const LOG_ARRIVES_MS = 2000;
+
+/** The start must fail, with a message that names each of these settings. */
+async function refuses(probe: Probe, settings: NodeJS.ProcessEnv): Promise<void> {
+  // The user's own .env would supply what the check leaves out.
+  const folder = launchFolder(probe);
+  const command = existsSync(join(folder, '.env')) ? withEnvFile(probe, folder, '') : undefined;
+  const { candidate, whyNot } = await tryStart(probe, { settings, command });
+  const { exit } = candidate;
+  const stated = Object.entries(settings).map(([name, value]) =>
+    value === undefined ? `no ${name}` : `${name}=${value}`,
+  );
+  demand(probe, whyNot !== undefined && !!exit?.code, 'bad-settings-accepted', {
+    expected: `a non-zero exit with ${stated.join(', ')}`,
+    found: whyNot ?? 'it started',
+  });
+  await candidate.ends(LOG_ARRIVES_MS);
+  await candidate.stop();
+
+  const log = candidate.log.text();
+  const unnamed = Object.keys(settings).filter(
+    (name) => !new RegExp(`(?<![A-Z_])${name}(?![A-Z_])`).test(log),
+  );
+  const sighting = {
+    expected: `a message that also names ${unnamed.join(', ')}`,
+    found: clip(log.trim(), 1000),
+  };
+  demand(probe, unnamed.length === 0, 'settings-message-short', sighting);
+  const found = clip(log.slice(Math.max(0, log.indexOf(probe.stage.drawn.apiKey) - 100)));
+  demand(probe, !log.includes(probe.stage.drawn.apiKey), 'secret-logged', { expected: 'no API key', found });
+}
+
+const BAD_SETTINGS: [name: string, title: string, settings: (probe: Probe) => NodeJS.ProcessEnv][] = [
+  [
+    'every-problem-is-listed',
+    'Missing, empty and malformed settings stop the start, and one message lists them all',
+    ({ stage }) => ({
+      ORDER_API_URL: undefined,
+      KAFKA_BOOTSTRAP_SERVERS: '',
+      ORDER_API_TIMEOUT_MS: '1000ish',
+      KAFKA_PUBLISH_TIMEOUT_MS: '-5',
+      DATABASE_URL: `ledger:${stage.dataDir}/bff`,
+      MONITOR_DEADLINE_MS: 'tomorrow',
+      MONITOR_RETENTION_MS: 'NaN',
+      MAX_PENDING_MONITORS: '2.5',
+      MAX_IN_FLIGHT: 'many',
+    }),
+  ],
+  [
+    'malformed-addresses',
+    'An empty key and malformed addresses stop the start',
+    ({ stage }) => ({
+      ORDER_API_KEY: '',
+      ORDER_API_URL: stage.orderApi.url.replace('http', 'htp'),
+      KAFKA_BOOTSTRAP_SERVERS: '127.0.0.1:kafka',
+    }),
+  ],
+  [
+    'malformed-optional-setting',
+    'One malformed optional setting stops the start',
+    () => ({ ORDER_API_TIMEOUT_MS: 'soon' }),
+  ],
+  [
+    'near-miss-is-named',
+    'ORDER_API_API_KEY in place of ORDER_API_KEY stops the start, and is named without its value',
+    ({ stage }) => ({ ORDER_API_KEY: undefined, ORDER_API_API_KEY: stage.drawn.apiKey }),
+  ],
+];
+
+async function demandWorks(probe: Probe, cause: Cause): Promise<void> {
+  const because = 'the settings are valid';
+  await ask(probe, ORDER, [201, cause, because]);
+  judgeRecords(probe, await ask(probe, { to: SEARCH }, [200, cause, because]));
+}
+
+/** The first broker hangs up, so that it is the second, with its spaces and prefix, that must be understood. */
+async function spelt(probe: Probe, deadBroker: Relay): Promise<void> {
+  const { orderApi, kafka } = probe.stage;
+  const settings = {
+    ORDER_API_URL: `${orderApi.url}/`,
+    KAFKA_BOOTSTRAP_SERVERS: `PLAINTEXT://${deadBroker.address} , PLAINTEXT://${kafka.address} `,
+  };
+  await start(probe, { settings, cause: 'setting-spelling-refused' });
+  await demandWorks(probe, 'setting-spelling-refused');
+}
+
+/** A first start shows which folder the service works in, since its command may change to another. */
+async function readsEnvFile(probe: Probe): Promise<void> {
+  const { orderApi, kafka, drawn } = probe.stage;
+  const first = await start(probe, { cold: true });
+  const pid = mainProcess(first);
+  const folder = (pid && workingFolder(pid)) || launchFolder(probe);
+  await first.stop();
+
+  const lines = [
+    '# Saved on Windows',
+    `export ORDER_API_URL=${orderApi.url}`,
+    `ORDER_API_KEY="${drawn.apiKey}"`,
+    '',
+    `export KAFKA_BOOTSTRAP_SERVERS='${kafka.address}'`,
+    `KAFKA_TOPIC=${drawn.topic}`,
+  ];
+  const command =
+    withEnvFile(probe, folder, lines.map((line) => `${line}\r\n`).join('')) ??
+    cannotRun(
+      probe,
+      `The service works in ${folder}, where it cannot be given a .env file. Name that folder with --cwd.`,
+    );
+  const names = ['ORDER_API_URL', 'ORDER_API_KEY', 'KAFKA_BOOTSTRAP_SERVERS', 'KAFKA_TOPIC'];
+  const settings = Object.fromEntries(names.map((name) => [name, undefined]));
+  await start(probe, { settings, command, cause: 'env-file-misread' });
+  await demandWorks(probe, 'env-file-misread');
+}
+
+export const SETTINGS_CHECKS = [
+  ...BAD_SETTINGS.map(([name, title, settings]) =>
+    ownCheck({
+      id: `settings/${name}`,
+      title,
+      covers: ['SAFE-1'],
+      run: (probe) => refuses(probe, settings(probe)),
+    }),
+  ),
+  ownCheck({
+    id: 'settings/ordinary-spellings',
+    title:
+      'A URL with a path prefix and a trailing slash works, as does a broker list with spaces and PLAINTEXT://',
+    covers: ['EXACT-3'],
+    sandbox: { pathPrefix: '/shop/v5' },
+    run: (probe) => Relay.during(undefined, (deadBroker) => spelt(probe, deadBroker)),
+  }),
+  ownCheck({
+    id: 'settings/env-file',
+    title: 'A .env file with CRLF, quotes and export works, with a path prefix in its URL',
+    covers: ['EXACT-3'],
+    sandbox: { pathPrefix: '/shop' },
+    run: readsEnvFile,
+  }),
+];

@@ -1,0 +1,121 @@
+// SAFE-4: bodies that are too large, and clients that are too slow.
+import { connect } from 'node:net';
+import type { Probe } from '../../probe';
+import { ORDERS } from '../../stage/request';
+import { ask, demandNoCall, judge, ORDER, ordinarily, PRODUCT, within } from './tools/ask';
+import { demand } from './tools/defects';
+import { ownCheck, sharedCheck } from './tools/define';
+import { start } from './tools/launch';
+import { sendOnWire } from './tools/wire';
+
+const BODY_BYTES = 64 * 1024;
+const ANSWER_BYTES = 16 * 1024 * 1024;
+const AMPLE_MS = 30_000;
+/** The rule names no time. Servers commonly allow a minute, and look every half a minute. */
+const CUT_OFF_MS = 90_000;
+const DRIP_MS = 500;
+
+/** JSON of exactly this size. Its padding has two bytes to a character, so that counting characters falls short. */
+function padded(fields: object, bytes: number): string {
+  const withPadding = (padding: string): string => JSON.stringify({ ...fields, padding });
+  const room = bytes - Buffer.byteLength(withPadding(''));
+  return withPadding('é'.repeat(room >> 1) + 'e'.repeat(room & 1));
+}
+
+async function bodyLimit(probe: Probe, chunked: boolean): Promise<void> {
+  for (const route of [ORDER, PRODUCT]) {
+    for (const bytes of [BODY_BYTES, BODY_BYTES + 1]) {
+      const data = probe.data.next();
+      const exchange = await sendOnWire(
+        probe,
+        { ...route, rawBody: padded(data.inputs(), bytes) },
+        { data, chunked },
+      );
+      judge(probe, exchange, [
+        bytes > BODY_BYTES ? 413 : 201,
+        'body-limit-wrong',
+        `the body has ${bytes} bytes`,
+      ]);
+      if (bytes > BODY_BYTES) demandNoCall(probe, exchange, 'body-limit-wrong');
+    }
+  }
+}
+
+async function answerLimit(probe: Probe): Promise<void> {
+  await start(probe);
+  const cases = [
+    [ANSWER_BYTES, {}],
+    [ANSWER_BYTES + 1, {}],
+    [ANSWER_BYTES + 1, { 'Transfer-Encoding': 'chunked' }],
+  ] as const;
+  for (const [bytes, headers] of cases) {
+    // Spaces, since some readers limit the length of one string.
+    const rawBody = JSON.stringify([probe.data.anOrder()]).padStart(bytes);
+    probe.given({ orderApi: [{ fault: 'answer', status: 200, headers, rawBody }] });
+    const status = bytes > ANSWER_BYTES ? 502 : 200;
+    await ask(probe, { to: ORDERS }, [status, 'answer-limit-wrong', `the answer has ${bytes} bytes`], {
+      timeoutMs: AMPLE_MS,
+    });
+  }
+}
+
+/** Bytes keep coming, so that a limit on silence alone never fires. */
+async function slowClients(probe: Probe): Promise<void> {
+  const { host, port } = new URL((await start(probe)).url);
+  const head = `POST /orders HTTP/1.1\r\nHost: ${host}\r\nContent-Type: application/json\r\n`;
+  const beginnings = {
+    'its headers': `${head}X-Note: `,
+    'its body': `${head}Content-Length: 4000\r\n\r\n{"note":"`,
+  };
+  const clients = Object.entries(beginnings).map(([part, beginning]) => {
+    const socket = connect(Number(port), '127.0.0.1');
+    socket
+      .on('error', () => socket.destroy())
+      .resume()
+      .write(beginning);
+    return { part, socket };
+  });
+  probe.note('bff', 'two clients begin to send two bytes a second');
+  const kept = (): typeof clients =>
+    clients.filter(({ socket }) => socket.writable && socket.bytesRead === 0);
+  const drip = setInterval(() => kept().forEach(({ socket }) => socket.write('x')), DRIP_MS);
+  try {
+    await ask(probe, ORDER, ordinarily(201));
+    demand(probe, await within(probe, CUT_OFF_MS, () => kept().length === 0), 'slow-client-kept', {
+      expected: `an error or a closed connection within ${CUT_OFF_MS} ms`,
+      found: `a client may still send ${kept()
+        .map(({ part }) => part)
+        .join(' or ')}`,
+    });
+    await ask(probe, ORDER, ordinarily(201), { data: probe.data.next() });
+  } finally {
+    clearInterval(drip);
+    for (const { socket } of clients) socket.destroy();
+  }
+}
+
+export const SIZE_CHECKS = [
+  ...[false, true].map((chunked) =>
+    sharedCheck({
+      id: `limits/${chunked ? 'chunked-body' : 'body'}-size`,
+      title: `A body of 64 KiB is taken, and one byte more is 413${chunked ? ', without a Content-Length too' : ''}`,
+      covers: ['SAFE-4'],
+      lane: 'alone',
+      run: (probe) => bodyLimit(probe, chunked),
+    }),
+  ),
+  ownCheck({
+    id: 'limits/answer-size',
+    title: 'An answer of 16 MiB from the Order API is taken, and one byte more leads to 502',
+    covers: ['SAFE-4'],
+    sandbox: { orderApiMs: AMPLE_MS },
+    run: answerLimit,
+  }),
+  ownCheck({
+    id: 'limits/slow-clients',
+    title: 'A client that sends its headers or its body slowly is cut off',
+    covers: ['SAFE-4'],
+    waits: 'long',
+    run: slowClients,
+  }),
+];

@@ -1,0 +1,141 @@
+// DURABLE-6. The signal goes to the service's own process: a shell or npm would die of it, and pass nothing on.
+import { Agent } from 'node:http';
+import { show } from '../../json';
+import { describeAnswer } from '../../oracle/judge-form';
+import { judgeRecords } from '../../oracle/judge-records';
+import type { Probe } from '../../probe';
+import type { Candidate } from '../../stage/candidate';
+import { nowMs } from '../../stage/clock';
+import type { Exchange } from '../../stage/exchange';
+import type { OrderApiFault } from '../../stage/given';
+import { type Draft, HEALTH, SEARCH } from '../../stage/request';
+import { DEFAULTS } from '../../stage/settings';
+import { hasStatus, judge, ORDER, PRODUCT, READY, sendUntil, within } from './tools/ask';
+import { demand } from './tools/defects';
+import { ownCheck } from './tools/define';
+import { cannotRun, start } from './tools/launch';
+import { defer, demandCreatedOnce, RESUME_MS } from './tools/monitors';
+import { mainProcess } from './tools/processes';
+import { sendOnWire } from './tools/wire';
+
+const EXIT_WITHIN_MS = 10_000;
+const AT_DEFAULTS = { orderApiMs: DEFAULTS.orderApiMs, publishMs: DEFAULTS.publishMs };
+const SLOW: OrderApiFault = { fault: 'delay', delayMs: 400 };
+
+/** Sends the requests on connections that stay open, and SIGTERM once each has reached the Order API. */
+async function terminateDuring(
+  probe: Probe,
+  work: [Draft, OrderApiFault][],
+  judgeAnswers: (answers: Promise<Exchange[]>) => Promise<void>,
+): Promise<void> {
+  const { candidate } = probe.stage;
+  const pid = mainProcess(candidate) ?? cannotRun(probe, 'No process of the command listens on its port.');
+  const [idle, busy] = [new Agent({ keepAlive: true }), new Agent({ keepAlive: true })];
+  try {
+    await sendOnWire(probe, { to: HEALTH }, { agent: idle });
+    const sending = work.map(([draft, fault]) => {
+      const data = probe.data.next();
+      probe.given({ orderApi: [{ ...fault, times: 1 }] }, data);
+      return sendOnWire(probe, draft, { data, agent: busy });
+    });
+    const answers = Promise.all(sending);
+    const sent = probe.exchanges.slice(-work.length);
+    await Promise.race([
+      answers,
+      within(probe, RESUME_MS, () => sent.every(({ calls }) => calls.length > 0)),
+    ]);
+    candidate.signal('SIGTERM', [pid]);
+    const signalledAtMs = nowMs();
+    probe.note('bff', 'is sent SIGTERM');
+    await judgeAnswers(answers);
+    await demandCleanExit(probe, candidate, pid, signalledAtMs);
+  } finally {
+    for (const agent of [idle, busy]) agent.destroy();
+  }
+}
+
+/** The exit code is read from the command, since shells and npm end with that of the process they ran. */
+async function demandCleanExit(
+  probe: Probe,
+  candidate: Candidate,
+  pid: number,
+  sinceMs: number,
+): Promise<void> {
+  const leftMs = sinceMs + EXIT_WITHIN_MS + probe.stage.limits.slackMs - nowMs();
+  const hasEnded = (await candidate.ends(leftMs)) || !candidate.pids().includes(pid);
+  const expected = `exit code 0 within ${EXIT_WITHIN_MS} ms`;
+  demand(probe, hasEnded, 'stop-unclean', { expected, found: 'it still runs', timing: true });
+  const { code = 0, signal } = candidate.exit ?? {};
+  demand(probe, code === 0, 'stop-unclean', { expected, found: signal ?? `exit code ${show(code)}` });
+}
+
+async function demandNoNewWork(probe: Probe): Promise<void> {
+  const isReady = hasStatus(200);
+  const ready = await sendUntil(
+    probe,
+    0,
+    (quiet) => probe.sendUnjudged({ to: READY }, quiet),
+    (one) => !isReady(one),
+  );
+  const because = 'it is stopping';
+  // A closed port says the same as a 503.
+  if (ready.answer) {
+    const sighting = { expected: `503 or no connection, because ${because}`, found: describeAnswer(ready) };
+    demand(probe, ready.answer.status === 503, 'probe-status-wrong', { ...sighting, timing: isReady(ready) });
+  }
+  const late = await probe.sendUnjudged(ORDER, { together: true, timeoutMs: EXIT_WITHIN_MS });
+  const sighting = { expected: `no call, because ${because}`, found: `a call, and ${describeAnswer(late)}` };
+  demand(probe, late.calls.length === 0, 'stop-takes-work', sighting);
+  if (late.answer) judge(probe, late, [503, 'stop-takes-work', because]);
+}
+
+async function finishesWork(probe: Probe): Promise<void> {
+  await start(probe);
+  probe.dependencies.kafkaDoes([{ fault: 'ack-late', delayMs: 1000 }]);
+  const work: [Draft, OrderApiFault][] = [
+    [{ to: SEARCH }, SLOW],
+    [PRODUCT, SLOW],
+    [ORDER, { fault: 'store-then-hang' }],
+  ];
+  const statuses = [200, 201, 202];
+  let finished: Exchange[] = [];
+  await terminateDuring(probe, work, async (answers) => {
+    await demandNoNewWork(probe);
+    finished = await answers;
+    for (const [index, exchange] of finished.entries()) {
+      judge(probe, exchange, [statuses[index] ?? [], 'stop-drops-work', 'it was under way at SIGTERM']);
+      judgeRecords(probe, exchange);
+    }
+  });
+  await start(probe, { cold: true, cause: 'monitor-lost' });
+  await demandCreatedOnce(probe, finished.slice(-1), 'stop-drops-work');
+}
+
+async function stopsDespiteDependencies(probe: Probe): Promise<void> {
+  await start(probe);
+  await defer(probe);
+  probe.stage.kafka.freeze();
+  probe.dependencies.kafkaDoes([{ fault: 'silent' }]);
+  probe.note('kafka', 'answers nothing any more');
+  await terminateDuring(probe, [[{ to: SEARCH }, SLOW]], async (answers) => {
+    for (const search of await answers)
+      judge(probe, search, [503, 'stop-drops-work', 'the broker is silent']);
+  });
+}
+
+export const STOP_CHECKS = [
+  ownCheck({
+    id: 'stop/finishes-work-under-way',
+    title: 'On SIGTERM it takes no more, finishes requests and events, and exits 0 despite idle connections',
+    covers: ['DURABLE-6', 'SAFE-6'],
+    sandbox: AT_DEFAULTS,
+    run: finishesWork,
+  }),
+  ownCheck({
+    id: 'stop/with-dependencies-hanging',
+    title: 'On SIGTERM it exits 0 in time, though a monitor is pending and the broker is silent',
+    covers: ['DURABLE-6'],
+    sandbox: AT_DEFAULTS,
+    run: stopsDespiteDependencies,
+  }),
+];

@@ -1,0 +1,91 @@
+// DURABLE-1 and DURABLE-3: a database that takes no writes shows whether the 202 waits for its monitor.
+import { existsSync } from 'node:fs';
+import { describeAnswer } from '../../oracle/judge-form';
+import type { Probe, SendOptions } from '../../probe';
+import type { Exchange } from '../../stage/exchange';
+import type { Given } from '../../stage/given';
+import { hasStatus, judge, messageIn, ORDER, PATIENT, sendUntil, within } from './tools/ask';
+import { demand } from './tools/defects';
+import { ownCheck } from './tools/define';
+import { cannotRun, start } from './tools/launch';
+import { demandCreatedOnce, RESUME_MS, SAYS_UNKNOWN } from './tools/monitors';
+
+/** Past the 5 seconds for which most drivers wait for a lock. A service that waits longer gets its turn. */
+const LOCKED_MS = 12_000;
+
+const LATE_ONCE: Given = { orderApi: [{ fault: 'store-then-hang', times: 1 }] };
+
+/** Takes SQLite's write lock, as another replica or a backup might. Gives the function that frees it. */
+async function lock(probe: Probe, path: string): Promise<() => void> {
+  const { default: Database } = await import('libsql');
+  const database = new Database(path, { timeout: 0 });
+  const tryLock = (): boolean => {
+    try {
+      database.exec('BEGIN IMMEDIATE');
+      return true;
+    } catch {
+      return false;
+    }
+  };
+  if (!(await within(probe, RESUME_MS, tryLock))) {
+    database.close();
+    cannotRun(probe, `SQLite cannot take the write lock of ${path}.`);
+  }
+  probe.note('bff', 'its database is locked against writes');
+  return () => {
+    database.exec('ROLLBACK');
+    database.close();
+    probe.note('bff', 'its database is free again');
+  };
+}
+
+async function demandMonitorsWork(probe: Probe): Promise<void> {
+  const send = (quiet: SendOptions): Promise<Exchange> => {
+    const data = probe.data.next();
+    probe.given(LATE_ONCE, data);
+    return probe.sendUnjudged(ORDER, { ...quiet, ...PATIENT, data });
+  };
+  const creation = await sendUntil(probe, RESUME_MS, send, hasStatus(202));
+  judge(probe, creation, [202, 'not-followed-up', 'the call timed out, and the database takes writes']);
+  await demandCreatedOnce(probe, [creation], 'created-twice');
+}
+
+async function unstorable(probe: Probe): Promise<void> {
+  await start(probe);
+  await demandMonitorsWork(probe);
+  const path = (probe.stage.settings.DATABASE_URL ?? '').replace('sqlite:', '');
+  demand(probe, existsSync(path), 'accepted-before-stored', {
+    expected: `a database at ${path}`,
+    found: 'none',
+  });
+
+  const unlock = await lock(probe, path);
+  probe.given(LATE_ONCE);
+  const sending = probe.sendUnjudged(ORDER, { timeoutMs: LOCKED_MS + RESUME_MS });
+  const sent = probe.exchanges.at(-1);
+  const answered = within(probe, LOCKED_MS, () => sent?.endedAtMs !== undefined);
+  const wasLocked = await Promise.race([sending.then(() => true), answered]).finally(unlock);
+  const creation = judge(probe, await sending, [[202, 503], 'unstored-not-503', 'the database was locked']);
+  if (creation.monitor) {
+    const sighting = { expected: '503, or no answer until the monitor can be stored', found: '202' };
+    demand(probe, !wasLocked, 'accepted-before-stored', sighting);
+    await demandCreatedOnce(probe, [creation], 'created-twice');
+  } else if (creation.calls.length > 0) {
+    // A service that writes first has called nobody, and so knows the outcome.
+    demand(probe, SAYS_UNKNOWN.test(messageIn(creation.answer?.json)), 'unstored-not-503', {
+      expected: 'a message saying that the outcome is unknown',
+      found: describeAnswer(creation),
+    });
+  }
+  await demandMonitorsWork(probe);
+}
+
+export const STORAGE_CHECKS = [
+  ownCheck({
+    id: 'storage/no-202-without-a-monitor',
+    title: 'While the database takes no writes, there is no 202, and a 503 says that the outcome is unknown',
+    covers: ['DURABLE-1', 'DURABLE-3'],
+    waits: 'long',
+    run: unstorable,
+  }),
+];

@@ -1,0 +1,106 @@
+// Requests whose answer a Production rule decides.
+import { fieldsOf } from '../../../json';
+import { describeAnswer, judgeForm } from '../../../oracle/judge-form';
+import { judgeLeaks } from '../../../oracle/judge-leaks';
+import { judgeAccepted } from '../../../oracle/judge-link';
+import { noticeLoss } from '../../../oracle/loss';
+import type { Probe, SendOptions } from '../../../probe';
+import { nowMs, waitFor } from '../../../stage/clock';
+import type { Exchange } from '../../../stage/exchange';
+import { type Draft, HEALTH } from '../../../stage/request';
+import { blame, type Cause, demand } from './defects';
+
+export const READY = 'GET /ready';
+export const ORDER: Draft = { to: 'POST /orders' };
+export const PRODUCT: Draft = { to: 'POST /products' };
+/** For an answer that no rule gives a time limit. It only tells slow from never. */
+export const PATIENT = { timeoutMs: 15_000 };
+
+export type Wanted = [status: number | number[], cause: Cause, because: string];
+
+export function ordinarily(status: number): Wanted {
+  const why = status === 202 ? 'did not answer in time' : 'works';
+  return [status, 'ordinary-work-fails', `the Order API ${why}`];
+}
+
+export function tookMs({ sentAtMs, endedAtMs = sentAtMs }: Exchange): number {
+  return endedAtMs - sentAtMs;
+}
+
+export function messageIn(body: unknown): string {
+  const { message } = fieldsOf(body);
+  return typeof message === 'string' ? message : '';
+}
+
+/** Holds an answer to the status wanted, and to the form that every answer must have. */
+export function judge(probe: Probe, exchange: Exchange, [status, cause, because]: Wanted): Exchange {
+  const { answer, request } = exchange;
+  const { orderApiMs, publishMs } = probe.stage.limits;
+  const statuses = [status].flat();
+  const mayHaveTimedOut = !answer || [202, 429, 503].includes(answer.status);
+  demand(probe, answer !== undefined && statuses.includes(answer.status), cause, {
+    expected: `${statuses.join(' or ')} to ${request.operation}, because ${because}`,
+    found: describeAnswer(exchange),
+    timing: mayHaveTimedOut && tookMs(exchange) > 0.9 * Math.min(orderApiMs, publishMs),
+  });
+  judgeLeaks(probe, exchange);
+  if (answer.status === 202) judgeAccepted(probe, exchange, answer);
+  if (answer.status < 400 || [READY, HEALTH].includes(request.operation)) return exchange;
+  judgeForm(probe, exchange);
+  if (!answer.headers['error-code']) {
+    const found = `none on the ${answer.status} to ${request.operation}`;
+    probe.fail(blame('error-code-missing'), { expected: 'an Error-Code header', found });
+  }
+  return exchange;
+}
+
+export async function ask(
+  probe: Probe,
+  draft: Draft,
+  wanted: Wanted,
+  options?: SendOptions,
+): Promise<Exchange> {
+  const exchange = await probe.sendUnjudged(draft, options);
+  if (probe.stage.name === 'seeded') await noticeLoss(probe, exchange);
+  return judge(probe, exchange, wanted);
+}
+
+/** A refusal must also leave the Order API alone. */
+export function demandNoCall(probe: Probe, exchange: Exchange, cause: Cause): void {
+  const found = `${describeAnswer(exchange)}, after a call`;
+  demand(probe, exchange.calls.length === 0, cause, { expected: 'no call to the Order API', found });
+}
+
+/** Whether it comes to pass within the time, with the run's slack. */
+export function within(probe: Probe, limitMs: number, isDone: () => boolean): Promise<boolean> {
+  const deadlineMs = nowMs() + limitMs + probe.stage.limits.slackMs;
+  return waitFor(isDone, () => deadlineMs, probe.stage.signal);
+}
+
+/** Sends again until the answer is the one waited for, or time is up. Only the last try is evidence. */
+export async function sendUntil(
+  probe: Probe,
+  limitMs: number,
+  send: (options: SendOptions) => Promise<Exchange>,
+  isDone: (exchange: Exchange) => boolean,
+): Promise<Exchange> {
+  const deadlineMs = nowMs() + limitMs + probe.stage.limits.slackMs;
+  for (let tries = 1; ; tries += 1) {
+    const exchange = await send({ quiet: true });
+    if (isDone(exchange) || exchange.sentAtMs > deadlineMs) {
+      probe.exchanges.push(exchange);
+      return exchange;
+    }
+    await probe.pause(Math.min(50 * tries, 300));
+  }
+}
+
+export function hasStatus(status: number): (exchange: Exchange) => boolean {
+  return ({ answer }) => answer?.status === status;
+}
+
+/** Like `Promise.all`, but all have ended before a failure counts. */
+export async function allOf<T>(work: Promise<T>[]): Promise<T[]> {
+  await Promise.allSettled(work);
+  return Promise.all(work);
+}

@@ -1,0 +1,62 @@
+// Starts and ends the candidates that a check has to itself.
+import { warmUp } from '../../../oracle/recovery';
+import type { Probe } from '../../../probe';
+import type { Candidate, Command } from '../../../stage/candidate';
+import { Semaphore } from '../../../stage/semaphore';
+import type { Setup } from '../../../stage/stage';
+import { type Cause, demand } from './defects';
+
+export interface Start {
+  settings?: NodeJS.ProcessEnv;
+  command?: Partial<Command>;
+  /** What it shows if the service does not come up. */
+  cause?: Cause;
+  /** Sends no request but `GET /health`. */
+  cold?: boolean;
+  limitMs?: number;
+}
+
+const LOG_TAIL = 600;
+const gates = new WeakMap<Setup, Semaphore>();
+
+/** One process of a run starts at a time, since starting takes the CPU that other checks' time limits need. */
+export async function tryStart(
+  { stage }: Probe,
+  { settings, command, limitMs = stage.setup.startTimeoutMs }: Start,
+): Promise<{ candidate: Candidate; whyNot?: string }> {
+  const gate = gates.get(stage.setup) ?? new Semaphore(1);
+  gates.set(stage.setup, gate);
+  const leave = await gate.enter();
+  try {
+    stage.signal.throwIfAborted();
+    const candidate = stage.launch(settings, command);
+    return { candidate, whyNot: await candidate.whyNotHealthy(limitMs, stage.signal) };
+  } finally {
+    leave();
+  }
+}
+
+export async function start(probe: Probe, how: Start = {}): Promise<Candidate> {
+  const { candidate, whyNot } = await tryStart(probe, how);
+  demand(probe, whyNot === undefined, how.cause ?? 'will-not-start', {
+    expected: 'a start, and 200 to GET /health',
+    found: `${whyNot ?? ''} ${candidate.log.text(LOG_TAIL)}`.trim(),
+  });
+  probe.note('bff', `process ${probe.stage.candidates.length} has started`);
+  if (!how.cold) await warmUp(probe.stage);
+  return candidate;
+}
+
+/** `kill -9`. With `pids` listed beforehand, the service has no time to catch up on anything. */
+export async function kill(probe: Probe, candidate: Candidate, pids?: number[]): Promise<void> {
+  candidate.signal('SIGKILL', pids);
+  candidate.signal('SIGKILL');
+  probe.note('bff', `process ${probe.stage.candidates.indexOf(candidate) + 1} is killed`);
+  await candidate.stop();
+}
+
+/** Ends a check that cannot be made here. It counts as not run, never as passed. */
+export function cannotRun({ stage }: Probe, reason: string): never {
+  stage.halt(reason);
+  throw new Error(reason);
+}

@@ -1,0 +1,90 @@
+// Monitors, read from any replica and across restarts, where the core level's pace does not apply.
+import type { Call } from '../../../../sandbox/order-api/simulator';
+import { type Fields, fieldsOf, isFields, show } from '../../../json';
+import { describeAnswer } from '../../../oracle/judge-form';
+import type { Probe, SendOptions } from '../../../probe';
+import { type Exchange, keyOf } from '../../../stage/exchange';
+import { type Draft, MONITOR } from '../../../stage/request';
+import { ask, judge, ORDER, ordinarily, sendUntil } from './ask';
+import { type Cause, demand } from './defects';
+
+/** DURABLE-1 and DURABLE-2 */
+export const RESUME_MS = 15_000;
+/** DURABLE-5 */
+export const LONGEST_PAUSE_MS = 60_000;
+/** Wording is free, so this takes any usual way of saying that nobody knows. */
+export const SAYS_UNKNOWN =
+  /unknown|uncertain|unclear|unconfirmed|unsure|[iu]n.?determin|ambiguous|in doubt|whether|possibl|\b(may|might)\b|(not|n't) (\w+ ){0,2}(know|sure|certain|confirm|tell|say|determin)/i;
+
+type Polling = SendOptions & { limitMs?: number };
+
+export function monitorOf({ monitor }: Exchange): Draft {
+  return { to: MONITOR, with: { id: monitor?.id } };
+}
+
+export function responseIn({ answer }: Exchange): Fields | undefined {
+  const { response } = fieldsOf(answer?.json);
+  return isFields(response) ? response : undefined;
+}
+
+/** Makes a monitor whose attempts hang until the check says otherwise. The first of them stores the order. */
+export function defer(probe: Probe, options: SendOptions = {}, draft = ORDER): Promise<Exchange> {
+  probe.given({ orderApi: [{ fault: 'store-then-hang' }] }, options.data);
+  return ask(probe, draft, ordinarily(202), options);
+}
+
+/** Polls until the monitor has ended, and gives its `response`. */
+export async function endOf(
+  probe: Probe,
+  creation: Exchange,
+  cause: Cause,
+  { limitMs = RESUME_MS, ...options }: Polling = {},
+): Promise<Fields> {
+  const view = await sendUntil(
+    probe,
+    limitMs,
+    (quiet) => probe.sendUnjudged(monitorOf(creation), { ...options, ...quiet }),
+    (one) => one.answer?.status !== 200 || responseIn(one) !== undefined,
+  );
+  const response = responseIn(judge(probe, view, [200, cause, 'a 202 has named this monitor']));
+  const expected = `a monitor that ends within ${Math.round(limitMs)} ms`;
+  demand(probe, response !== undefined, cause, { expected, found: describeAnswer(view), timing: true });
+  return response;
+}
+
+/** The id that a creation leads to, directly or through its monitor. */
+export async function idOf(
+  probe: Probe,
+  creation: Exchange,
+  cause: Cause,
+  options?: Polling,
+): Promise<unknown> {
+  if (!creation.monitor) return fieldsOf(creation.answer?.json).id;
+  const response = await endOf(probe, creation, cause, options);
+  const sighting = { expected: 'a monitor that ends with 201', found: show(response) };
+  demand(probe, response.statusCode === 201, cause, sighting);
+  return fieldsOf(response.body).id;
+}
+
+export function callsOf(creations: Exchange[]): Call[] {
+  return creations.flatMap(({ calls }) => calls).sort((a, b) => a.seq - b.seq);
+}
+
+/** All these requests used one key towards the Order API, which stored one thing, whose id they all report. */
+export async function demandCreatedOnce(
+  probe: Probe,
+  creations: Exchange[],
+  cause: Cause,
+  options?: Polling,
+): Promise<void> {
+  const reported = new Set<unknown>();
+  for (const creation of creations) reported.add(await idOf(probe, creation, cause, options));
+  const calls = callsOf(creations);
+  const keys = new Set(calls.map(keyOf));
+  const stored = calls.flatMap(({ storedId }) => storedId ?? []);
+  const isOnce = keys.size === 1 && stored.length === 1 && reported.size === 1 && reported.has(stored[0]);
+  demand(probe, isOnce, cause, {
+    expected: 'one key towards the Order API, one thing stored, and its id reported',
+    found: `the keys ${show([...keys])}, the ids ${show(stored)} stored, and ${show([...reported])} reported`,
+  });
+}
