@@ -22,6 +22,7 @@ export async function createApp(config: Config, logger: Logger): Promise<NestFas
     { logger: nestLogger(logger), bodyParser: false, abortOnError: false },
   );
   if (config.CORS_ORIGINS) allowOrigins(app, config.CORS_ORIGINS);
+  if (config.API_DOCS) (await import('./api-docs/api-docs.js')).serveApiDocs(app);
   return app;
 }
 

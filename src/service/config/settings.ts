@@ -97,6 +97,11 @@ export const SETTINGS = {
   AUTH_ISSUER: { meaning: 'Demand bearer tokens from this issuer', parse: parse.anyText },
   AUTH_AUDIENCE: { meaning: 'The audience that tokens must name', parse: parse.anyText },
   AUTH_JWKS_URL: { meaning: "URL of the issuer's public keys", parse: parse.httpUrl },
+  API_DOCS: {
+    meaning: 'Serve API docs with "try it" at /docs; reading them needs no token',
+    parse: parse.yesOrNo,
+    default: 'false',
+  },
 
   METRICS_PORT: {
     meaning: 'Serve Prometheus metrics at /metrics on this port',

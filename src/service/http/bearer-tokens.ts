@@ -5,6 +5,13 @@ import { invalidRequest, problem } from '../input/validate';
 import { describeError } from '../observability/logger';
 import { isProbe } from './probes';
 
+declare module 'fastify' {
+  interface FastifyContextConfig {
+    /** For a page: a browser cannot send a token when it opens one. */
+    needsNoToken?: boolean;
+  }
+}
+
 export interface TokenRules {
   issuer: string;
   audience: string;
@@ -53,7 +60,7 @@ export function demandTokens(fastify: FastifyInstance, { issuer, audience, jwksU
   }
 
   fastify.addHook('onRequest', async (request) => {
-    if (isProbe(request)) return;
+    if (isProbe(request) || request.routeOptions.config.needsNoToken) return;
     const [header = '', ...more] = request.raw.headersDistinct.authorization ?? [];
     if (more.length > 0) throw invalidRequest(problem('Authorization', 'one header', 'more than one'));
     const token = /^Bearer +(\S+)$/i.exec(header)?.[1];
