@@ -2,8 +2,10 @@
 // With --check it writes nothing, and fails if a file is out of date.
 const { existsSync, readFileSync, writeFileSync } = require('node:fs');
 const { join } = require('node:path');
+const { parse } = require('yaml');
 const { SETTINGS } = require('../dist/service/config/settings');
 const { FAILURES } = require('../dist/service/errors/failures');
+const { NOT_CAUSABLE } = require('../dist/teach/lessons/topics');
 
 const ROOT = join(__dirname, '..');
 const read = (file) => (existsSync(join(ROOT, file)) ? readFileSync(join(ROOT, file), 'utf8') : '');
@@ -14,10 +16,10 @@ function table(heads, rows) {
 }
 
 /** The page, with `content` between `<!-- generated: NAME -->` and `<!-- end -->`. */
-function withBlock(file, name, content) {
+function withBlock(file, name, content, page = read(file)) {
   const block = new RegExp(`(<!-- generated: ${name} -->\n)[^]*?(<!-- end -->)`);
-  if (!block.test(read(file))) throw new Error(`${file} has no block named ${name}.`);
-  return read(file).replace(block, (_all, start, end) => `${start}\n${content}\n\n${end}`);
+  if (!block.test(page)) throw new Error(`${file} has no block named ${name}.`);
+  return page.replace(block, (_all, start, end) => `${start}\n${content}\n\n${end}`);
 }
 
 const settings = Object.entries(SETTINGS);
@@ -43,13 +45,30 @@ const settingsTable = table(
 
 const failuresTable = table(
   ['Status', '`Error-Code`', 'Cause', 'Rule'],
-  Object.entries(FAILURES).map(([name, { status, cause, rule }]) => [status, code(name), cause, rule]),
+  Object.entries(FAILURES).map(([name, { status, cause, rule }]) => [
+    status,
+    code(name),
+    name === NOT_CAUSABLE
+      ? `${cause}. It cannot be caused from outside, so \`explain\` leaves it out`
+      : cause,
+    rule,
+  ]),
+);
+
+const conflictsTable = table(
+  ['The sources say', 'Decision'],
+  parse(read('spec/rules.yaml')).conflicts.map(({ sources, decision }) => [sources, decision]),
 );
 
 const FILES = {
   '.env.example': envExample,
   'docs/deploying.md': withBlock('docs/deploying.md', 'settings', settingsTable),
-  'docs/error-mapping.md': withBlock('docs/error-mapping.md', 'failures', failuresTable),
+  'docs/error-mapping.md': withBlock(
+    'docs/error-mapping.md',
+    'conflicts',
+    conflictsTable,
+    withBlock('docs/error-mapping.md', 'failures', failuresTable),
+  ),
 };
 
 for (const [file, content] of Object.entries(FILES)) {

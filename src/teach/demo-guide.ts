@@ -2,6 +2,8 @@ import pc from 'picocolors';
 
 interface Stage {
   url: string;
+  playgroundUrl: string;
+  docsUrl: string;
   productId: number;
   slowProductId: number;
 }
@@ -10,7 +12,7 @@ interface Stage {
 const WAIT_SECONDS = 3;
 
 /** What the demo says once it is up. Each curl line stands alone, and can be pasted again and again. */
-export function demoGuide({ url, productId, slowProductId }: Stage): string {
+export function demoGuide({ url, playgroundUrl, docsUrl, productId, slowProductId }: Stage): string {
   const order = (productid: number): string =>
     `-H 'Content-Type: application/json' -d '${JSON.stringify({ productid, count: 2 })}' ${url}/orders`;
 
@@ -18,6 +20,9 @@ export function demoGuide({ url, productId, slowProductId }: Stage): string {
 ${pc.bold(`This is a demo of the BFF, at ${url} (this machine only).`)}
 It runs on the sandbox: the Order API is simulated, Kafka is a stand-in, and nothing is kept when it stops.
 For real ones, set ORDER_API_URL, ORDER_API_KEY and KAFKA_BOOTSTRAP_SERVERS, and run "npm start" or "product-bff serve".
+
+Playground: ${pc.cyan(playgroundUrl)}  Cause a 202, 429, 502 or 503 with one click, and watch it happen.
+API docs:   ${pc.cyan(docsUrl)}  Every operation, with "try it".
 
 Search. The first product found is published, and its record shows here:
   curl -H 'pageSize: 5' '${url}/findAvailableProducts?from-date=2000-01-01&to-date=2100-01-01'

@@ -1,16 +1,12 @@
-import { mkdtempSync, rmSync } from 'node:fs';
-import { tmpdir } from 'node:os';
-import { join } from 'node:path';
 import { narrate } from '../sandbox/narrate';
 import type { OrderApiSimulator } from '../sandbox/order-api/simulator';
-import { startSandbox } from '../sandbox/sandbox';
-import { readConfig, readSettings } from '../service/config/config';
 import type { Environment } from '../service/config/environment';
-import { startService } from '../service/start-service';
 import { demoGuide } from './demo-guide';
+import { openPlayground } from './playground/server';
+import { startRig } from './rig';
 
 /** Settings that only tune the service. The others describe real dependencies, which the demo must not touch. */
-const TUNING = /^(PORT|METRICS_PORT|LOG_LEVEL|CORS_ORIGINS|MONITOR_\w+|MAX_\w+|\w+_TIMEOUT_MS)$/;
+const TUNING = /^(PORT|METRICS_PORT|LOG_LEVEL|CORS_ORIGINS|KAFKA_TOPIC|MONITOR_\w+|MAX_\w+|\w+_TIMEOUT_MS)$/;
 
 /** Adds a product whose every order is stored and left unanswered; the retry is then answered at once. */
 function addSlowProduct(orderApi: OrderApiSimulator): number {
@@ -30,34 +26,22 @@ function addSlowProduct(orderApi: OrderApiSimulator): number {
   return id;
 }
 
-/** The service on the sandbox, on 127.0.0.1 only, with a database that is thrown away at the end. */
+/** The service on the sandbox, with its API docs and the playground. */
 export async function startDemo(
   env: Environment,
   print: (text: string) => void,
+  playgroundPort = 0,
 ): Promise<{ url: string; close(): Promise<void> }> {
-  const sandbox = await startSandbox({ topic: readSettings(env, ['KAFKA_TOPIC']).KAFKA_TOPIC });
-  const slowProductId = addSlowProduct(sandbox.orderApi);
-  narrate(sandbox, print);
-  let folder: string | undefined;
-  const clearUp = async (): Promise<void> => {
-    await sandbox.close();
-    if (folder) rmSync(folder, { recursive: true, force: true });
-  };
+  const tuning = Object.fromEntries(Object.entries(env).filter(([name]) => TUNING.test(name)));
+  const rig = await startRig({ ...tuning, API_DOCS: 'true' });
+  const slowProductId = addSlowProduct(rig.sandbox.orderApi);
+  narrate(rig.sandbox, print);
 
-  try {
-    folder = mkdtempSync(join(tmpdir(), 'product-bff-demo-'));
-    const service = await startService(
-      readConfig({
-        ...Object.fromEntries(Object.entries(env).filter(([name]) => TUNING.test(name))),
-        ...sandbox.settings,
-        HOST: '127.0.0.1',
-        DATABASE_URL: `sqlite:${join(folder, 'monitors.sqlite')}`,
-      }),
-    );
-    print(demoGuide({ url: service.url, productId: 1, slowProductId }));
-    return { url: service.url, close: () => service.close().finally(clearUp) };
-  } catch (error) {
-    await clearUp();
+  const docsUrl = `${rig.url}/docs`;
+  const playground = await openPlayground({ port: playgroundPort, docsUrl }).catch(async (error: unknown) => {
+    await rig.close();
     throw error;
-  }
+  });
+  print(demoGuide({ url: rig.url, playgroundUrl: playground.url, docsUrl, productId: 1, slowProductId }));
+  return { url: rig.url, close: () => playground.close().finally(rig.close) };
 }

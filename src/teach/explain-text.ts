@@ -1,0 +1,84 @@
+// What `explain` prints.
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import pc from 'picocolors';
+import { clip, printable } from '../timeline/text';
+import { timelineLines } from '../timeline/timeline-console';
+import type { Topic } from './lessons/topics';
+import type { Showing } from './show-live';
+import { statusLine } from './stage/watch-sandbox';
+
+const ROOT = join(__dirname, '../..');
+const PROSE_WIDTH = 96;
+const MAX_BODY_CHARS = 300;
+/** The same on every answer, and no part of any lesson. */
+const ROUTINE_HEADER =
+  /^(cache-control|connection|content-(length|security)|date|keep-alive|referrer|strict|x-(content|frame))/i;
+
+const MEANINGS: Record<number, string> = {
+  400: 'The caller must change the request. Nothing was done.',
+  404: 'There is no such thing. Asking again will not help.',
+  429: 'The Order API is too busy for a read. Wait for Retry-After, and ask again.',
+  502: 'The Order API answered, and its answer is wrong. Trying again is unlikely to help.',
+  503: "It cannot be done just now, through no fault of the caller's. Trying again later may help.",
+  504: 'A monitor gave up. The creation may have happened.',
+};
+
+function section(title: string, lines: string[]): string[] {
+  return ['', pc.bold(title), ...lines.map((line) => `  ${line}`.trimEnd())];
+}
+
+function wrapped(text: string): string[] {
+  return text.match(new RegExp(`\\S.{0,${PROSE_WIDTH}}(?= |$)|\\S+`, 'g')) ?? [];
+}
+
+export function tableText(topics: Topic[]): string {
+  const codeWidth = Math.max(...topics.map(({ code = '' }) => code.length), 'Error-Code'.length);
+  const rows = topics.map(
+    ({ status, code = '', title }) =>
+      `${(status < 500 ? pc.yellow : pc.red)(String(status).padEnd(6))}  ${pc.bold(code.padEnd(codeWidth))}  ${title}`,
+  );
+  return [
+    pc.dim(`Status  ${'Error-Code'.padEnd(codeWidth)}  Cause`),
+    ...rows,
+    '',
+    `Watch one happen:  product-bff explain ${topics[0]?.code ?? ''}`,
+  ].join('\n');
+}
+
+export function statusText(status: number, topics: Topic[]): string {
+  return [`${pc.bold(statusLine(status))}. ${MEANINGS[status] ?? ''}`.trimEnd(), '', tableText(topics)].join(
+    '\n',
+  );
+}
+
+export function headingText({ status, code, title, rule, settings = {}, wait }: Topic): string {
+  const changed = Object.entries(settings).map(([name, value]) => `${name}=${value ?? ''}`);
+  const using = changed.length > 0 ? `, with ${changed.join(' ')}` : '';
+  return [
+    `${pc.bold([statusLine(status), code].filter(Boolean).join(', '))}: ${title}${rule ? ` (${rule})` : ''}.`,
+    pc.dim(`Causing it on the real service and the sandbox${using}. ${wait ?? ''}`.trimEnd()),
+  ].join('\n');
+}
+
+/** An installed package has only the compiled file. */
+function whereToRead(file: string): string[] {
+  if (existsSync(join(ROOT, file))) return [file];
+  return [file, pc.dim(`compiled: ${join(ROOT, file.replace(/^src(.*)\.ts$/, 'dist$1.js'))}`)];
+}
+
+export function lessonText(topic: Topic, { timeline, answer }: Showing, width: number): string {
+  const headers = answer.headers
+    .filter(({ name }) => !ROUTINE_HEADER.test(name))
+    .map(({ name, value }) => `${name}: ${value}`);
+  const answerLines = [statusLine(answer.status), ...headers, '', answer.body || '(no body)'];
+  const events = timeline.map((event) => ({ ...event, body: clip(event.body ?? '', MAX_BODY_CHARS) }));
+  return [
+    '',
+    ...timelineLines(events, { width, details: true, maxRows: 40 }),
+    ...section('The answer', answerLines.map(printable)),
+    ...section(`Why ${topic.status}`, wrapped(topic.why)),
+    ...section('What a client should do next', wrapped(topic.next)),
+    ...section('The file that decides it', whereToRead(topic.file)),
+  ].join('\n');
+}

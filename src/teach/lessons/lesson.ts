@@ -1,0 +1,37 @@
+import { type Fault, ROUTES } from '../../sandbox/order-api/types';
+import type { Environment } from '../../service/config/environment';
+import type { Answer, Request } from '../stage/http';
+import type { Stage } from '../stage/stage';
+
+export interface Lesson {
+  /** Why this status and not its neighbours. */
+  why: string;
+  /** What a client should do next. */
+  next: string;
+  /** The file that decides it, under src/service/. */
+  file: string;
+  settings?: Environment;
+  /** Turns bearer tokens on, with an issuer that is down. */
+  tokens?: true;
+  /** Said beforehand, when the learner will have to wait. */
+  wait?: string;
+  /** Makes it happen, and gives the answer that shows it. */
+  cause: (stage: Stage) => Promise<Answer>;
+}
+
+export const OUTCOME_MAPPING = 'order-api/outcome-mapping.ts';
+
+/** The commonest story: the Order API does one wrong thing to one request. */
+export function whenOrderApi(fault: Fault, request: Request): Lesson['cause'] {
+  return (stage) => {
+    stage.orderApi.script({ on: [...ROUTES], ...fault });
+    return stage.send(request);
+  };
+}
+
+export const answers = (status: number, body: unknown, headers?: Record<string, string>): Fault => ({
+  fault: 'answer',
+  status,
+  body,
+  headers,
+});

@@ -1,0 +1,95 @@
+// The service itself cannot take the request just now.
+import { once } from 'node:events';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { SqliteFile } from '../../service/database/sqlite-file';
+import type { Answer, Request } from '../stage/http';
+import { get, order } from '../stage/requests';
+import type { Stage } from '../stage/stage';
+import { answers, type Lesson, whenOrderApi } from './lesson';
+
+const NOTHING_DONE = 'Wait for Retry-After, and send it again. Nothing was done.';
+
+async function keepOneRequestWaiting(stage: Stage): Promise<void> {
+  stage.orderApi.script({ on: 'GET /orders', fault: 'hang', times: 1 });
+  stage.sendAside(get('/orders'));
+  await once(stage.orderApi, 'call', { signal: stage.signal });
+}
+
+/** Takes the write lock of the service's SQLite file, as any other program could. */
+async function sendWithDatabaseLocked(stage: Stage, request: Request): Promise<Answer> {
+  const file = new SqliteFile(stage.rig.databaseFile);
+  try {
+    await file.whenUnlocked(() => file.begin());
+    stage.note('bff', 'another program locks its database');
+    return await stage.send(request);
+  } finally {
+    file.rollback();
+    file.close();
+  }
+}
+
+/** Well formed, so that the service needs the issuer's keys to judge it. */
+const A_TOKEN = ['{"alg":"RS256"}', '{"sub":"shopper"}', 'signature']
+  .map((part) => Buffer.from(part).toString('base64url'))
+  .join('.');
+
+export const SERVICE = {
+  overloaded: {
+    why: 'A prompt refusal keeps the requests under way fast. It is not 429: the service as a whole is full, however little this caller has sent.',
+    next: NOTHING_DONE,
+    file: 'http/admission.ts',
+    settings: { MAX_IN_FLIGHT: '1' },
+    async cause(stage) {
+      await keepOneRequestWaiting(stage);
+      return stage.send(order());
+    },
+  },
+  'too-many-monitors': {
+    why: 'A 202 is a promise to follow up, and there is no room for another. So the creation is refused before the Order API is called, while it is still sure not to have happened.',
+    next: NOTHING_DONE,
+    file: 'monitors/monitor-cap.ts',
+    settings: { MAX_PENDING_MONITORS: '1' },
+    async cause(stage) {
+      await whenOrderApi(answers(409, { message: 'Still working on it' }), order())(stage);
+      return stage.send(order('{"productid":2,"count":1}'));
+    },
+  },
+  'database-down': {
+    why: "The caller's key must be on disk before the Order API is called, or a resend could double the order. It is an outage that may pass, not a defect (500).",
+    next: 'Wait for Retry-After, and send it again under the same Idempotency-Key.',
+    file: 'database/database.ts',
+    cause: (stage) => sendWithDatabaseLocked(stage, order(undefined, { 'Idempotency-Key': 'basket-7' })),
+  },
+  'outcome-unknown': {
+    why: 'This would be a 202, but no monitor could be stored, so nobody would follow it up. The service says that it does not know, rather than promise what it cannot do.',
+    next: 'It may have happened. If it had an Idempotency-Key, resend it under that key. If not, look it up first.',
+    file: 'monitors/creations.ts',
+    cause(stage) {
+      stage.orderApi.script({ on: 'POST /orders', fault: 'store-then-drop' });
+      return sendWithDatabaseLocked(stage, order());
+    },
+  },
+  'token-keys-down': {
+    why: 'The token may be good: the service cannot check it. A 401 would sign every user out for an outage that is not theirs.',
+    next: 'Keep the token. Wait for Retry-After, and send it again.',
+    file: 'http/bearer-tokens.ts',
+    tokens: true,
+    cause(stage) {
+      stage.note('bff', 'its token issuer is down');
+      return stage.send(get('/orders', { Authorization: `Bearer ${A_TOKEN}` }));
+    },
+  },
+  stopping: {
+    why: 'The service finishes what it has begun, and begins nothing that it might not finish. Cutting the connection instead would leave the caller unsure whether anything happened.',
+    next: 'Wait for Retry-After, and send it again: another replica, or the next start, takes it. Nothing was done.',
+    file: 'http/admission.ts',
+    async cause(stage) {
+      await keepOneRequestWaiting(stage);
+      stage.note('bff', 'is told to stop');
+      // The stage awaits the end of it.
+      stage.rig.stopService().catch(() => undefined);
+      while ((await stage.sendUnseen(get('/ready'))).status === 200) await sleep(20);
+      return stage.send(order());
+    },
+  },
+} satisfies Record<string, Lesson>;

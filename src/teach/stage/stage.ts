@@ -1,0 +1,125 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { CaptureBroker } from '../../sandbox/kafka/capture-broker';
+import type { OrderApiSimulator } from '../../sandbox/order-api/simulator';
+import type { Environment } from '../../service/config/environment';
+import type { MonitorView } from '../../service/monitors/monitor';
+import { clip } from '../../timeline/text';
+import type { Lane, TimelineEvent } from '../../timeline/timeline';
+import { type Rig, startRig } from '../rig';
+import { type Answer, exchange, headerList, headerOf, type Request } from './http';
+import { get, search } from './requests';
+import { type Happening, statusLine, watchSandbox } from './watch-sandbox';
+
+/** No timeout trips unless the story asks for it, however busy the machine is. */
+const PATIENT = { ORDER_API_TIMEOUT_MS: '60000', KAFKA_PUBLISH_TIMEOUT_MS: '60000' };
+const STORY_DEADLINE_MS = 90_000;
+const WARM_UP_TRIES = 5;
+const POLL_MS = 1000;
+const MAX_SHOWN_CHARS = 2000;
+/** The headers that tell a client what to do. */
+const TELLING = /^(error-code|retry-after|link|allow|www-authenticate)$/i;
+
+export interface StageOptions {
+  settings?: Environment;
+  onEvent?: (events: readonly TimelineEvent[]) => void;
+  signal?: AbortSignal;
+}
+
+/** Where one story is played: a rig, a client, and the timeline of all that passes between them. */
+export class Stage {
+  readonly orderApi: OrderApiSimulator;
+  readonly kafka: CaptureBroker;
+  readonly events: TimelineEvent[] = [];
+  private startedAtMs: number | undefined;
+  private readonly ending = new AbortController();
+  readonly signal: AbortSignal;
+
+  private constructor(
+    readonly rig: Rig,
+    private readonly options: StageOptions,
+  ) {
+    ({ orderApi: this.orderApi, kafka: this.kafka } = rig.sandbox);
+    this.signal = AbortSignal.any([this.ending.signal, ...(options.signal ? [options.signal] : [])]);
+  }
+
+  static async play<T>(options: StageOptions, story: (stage: Stage) => Promise<T>): Promise<T> {
+    const rig = await startRig({ ...PATIENT, ...options.settings, PORT: '0', LOG_LEVEL: 'silent' });
+    const stage = new Stage(rig, options);
+    const deadline = setTimeout(() => stage.ending.abort(), STORY_DEADLINE_MS);
+    try {
+      await stage.warmUp();
+      watchSandbox(rig.sandbox, (happening) => stage.tell(happening));
+      return await story(stage);
+    } catch (error) {
+      if (!stage.ending.signal.aborted) throw error;
+      throw new Error(`No answer came within ${STORY_DEADLINE_MS / 1000} seconds.`);
+    } finally {
+      clearTimeout(deadline);
+      stage.ending.abort();
+      // The service sees its requests through before it stops, so those left hanging are let go first.
+      await rig.sandbox.close();
+      await rig.close();
+    }
+  }
+
+  note(lane: Lane, label: string, kind: 'note' | 'fault' = 'fault'): void {
+    this.tell({ from: lane, to: lane, kind, label });
+  }
+
+  async send(request: Request, remark: (answer: Answer) => string = () => ''): Promise<Answer> {
+    const { method, path, body } = request;
+    const headers = headerList(request.headers).map(({ name, value }) => ({ name, value: clip(value, 60) }));
+    this.tell({ from: 'client', to: 'bff', kind: 'request', label: `${method} ${path}`, headers, body });
+    const answer = await this.sendUnseen(request);
+    this.tell({
+      ...answer,
+      from: 'bff',
+      to: 'client',
+      kind: 'response',
+      label: statusLine(answer.status) + remark(answer),
+      headers: answer.headers.filter(({ name }) => TELLING.test(name)),
+    });
+    return answer;
+  }
+
+  /** For a request that only sets the scene, and is still waiting when the story ends. */
+  sendAside(request: Request): void {
+    this.send(request).catch(() => undefined);
+  }
+
+  sendUnseen(request: Request): Promise<Answer> {
+    return exchange(this.rig.url, request, this.signal);
+  }
+
+  /** Polls the monitor that a 202 links to, and gives the response that it ends with. */
+  async follow(accepted: Answer): Promise<Answer> {
+    const path = /<(.+?)>/.exec(headerOf(accepted, 'Link') ?? '')?.[1];
+    if (!path) throw new Error(`Expected 202 and a Link to a monitor, found ${accepted.status}.`);
+    const endOf = ({ body }: Answer): MonitorView['response'] => (JSON.parse(body) as MonitorView).response;
+    const remark = (poll: Answer): string => {
+      const end = endOf(poll);
+      return end ? `: ended with ${end.statusCode}` : ': no response yet';
+    };
+    for (;;) {
+      const end = endOf(await this.send(get(path), remark));
+      if (end) return { status: end.statusCode, headers: end.headers, body: JSON.stringify(end.body) };
+      await sleep(POLL_MS, undefined, { signal: this.signal });
+    }
+  }
+
+  /** A first search opens the connections, so that a story's timeouts are spent on its fault alone. */
+  private async warmUp(): Promise<void> {
+    for (let tries = 0; tries < WARM_UP_TRIES; tries++) {
+      if (![429, 503].includes((await this.sendUnseen(search())).status)) return;
+    }
+  }
+
+  private tell(happening: Happening): void {
+    if (this.signal.aborted) return;
+    const nowMs = performance.now();
+    this.startedAtMs ??= nowMs;
+    const body = happening.body && clip(happening.body, MAX_SHOWN_CHARS);
+    this.events.push({ ...happening, body, atMs: nowMs - this.startedAtMs });
+    this.options.onEvent?.(this.events);
+  }
+}
