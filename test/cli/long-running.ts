@@ -32,7 +32,7 @@ export function usePrograms() {
       exited,
       stop,
       output: () => output,
-      says: (text: string) => eventually(() => expect(output).toContain(text), 45_000),
+      says: (text: string, timeoutMs = 45_000) => eventually(() => expect(output).toContain(text), timeoutMs),
     };
   };
 }
