@@ -34,7 +34,8 @@ export class Nemesis {
         }
       }),
     );
-    await this.answers(ANSWERS_TO_RECOVER);
+    // Longer, so that even a run in which Kafka was mostly away has searches that succeed.
+    await this.answers(ANSWERS_TO_RECOVER * 3);
   }
 
   private async make(fault: PlannedFault): Promise<void> {
