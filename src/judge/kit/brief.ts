@@ -6,6 +6,11 @@ import { ORDER_API } from './guides';
 import { table } from './markdown';
 import { type Rule, rulebookAt } from './rulebook';
 
+/** What openapi.yaml holds Production to, outside its schemas. */
+const BEYOND_CORE = `
+The body of \`GET /health\` is a \`Health\`, and that of \`GET /ready\` a \`Readiness\`, with 200 and 503 alike.
+An \`Error-Code\` is lower-case letters and digits, in words joined by hyphens.`;
+
 function sections(rules: Rule[]): string {
   const item = ({ id, text }: Rule): string => `- **${id}** ${text.replace(/\n(?=.)/g, '\n  ')}`;
   return [...new Set(rules.map(({ section }) => section))]
@@ -30,6 +35,7 @@ export function briefAt(level: Level, guides: Record<string, string>): string {
     ),
     rules: sections(rules),
     leftFree: level === 'core' ? leftFree : `Unless a rule above states it, ${leftFree.replace(/^N/, 'n')}`,
+    beyondCore: level === 'core' ? '' : BEYOND_CORE,
     slackMs: DEFAULT_SLACK_MS,
     ownSchemas: schemasOf(guide('openapi.yaml')),
     eventSchemas: schemasOf(guide('asyncapi.yaml')),
