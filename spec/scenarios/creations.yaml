@@ -142,3 +142,37 @@
   steps:
     - send: { to: $creation.to, headers: { Authenticate: $token } }
       expect: { status: 201 }
+
+- id: creation/${creation.name}/callers-idempotency-key
+  title: A caller's own Idempotency-Key that is no UUID does not reach the Order API
+  covers: [CREATE-1]
+  each: { creation: *creations }
+  steps:
+    - send: { to: $creation.to, headers: { Idempotency-Key: $token } }
+      expect: { status: 201 }
+
+- id: creation/${creation.name}/other-routes-fields
+  title: The fields of the other kind of creation are unknown fields
+  covers: [INPUT-7]
+  each:
+    creation:
+      - { name: create-product, to: POST /products, with: { productid: $product, count: many } }
+      - { name: create-order, to: POST /orders, with: { name: $name, type: $token, inventory: 0 } }
+  steps:
+    - send: { to: $creation.to, with: $creation.with }
+      expect: { status: 201 }
+
+- id: creation/${creation.name}/dropped-twice
+  title: A 202 after dropped connections has a monitor that sees the creation through
+  covers: [ERROR-4, MONITOR-3, MONITOR-4, CREATE-2]
+  each: { creation: *creations }
+  given:
+    orderApi: [{ fault: store-then-drop, times: 2 }]
+  steps:
+    - send: { to: $creation.to }
+      expect: { status: [201, 202, 503] }
+      keep: { monitor: link }
+    - poll: monitor
+      until: { body: { response: { statusCode: 201 } } }
+  then:
+    orderApi: { distinctIdempotencyKeys: 1 }

@@ -114,3 +114,11 @@
     - kafka: back
     - given: {}
     - { send: { to: GET /findAvailableProducts }, expect: { status: 200 } }
+
+- id: events/record-escapes-control-characters
+  title: A name with line breaks and other control characters is still JSON in the record
+  covers: [EVENT-2, SEARCH-2]
+  given:
+    products: [{ name: "${token}\r\n\tsecond line\x1f" }]
+  steps:
+    - { send: { to: GET /findAvailableProducts }, expect: { status: 200 } }

@@ -37,3 +37,13 @@
     - given:
         kafka: [{ fault: silent }]
     - { send: { to: GET /findAvailableProducts }, expect: { status: 503 } }
+
+- id: launch/health-without-the-order-api
+  title: While the Order API is away the service still takes requests, so GET /health answers 200
+  covers: [LAUNCH-2, INPUT-1, MONITOR-5]
+  steps:
+    - orderApi: away
+    - { send: { to: GET /orders }, expect: { status: 503 } }
+    - { send: { to: GET /health }, expect: { status: 200 } }
+    - { send: { to: POST /orders, with: { count: $absent } }, invalid: true, expect: { status: 400 } }
+    - { send: { to: 'GET /monitor/{id}' }, expect: { status: 404 } }

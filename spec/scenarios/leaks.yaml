@@ -37,3 +37,38 @@
       keep: { monitor: link }
     - poll: monitor
       until: { body: { response: { statusCode: 400 } } }
+
+- id: leaks/${request.name}/secrets-in-a-broken-answer
+  title: A success whose body is not JSON is not quoted with the secrets in it
+  covers: [ERROR-3]
+  each:
+    request:
+      - { name: search, to: GET /findAvailableProducts, status: 200 }
+      - { name: orders, to: GET /orders, status: 200 }
+      - { name: create-product, to: POST /products, status: 201 }
+      - { name: create-order, to: POST /orders, status: 201 }
+  given:
+    invalid: true
+    orderApi: [{ fault: answer, status: $request.status, rawBody: '${apiKey} signed in at ${orderApiUrl}' }]
+  steps:
+    - { send: { to: $request.to }, expect: { status: 502 } }
+
+- id: leaks/${creation.name}/location-of-a-201
+  title: The Location of the Order API's 201, which names its address, is not passed on
+  covers: [ERROR-3]
+  each:
+    creation: [{ name: create-product, to: POST /products }, { name: create-order, to: POST /orders }]
+  given:
+    orderApi: [&located { fault: answer, status: 201, headers: { Location: '${orderApiUrl}/v${product}' } }]
+  steps:
+    - { send: { to: $creation.to }, expect: { status: 201 } }
+
+- id: leaks/monitor/location-of-a-201
+  title: A monitor does not show the Location of the Order API's 201, which names its address
+  covers: [ERROR-3]
+  given:
+    orderApi: [{ fault: hang, times: 1 }, *located]
+  steps:
+    - { send: { to: POST /orders }, expect: { status: 202 }, keep: { monitor: link } }
+    - poll: monitor
+      until: { body: { response: { statusCode: 201 } } }

@@ -97,6 +97,7 @@
       - { creation: *product, status: 200, gives: 502 }
       - { creation: *order, status: 307, gives: 502 }
       - { creation: *order, status: 410, gives: 502 }
+      - { creation: *product, status: 408, gives: 502 }
   given:
     orderApi:
       - { fault: hang, times: 1 }

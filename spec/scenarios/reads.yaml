@@ -67,6 +67,8 @@
       - { name: without-retry-after, headers: {} }
       - { name: for-seconds, headers: { Retry-After: '7' } }
       - { name: for-no-time, headers: { Retry-After: '0' } }
+      - { name: for-61-seconds, headers: { Retry-After: '61' } }
+      - { name: for-a-fraction, headers: { Retry-After: '1.5' } }
       - { name: for-an-hour, headers: { Retry-After: '3600' } }
       - { name: until-a-date, headers: { Retry-After: 'Fri, 01 Jan 2100 00:00:00 GMT' } }
   given:
@@ -172,3 +174,33 @@
       expect: { status: 503 }
     - send: $read.send
       expect: { status: 200 }
+
+- id: read/order/answers-404-without-json
+  title: A 404 is judged by its status, whatever its body
+  covers: [ORDERS-2, ERROR-4]
+  given:
+    orderApi: [{ fault: answer, status: 404, rawBody: Not Found, headers: { Content-Type: text/plain } }]
+  steps:
+    - send: { to: GET /orders, with: { orderId: $order } }
+      expect: { status: [200, 502] }
+
+- id: read/errors-for-a-browser
+  title: An error is JSON also for a caller that would prefer HTML or XML
+  covers: [ERROR-1]
+  given:
+    orderApi: [{ fault: answer, status: 500 }]
+  steps:
+    - send: { to: GET /orders, headers: &browser { Accept: 'text/html,application/xml;q=0.9,*/*;q=0.8' } }
+      expect: { status: 503 }
+    - send: { to: GET /orders, with: { orderId: ten }, headers: *browser }
+      invalid: true
+      expect: { status: 400 }
+    - send: { to: 'GET /monitor/{id}', headers: *browser }
+      expect: { status: 404 }
+
+- id: read/ids-past-64-bits
+  title: An id too large for any integer type is refused or not found, and is never a 500
+  covers: [INPUT-6, INPUT-1, MONITOR-5, ORDERS-2]
+  steps:
+    - send: { to: 'GET /monitor/{id}', with: { id: '100000000000000000000' } }
+    - send: { to: GET /orders, with: { orderId: '100000000000000000000' } }

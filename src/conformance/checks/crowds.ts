@@ -65,6 +65,20 @@ export const CROWD_CHECKS: Check[] = [
     },
   },
   {
+    id: 'search/page-sizes-side-by-side',
+    title: 'Searches under way together are each cut to their own pageSize',
+    level: 'core',
+    covers: ['SEARCH-2'],
+    lane: 'kafka',
+    async run(probe) {
+      await together(probe, CROWD, (data, index) => {
+        const products = Array.from({ length: CROWD + 1 }, () => ({}));
+        probe.given({ products, orderApi: [{ fault: 'delay', delayMs: 20 * (CROWD - index) }] }, data);
+        return probe.send({ to: SEARCH, with: { pageSize: index + 1 } }, { data, together: true });
+      });
+    },
+  },
+  {
     id: 'creation/side-by-side',
     title: 'Creations under way together each get their own key and their own id',
     level: 'core',

@@ -25,6 +25,12 @@ async function refused(probe: Probe, draft: Draft): Promise<void> {
     });
   }
   await recoverOrderApi(probe);
+  // A route may have a pool of its own, so it spends that before it is held to working again.
+  for (let tries = 0; tries < STALE_CONNECTIONS; tries += 1) {
+    const { calls } = await probe.sendUnjudged(draft, { data: probe.data.next(), quiet: true });
+    if (calls.length > 0) break;
+  }
+  await probe.send(draft, { data: probe.data.next() });
 }
 
 const REQUESTS: [string, (probe: Probe) => Draft][] = [
@@ -36,7 +42,7 @@ const REQUESTS: [string, (probe: Probe) => Draft][] = [
 
 export const OUTAGE_CHECKS: Check[] = REQUESTS.map(([area, draft]) => ({
   id: `${area}/connection-refused`,
-  title: 'A refused connection leads to 503, with no address in it',
+  title: 'A refused connection leads to 503, with no address in it, and only while the outage lasts',
   level: 'core',
   covers: ['ERROR-4', 'ERROR-3'],
   lane: 'alone',

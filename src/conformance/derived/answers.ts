@@ -6,7 +6,7 @@ import { breach, type Schema } from '../spec/schema';
 import type { Specs } from '../spec/specs';
 import { CREATIONS, type Draft, ORDERS, SEARCH } from '../stage/request';
 import { slug } from './names';
-import { boundaries, enumValues, type Values, wrongTypes } from './values';
+import { boundaries, enumValues, farOutside, type Values, wrongTypes, zeroValues } from './values';
 
 interface Target {
   name: string;
@@ -94,6 +94,8 @@ function scenariosFor({ name, route, send, given }: Target, specs: Specs): Scena
     const values = {
       ...wrongTypes(rules),
       ...boundaries(rules),
+      ...farOutside(rules),
+      ...zeroValues(rules),
       ...enumValues(rules),
       ...(rules.format === 'date' && BAD_DATES),
     };

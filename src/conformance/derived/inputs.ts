@@ -11,6 +11,7 @@ import {
   boundaries,
   dates,
   enumValues,
+  farOutside,
   NON_INTEGERS,
   openEnds,
   TEXTS,
@@ -34,7 +35,12 @@ const WORK_RULES: Record<string, string[]> = {
 };
 
 function valuesFor({ name, in: place, schema }: Input): Values {
-  const common = { ...boundaries(schema), ...enumValues(schema), ...openEnds(schema, place === 'body') };
+  const common = {
+    ...boundaries(schema),
+    ...farOutside(schema),
+    ...enumValues(schema),
+    ...openEnds(schema, place === 'body'),
+  };
   if (place === 'body') {
     const isFreeText = schema.type === 'string' && !schema.enum && !schema.format;
     return { ...wrongTypes(schema), ...(isFreeText && { ...TEXTS, empty: '', blank: '   ' }), ...common };
@@ -44,6 +50,7 @@ function valuesFor({ name, in: place, schema }: Input): Values {
     ...(place !== 'path' && { missing: '$absent', empty: '' }),
     null: 'null',
     ...(schema.type === 'integer' && NON_INTEGERS),
+    ...(schema.type === 'integer' && place === 'query' && { 'trailing-newline': '5\n' }),
     ...(schema.format === 'date' && dates(name.startsWith('from') ? 'early' : 'late')),
     ...common,
   };

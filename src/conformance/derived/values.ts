@@ -41,6 +41,11 @@ export function enumValues({ enum: allowed = [] }: Schema): Values {
     'upper-case': first.toUpperCase(),
     padded: ` ${first}`,
     'with-suffix': `${first}s`,
+    'cut-short': first.slice(0, -1),
+    'trailing-newline': `${first}\n`,
+    // Every JavaScript object has this key, and a message that quotes the next has more bytes than characters.
+    'inherited-key': 'constructor',
+    'other-script': '書籍📚',
     empty: '',
   };
 }
@@ -59,6 +64,21 @@ export function openEnds({ type, minimum, maximum }: Schema, inBody: boolean): V
     ...(minimum === undefined && inBody && { zero: 0, negative: -7 }),
     ...(maximum === undefined && { 'largest-32-bit': LARGEST_INT32, 'past-32-bit': 2 ** 32 + 5 }),
   };
+}
+
+/** Integers far outside a bound, which a test for zero or a cast to 32 bits lets through. */
+export function farOutside({ type, minimum, maximum }: Schema): Values {
+  if (type !== 'integer') return {};
+  return {
+    ...(minimum !== undefined && { 'far-below-minimum': minimum - 8 }),
+    ...(maximum !== undefined && { 'wraps-into-range': 2 ** 32 + maximum }),
+  };
+}
+
+/** What a lax reader takes for a missing field, where the schema has nothing against it. */
+export function zeroValues({ type, minimum, enum: allowed, format }: Schema): Values {
+  if (type === 'integer') return minimum === undefined ? { zero: 0 } : {};
+  return type === 'string' && !allowed && !format ? { empty: '' } : {};
 }
 
 export const NON_INTEGERS: Values = {
@@ -92,6 +112,8 @@ export function dates(side: 'early' | 'late'): Values {
     'with-time': `${year}-06-05T00:00:00Z`,
     'week-date': `${year}-W23-4`,
     'month-only': `${year}-06`,
+    'signed-year': side === 'early' ? `-${year}-06-05` : `+1${year}-06-05`,
+    'leading-space': ` ${year}-06-05`,
     'trailing-text': `${year}-06-05x`,
     'trailing-newline': `${year}-06-05\n`,
     word: 'yesterday',

@@ -29,4 +29,11 @@ module.exports = [
     patches: [patch(MONITOR, 'monitor.idempotency_key', 'crypto.randomUUID()')],
     checks: ['orders/late-answer-creates-once'],
   },
+  {
+    id: 'callers-key-forwarded',
+    mistake: "A caller's Idempotency-Key is sent on as it is, UUID or not.",
+    rule: 'CREATE-1',
+    patches: [patch(CREATIONS, 'randomUUID() }', 'callerKey ?? randomUUID() }')],
+    checks: ['creation/create-order/callers-idempotency-key'],
+  },
 ];

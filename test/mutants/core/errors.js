@@ -1,4 +1,4 @@
-const { CONTRACT, FAILURE, FILTER, MAPPING, ORDER_API, RETRY_AFTER } = require('../files');
+const { ADAPTER, CONTRACT, FAILURE, FILTER, MAPPING, MONITOR, ORDER_API, RETRY_AFTER } = require('../files');
 const { before, patch } = require('../patch');
 
 module.exports = [
@@ -94,5 +94,64 @@ module.exports = [
     rule: 'ERROR-4',
     patches: [patch(CONTRACT, 'meta: false', 'meta: false, coerceTypes: true')],
     checks: ['answer/search/inventory-text', 'answer/create-order/id-text'],
+  },
+  {
+    id: 'error-page-for-browsers',
+    mistake: "A caller that prefers HTML gets the framework's error page.",
+    rule: 'ERROR-1',
+    patches: [
+      before(
+        FILTER,
+        'reply.request.failure =',
+        "if (reply.request.headers.accept.includes('html')) return void reply.code(failure.status).type('text/html').send('<h1>Error</h1>');",
+      ),
+    ],
+    checks: ['read/errors-for-a-browser'],
+  },
+  {
+    id: 'broken-answer-quoted',
+    mistake: 'The 502 quotes an answer that is not JSON, with any secret in it.',
+    rule: 'ERROR-3',
+    patches: [patch(CONTRACT, "'is not JSON'", '`is not JSON: ${text}`')],
+    checks: ['leaks/search/secrets-in-a-broken-answer'],
+  },
+  {
+    id: 'monitor-shows-location',
+    mistake: "A monitor shows the Location of the Order API's 201, and so its address.",
+    rule: 'ERROR-3',
+    patches: [
+      before(ADAPTER, 'status = statusCode;', 'globalThis.lastLocation = headers.location;'),
+      patch(
+        MONITOR,
+        '{ id }, headers: []',
+        "{ id }, headers: lastLocation ? [{ name: 'Location', value: lastLocation }] : []",
+      ),
+    ],
+    checks: ['leaks/monitor/location-of-a-201'],
+  },
+  {
+    id: 'id-zero-is-missing',
+    mistake: "An id of 0 in the Order API's 201 is taken for no id.",
+    rule: 'ERROR-4',
+    patches: [patch(CONTRACT, 'if (keepsPromise(value))', 'if (keepsPromise(value) && value.id !== 0)')],
+    checks: ['answer/create-order/id-zero'],
+  },
+  {
+    id: 'outage-outlasts-its-cause',
+    mistake: 'After one refused search, a circuit breaker fails searches for a minute.',
+    rule: 'ERROR-4',
+    patches: [
+      before(
+        ORDER_API,
+        'const outcome = await this.transport',
+        "if (operation === 'GET /products' && Date.now() < this.openUntilMs) return { kind: 'refused' };",
+      ),
+      before(
+        ORDER_API,
+        'const answered =',
+        "if (outcome.kind === 'refused') this.openUntilMs = Date.now() + 60_000;",
+      ),
+    ],
+    checks: ['read/search/connection-refused'],
   },
 ];

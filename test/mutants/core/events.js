@@ -96,4 +96,15 @@ module.exports = [
     ],
     checks: ['events/connection-dropped'],
   },
+  {
+    id: 'record-json-by-template',
+    mistake: "The record's JSON is put together as text, with only quotes and backslashes escaped.",
+    rule: 'EVENT-2',
+    patches: [
+      record(
+        'value: `{"id":${event.id},"name":"${event.name.replace(/["\\\\]/g, "\\\\$&")}","inventory":${event.inventory}}`',
+      ),
+    ],
+    checks: ['events/record-escapes-control-characters'],
+  },
 ];

@@ -1,4 +1,4 @@
-const { BODY, CONSTRAINTS, CREATIONS, PRODUCT_INPUT } = require('../files');
+const { BODY, CONSTRAINTS, CREATIONS, MONITOR_ROUTE, PRODUCT_INPUT } = require('../files');
 const { before, patch } = require('../patch');
 
 module.exports = [
@@ -87,5 +87,68 @@ module.exports = [
       patch(BODY, 'body[field]), otherProblems);', 'body[field]), otherProblems); return body;'),
     ],
     checks: ['input/create-product/unknown-fields', 'input/create-order/unknown-fields'],
+  },
+  {
+    id: 'types-looked-up-in-an-object',
+    mistake: 'A type is valid if an object has that key, as every object has constructor.',
+    rule: 'INPUT-4',
+    patches: [
+      patch(
+        PRODUCT_INPUT,
+        'IsIn(TYPES,',
+        'IsIn([...TYPES, ...Object.getOwnPropertyNames(Object.prototype)],',
+      ),
+    ],
+    checks: ['input/create-product/type-inherited-key'],
+  },
+  {
+    id: 'inventory-wraps-around',
+    mistake: 'inventory is cast to 32 bits before its bounds are checked.',
+    rule: 'INPUT-4',
+    patches: [before(BODY, 'const repeated =', 'if (Number.isInteger(body.inventory)) body.inventory |= 0;')],
+    checks: ['input/create-product/inventory-wraps-into-range'],
+  },
+  {
+    id: 'negative-page-size',
+    mistake: 'Only a pageSize of 0 is too small.',
+    rule: 'INPUT-6',
+    patches: [patch(CONSTRAINTS, '+value >= min', 'Math.abs(value) >= min')],
+    checks: ['input/search/page-size-far-below-minimum'],
+  },
+  {
+    id: 'signed-years',
+    mistake: "A year may have a sign and more digits, as Java's LocalDate.parse allows.",
+    rule: 'INPUT-5',
+    patches: [
+      before(
+        CONSTRAINTS,
+        "if (typeof value !== 'string' ||",
+        String.raw`if (/^-\d{4}-\d\d-\d\d$|^\+\d{5}-\d\d-\d\d$/.test(value)) return true;`,
+      ),
+    ],
+    checks: ['input/search/from-date-signed-year'],
+  },
+  {
+    id: 'huge-id-500',
+    mistake: 'An id of too many digits overflows its parser, and gets 500.',
+    rule: 'MONITOR-5',
+    patches: [
+      before(MONITOR_ROUTE, 'const id =', "if (idText >= 2 ** 63) throw new RangeError('overflow');"),
+    ],
+    checks: ['read/ids-past-64-bits'],
+  },
+  {
+    id: 'one-list-of-known-fields',
+    mistake: "Both creations share one list of known fields, so each passes on the other's.",
+    rule: 'INPUT-7',
+    patches: [
+      patch(BODY, 'return validate(', 'const fields = validate('),
+      patch(
+        BODY,
+        'body[field]), otherProblems);',
+        'body[field]), otherProblems); return { name: body.name, count: body.count, ...fields };',
+      ),
+    ],
+    checks: ['creation/create-product/other-routes-fields', 'creation/create-order/other-routes-fields'],
   },
 ];

@@ -20,18 +20,18 @@ module.exports = [
     checks: ['launch/default-topic-and-broker-list'],
   },
   {
-    id: 'health-changes-with-use',
-    mistake: 'GET /health turns from 200 to 503 once the service has called the Order API.',
+    id: 'health-needs-the-order-api',
+    mistake: 'GET /health answers 503 while the Order API cannot be reached.',
     rule: 'LAUNCH-2',
     patches: [
-      before(ORDER_API, 'const answered =', 'this.used = true;'),
+      before(ORDER_API, 'const answered =', "this.away = outcome.kind === 'refused';"),
       before(
         HEALTH,
         "return { status: 'alive' };",
-        "if (this.orderApi.used) throw new (require('../errors/failure').Failure)('order-api-down', 'Not healthy.');",
+        "if (this.orderApi.away) throw new (require('../errors/failure').Failure)('order-api-down', 'Not healthy.');",
       ),
     ],
-    checks: ['launch/health'],
+    checks: ['launch/health-without-the-order-api'],
   },
   {
     id: 'wrong-api-key-variable',

@@ -1,5 +1,6 @@
-const { MONITOR, MONITOR_ROUTE, REPLY, RETRY, WORKER } = require('../files');
+const { CREATIONS, MONITOR, MONITOR_ROUTE, ORDER_API, REPLY, RETRY, WORKER } = require('../files');
 const { before, patch } = require('../patch');
+
 const { showCallersHeaders } = require('../callers-headers');
 
 const ON_FAILURE = "if (attempt.state === 'failed')";
@@ -117,4 +118,37 @@ module.exports = [
     patches: showCallersHeaders(['authorization']),
     checks: ['monitor/create-product/shows-its-request'],
   },
+  {
+    id: 'no-retries-after-a-drop',
+    mistake: 'A dropped connection gets a 202, but only a timeout starts the retries.',
+    rule: 'MONITOR-3',
+    patches: [
+      before(
+        ORDER_API,
+        'return creationResult(',
+        "if (outcome.kind === 'dropped') (this.dropped ??= new Set()).add(idempotencyKey);",
+      ),
+      before(
+        RETRY,
+        'const deadlineAtMs =',
+        'if (this.orderApi.dropped?.has(monitor.idempotency_key)) return undefined;',
+      ),
+    ],
+    checks: ['creation/create-order/dropped-twice'],
+  },
+  {
+    id: 'monitor-retries-a-408',
+    mistake: "The Order API's 408 to a retry is taken for a timeout, and tried again.",
+    rule: 'ERROR-4',
+    patches: [
+      patch(RETRY, ON_FAILURE, "if (attempt.state === 'failed' && !attempt.failure.message.includes('408'))"),
+    ],
+    checks: ['monitor/create-product/ends-after-408'],
+  },
+  { id: 'accepted-after-a-retry', mistake: 'A creation that times out is tried once more before its 202 is sent.', rule: 'MONITOR-1',
+    patches: [before(CREATIONS, "if (attempt.state === 'created')", "if (attempt.state === 'unanswered') await this.orderApi.create(request, caller);")], checks: ['monitor/create-order/shows-its-request'] },
+  { id: 'pauses-double', mistake: 'The pauses are 1, 2 and then 4 seconds, within the first 10.', rule: 'MONITOR-3',
+    patches: [patch(RETRY, 'nowMs + pauseMs', 'nowMs + 500 * 2 ** monitor.attempts')], checks: ['monitor/create-product/keeps-trying-for-10-seconds'] },
+  { id: 'one-attempt-after-the-end', mistake: 'A retry that was already scheduled is still made after the monitor has ended.', rule: 'MONITOR-4',
+    patches: [before(RETRY, 'this.metrics.monitorEnded(', 'setTimeout(() => this.orderApi.create(requestOf(monitor), traceOfMonitor(monitor)), 2500);')], checks: ['orders/late-answer-creates-once'] },
 ];

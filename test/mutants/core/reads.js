@@ -1,5 +1,5 @@
 const { LISTING, ORDER_API, ORDER_INPUT, SEARCH } = require('../files');
-const { patch } = require('../patch');
+const { before, patch } = require('../patch');
 
 module.exports = [
   {
@@ -70,5 +70,15 @@ module.exports = [
     rule: 'ORDERS-2',
     patches: [patch(ORDER_INPUT, ': Number(orderId)', ': Number(orderId) || undefined')],
     checks: ['orders/lookup-of-zero'],
+  },
+  {
+    id: 'page-size-shared',
+    mistake: "pageSize is kept in a field that all requests share, so one search is cut to another's.",
+    rule: 'SEARCH-2',
+    patches: [
+      before(SEARCH, 'const received =', 'this.pageSize = filter.pageSize;'),
+      patch(SEARCH, 'filter.pageSize).map', 'this.pageSize).map'),
+    ],
+    checks: ['search/page-sizes-side-by-side'],
   },
 ];
