@@ -259,7 +259,7 @@ paths:
         - $ref: '#/components/parameters/Traceparent'
       responses:
         '200':
-          description: It takes requests (LAUNCH-2). Core demands the status alone.
+          description: It takes requests (LAUNCH-2), which demands the status alone.
           headers:
             X-Request-Id: { $ref: '#/components/headers/RequestId' }
           content:
@@ -694,7 +694,7 @@ components:
           type: integer
           description: >-
             201, 400 or 502, as ERROR-4 says. In production, also 504: the deadline passed and the outcome is
-            unknown (DURABLE-5). Core does not say how a monitor gives up, so it leaves the list open.
+            unknown (DURABLE-5). ERROR-4 does not say how a monitor gives up, so it leaves the list open.
           enum: [201, 400, 502, 504]
           x-production-keywords: [enum]
         body:

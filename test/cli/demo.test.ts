@@ -4,7 +4,8 @@ import { join } from 'node:path';
 import { startSandbox } from '../../src/sandbox/sandbox';
 import { BIN, ROOT } from '../support/cli';
 import { eventually } from '../support/eventually';
-import { freePort, occupyPort, usePrograms } from './long-running';
+import { freePort, occupyPort } from '../support/free-port';
+import { usePrograms } from '../support/long-running';
 
 const start = usePrograms();
 let dir: string;

@@ -3,7 +3,8 @@ import { Kafka, logLevel, Partitioners } from 'kafkajs';
 import { parse } from 'dotenv';
 import { catalogue } from '../../src/sandbox/order-api/catalogue';
 import { BIN, runCli } from '../support/cli';
-import { freePort, occupyPort, usePrograms } from './long-running';
+import { freePort, occupyPort } from '../support/free-port';
+import { usePrograms } from '../support/long-running';
 
 const start = usePrograms();
 

@@ -1,10 +1,14 @@
 import { once } from 'node:events';
 import { type AddressInfo, createServer } from 'node:net';
 
-export async function freePort(): Promise<number> {
+export async function occupyPort() {
   const server = createServer().listen(0, '127.0.0.1');
   await once(server, 'listening');
-  const { port } = server.address() as AddressInfo;
-  await once(server.close(), 'close');
+  return { port: (server.address() as AddressInfo).port, release: () => once(server.close(), 'close') };
+}
+
+export async function freePort(): Promise<number> {
+  const { port, release } = await occupyPort();
+  await release();
   return port;
 }

@@ -3,7 +3,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { FAILURES } from '../../src/service/errors/failures';
 import { explain } from '../../src/teach/explain';
-import { usePrograms } from '../cli/long-running';
+import { usePrograms } from '../support/long-running';
 import { BIN, runCli } from '../support/cli';
 import { eventually } from '../support/eventually';
 

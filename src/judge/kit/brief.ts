@@ -11,6 +11,14 @@ const BEYOND_CORE = `
 The body of \`GET /health\` is a \`Health\`, and that of \`GET /ready\` a \`Readiness\`, with 200 and 503 alike.
 An \`Error-Code\` is lower-case letters and digits, in words joined by hyphens.`;
 
+/** What a builder of the Core level would otherwise look for in vain. */
+const UNSTATED_IN_CORE = `
+
+Where the rules are silent, nothing is checked, and the choice is yours: the Order API's 409; whether a monitor
+gives up after its first 10 seconds, and with what status; monitors across a restart; unknown routes and methods; a
+parameter given twice; a limit on the size of a body; an order that comes back with another id than the one asked for.
+An integer past 32 bits may be refused with 400, but never altered.`;
+
 function sections(rules: Rule[]): string {
   const item = ({ id, text }: Rule): string => `- **${id}** ${text.replace(/\n(?=.)/g, '\n  ')}`;
   return [...new Set(rules.map(({ section }) => section))]
@@ -35,6 +43,7 @@ export function briefAt(level: Level, guides: Record<string, string>): string {
     ),
     rules: sections(rules),
     leftFree: level === 'core' ? leftFree : `Unless a rule above states it, ${leftFree.replace(/^N/, 'n')}`,
+    unstated: level === 'core' ? UNSTATED_IN_CORE : '',
     beyondCore: level === 'core' ? '' : BEYOND_CORE,
     slackMs: DEFAULT_SLACK_MS,
     ownSchemas: schemasOf(guide('openapi.yaml')),

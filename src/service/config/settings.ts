@@ -15,7 +15,7 @@ const port = parse.wholeNumber(0, 65_535);
 const timeoutMs = parse.wholeNumber(1, DAY_MS);
 const positive = parse.wholeNumber(1);
 
-/** The one definition of every setting. `.env.example` and `docs/settings.md` are generated from it. */
+/** The one definition of every setting. `.env.example` and the table in `docs/deploying.md` are generated from it. */
 export const SETTINGS = {
   PORT: { meaning: 'HTTP port; 0 takes a free one', parse: port, default: '8080' },
   HOST: { meaning: 'Address to listen on', parse: parse.hostName, default: '127.0.0.1' },

@@ -3,7 +3,7 @@ import { existsSync, mkdirSync, mkdtempSync, readdirSync, rmSync, writeFileSync 
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
-import { usePrograms } from '../../cli/long-running';
+import { usePrograms } from '../../support/long-running';
 import { clientOf, monitorOf } from '../../support/bff';
 import { ROOT } from '../../support/cli';
 

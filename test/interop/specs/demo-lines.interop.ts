@@ -1,7 +1,7 @@
 import { exec } from 'node:child_process';
 import { tmpdir } from 'node:os';
 import { promisify } from 'node:util';
-import { usePrograms } from '../../cli/long-running';
+import { usePrograms } from '../../support/long-running';
 import { BIN } from '../../support/cli';
 
 const start = usePrograms();

@@ -4,7 +4,8 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import request from 'supertest';
 import { type Sandbox, startSandbox } from '../../../src/sandbox/sandbox';
-import { freePort, usePrograms } from '../../cli/long-running';
+import { freePort } from '../../support/free-port';
+import { usePrograms } from '../../support/long-running';
 import { BIN, ROOT } from '../../support/cli';
 import { tool } from '../../support/tools';
 

@@ -1,19 +1,6 @@
 import { spawn, type SpawnOptions } from 'node:child_process';
 import { once } from 'node:events';
-import { type AddressInfo, createServer } from 'node:net';
-import { eventually } from '../support/eventually';
-
-export async function occupyPort() {
-  const server = createServer().listen(0, '127.0.0.1');
-  await once(server, 'listening');
-  return { port: (server.address() as AddressInfo).port, release: () => once(server.close(), 'close') };
-}
-
-export async function freePort(): Promise<number> {
-  const { port, release } = await occupyPort();
-  await release();
-  return port;
-}
+import { eventually } from './eventually';
 
 /** Starts Node programs that run until stopped, and ends those that a test leaves behind. */
 export function usePrograms() {
