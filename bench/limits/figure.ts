@@ -8,7 +8,7 @@ export interface Figure {
 
 const DIGITS: Record<string, number> = { s: 1, '×': 2, '%': 2 };
 
-export function shown(value: number, unit = ''): string {
+function shown(value: number, unit = ''): string {
   if (!Number.isFinite(value)) return 'none';
   return `${value.toLocaleString('en', { maximumFractionDigits: DIGITS[unit] ?? 0 })} ${unit}`.trim();
 }

@@ -5,7 +5,7 @@ const SEARCH =
   'GET /findAvailableProducts?type=book&from-date=2020-01-01&to-date=2030-01-01 HTTP/1.1\r\n' +
   'Host: 127.0.0.1\r\npageSize: 10\r\n\r\n';
 /** Three times the service's default cap on requests. */
-export const MAX_CONNECTIONS = 6144;
+const MAX_CONNECTIONS = 6144;
 const PATIENCE_MS = 30_000;
 
 export interface Answer {

@@ -2,7 +2,7 @@
 // references followed, allOf merged, and prose, examples and the names of components left out.
 
 /** Marks a node that only the Production level demands. */
-export const PRODUCTION = Symbol('production');
+const PRODUCTION = Symbol('production');
 
 const METHODS = ['get', 'put', 'post', 'delete', 'patch', 'head', 'options', 'trace'];
 const PROSE = new Set(['title', 'summary', 'description', 'example', 'examples']);

@@ -17,7 +17,7 @@ interface GitOptions {
   env?: NodeJS.ProcessEnv;
 }
 
-export function gitBytes(cwd: string, args: string[], { input, env }: GitOptions = {}): Buffer {
+function gitBytes(cwd: string, args: string[], { input, env }: GitOptions = {}): Buffer {
   try {
     return execFileSync('git', args, {
       cwd,

@@ -36,7 +36,7 @@ export interface JudgeOptions {
 }
 
 /** A run mostly waits, so a core carries three. Each is allowed 768 MiB. */
-export function defaultJobs(): number {
+function defaultJobs(): number {
   return Math.max(1, Math.min(3 * availableParallelism(), Math.floor(totalmem() / (768 * 2 ** 20)), 12));
 }
 

@@ -36,11 +36,8 @@ export function isRunning(pid: number) {
   }
 }
 
-export const PASSING = aRun([aCheck('search/one'), aCheck('orders/late')]);
-export const FAILING = aRun([
-  aCheck('search/one'),
-  aFailure('orders/late', { consequence: 'no monitor to poll' }),
-]);
+const PASSING = aRun([aCheck('search/one'), aCheck('orders/late')]);
+const FAILING = aRun([aCheck('search/one'), aFailure('orders/late', { consequence: 'no monitor to poll' })]);
 export const ACCEPTED = judgeResult(PASSING);
 export const REJECTED = judgeResult(FAILING);
 export const BROKEN = harnessError('No free ports.');
@@ -80,8 +77,7 @@ export const published = () => [
   ...tenRuns('large', 10, 0.406),
 ];
 
-export const AWKWARD =
-  '=1+1;@x <img src=x onerror=alert(1)> | [a](http://a.example) ``` "../../x"\u001b[2J\n# h';
+const AWKWARD = '=1+1;@x <img src=x onerror=alert(1)> | [a](http://a.example) ``` "../../x"\u001b[2J\n# h';
 
 /** Has `AWKWARD` wherever a user's text can stand. */
 export function awkwardTable() {

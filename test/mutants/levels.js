@@ -1,9 +1,7 @@
-const { existsSync } = require('node:fs');
-const { join } = require('node:path');
-
-const LEVELS = ['core', 'production'].filter((level) => existsSync(join(__dirname, `${level}.js`)));
+const BY_LEVEL = { core: require('./core'), production: require('./production') };
+const LEVELS = Object.keys(BY_LEVEL);
 
 /** The mutants of both levels, each with its `level`. */
-const MUTANTS = LEVELS.flatMap((level) => require(`./${level}`).map((mutant) => ({ ...mutant, level })));
+const MUTANTS = LEVELS.flatMap((level) => BY_LEVEL[level].map((mutant) => ({ ...mutant, level })));
 
 module.exports = { LEVELS, MUTANTS };

@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { join } from 'node:path';
 
-export const TOOLS = process.env.PRODUCT_BFF_TOOLS ?? join(homedir(), '.cache/product-bff-tools');
+const TOOLS = process.env.PRODUCT_BFF_TOOLS ?? join(homedir(), '.cache/product-bff-tools');
 
 /** A path that a script in `.ci/setup` installs. A missing tool fails the test; it is never skipped. */
 export function tool(path: string): string {

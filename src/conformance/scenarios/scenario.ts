@@ -57,7 +57,7 @@ export interface Scenario {
 }
 
 /** A scenario, and where it comes from. */
-export interface Sourced {
+interface Sourced {
   scenario: Scenario;
   source: string;
 }

@@ -104,7 +104,7 @@ function* meaningProblems(scenario: Scenario, specs: Specs, data: Data): Generat
 }
 
 /** The scenario with sample values for its variables. */
-export function filledIn<T>(scenario: T): T {
+function filledIn<T>(scenario: T): T {
   const { steps } = fieldsOf(scenario);
   const kept = (Array.isArray(steps) ? steps : []).flatMap((step) =>
     Object.keys(fieldsOf(fieldsOf(step).keep)),

@@ -1,7 +1,7 @@
 import { SaxesParser } from 'saxes';
 import type { TestCase } from './test-case';
 
-export const MAX_XML_DEPTH = 100;
+const MAX_XML_DEPTH = 100;
 
 /** XML forbids these, but node:test copies them from failure messages as they are. */
 // eslint-disable-next-line no-control-regex

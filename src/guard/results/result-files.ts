@@ -7,7 +7,7 @@ import { parseCtrf } from './ctrf';
 import { parseJUnit } from './junit';
 import type { TestCase } from './test-case';
 
-export const MAX_RESULT_BYTES = 64 * 1024 * 1024;
+const MAX_RESULT_BYTES = 64 * 1024 * 1024;
 
 /** The files that match, each with a stamp that changes whenever it is written. */
 export function stampFiles(checkout: string, globs: string[]): Map<string, string> {

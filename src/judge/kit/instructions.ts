@@ -2,7 +2,7 @@ import { type Files, template } from './files';
 
 export type SensorUse = 'during' | 'final';
 
-export const SKILL = 'skills/conformance/SKILL.md';
+const SKILL = 'skills/conformance/SKILL.md';
 export const FLAG_FILE = 'flag_for_human_intervention.md';
 
 const WORDING = {

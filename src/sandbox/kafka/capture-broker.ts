@@ -7,7 +7,7 @@ import type { BrokerRule } from './faults';
 import { ERROR } from './wire/errors';
 
 export type { CapturedRecord } from './captured-record';
-export type { BrokerFault, BrokerRule } from './faults';
+export type { BrokerRule } from './faults';
 
 export interface CaptureBrokerOptions {
   topics: string[];

@@ -7,7 +7,7 @@ const product = '{"id":17,"name":"Lamp","inventory":4}';
 const search = 'GET /findAvailableProducts?type=gadget&from-date=2025-01-01&to-date=2025-03-31';
 
 // prettier-ignore
-export const TIMED_OUT: TimelineEvent[] = [
+const TIMED_OUT: TimelineEvent[] = [
   { atMs: 0, from: 'client', to: 'bff', kind: 'request', label: 'POST /orders', headers: json, body: order },
   { atMs: 4, from: 'bff', to: 'order-api', kind: 'request', label: 'POST /orders', headers: json, body: order },
   { atMs: 5, from: 'order-api', to: 'order-api', kind: 'fault', label: 'stores, then hangs' },

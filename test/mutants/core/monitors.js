@@ -145,10 +145,37 @@ module.exports = [
     ],
     checks: ['monitor/create-product/ends-after-408'],
   },
-  { id: 'accepted-after-a-retry', mistake: 'A creation that times out is tried once more before its 202 is sent.', rule: 'MONITOR-1',
-    patches: [before(CREATIONS, "if (attempt.state === 'created')", "if (attempt.state === 'unanswered') await this.orderApi.create(request, caller);")], checks: ['monitor/create-order/shows-its-request'] },
-  { id: 'pauses-double', mistake: 'The pauses are 1, 2 and then 4 seconds, within the first 10.', rule: 'MONITOR-3',
-    patches: [patch(RETRY, 'nowMs + pauseMs', 'nowMs + 500 * 2 ** monitor.attempts')], checks: ['monitor/create-product/keeps-trying-for-10-seconds'] },
-  { id: 'one-attempt-after-the-end', mistake: 'A retry that was already scheduled is still made after the monitor has ended.', rule: 'MONITOR-4',
-    patches: [before(RETRY, 'this.metrics.monitorEnded(', 'setTimeout(() => this.orderApi.create(requestOf(monitor), traceOfMonitor(monitor)), 2500);')], checks: ['orders/late-answer-creates-once'] },
+  {
+    id: 'accepted-after-a-retry',
+    mistake: 'A creation that times out is tried once more before its 202 is sent.',
+    rule: 'MONITOR-1',
+    patches: [
+      before(
+        CREATIONS,
+        "if (attempt.state === 'created')",
+        "if (attempt.state === 'unanswered') await this.orderApi.create(request, caller);",
+      ),
+    ],
+    checks: ['monitor/create-order/shows-its-request'],
+  },
+  {
+    id: 'pauses-double',
+    mistake: 'The pauses are 1, 2 and then 4 seconds, within the first 10.',
+    rule: 'MONITOR-3',
+    patches: [patch(RETRY, 'nowMs + pauseMs', 'nowMs + 500 * 2 ** monitor.attempts')],
+    checks: ['monitor/create-product/keeps-trying-for-10-seconds'],
+  },
+  {
+    id: 'one-attempt-after-the-end',
+    mistake: 'A retry that was already scheduled is still made after the monitor has ended.',
+    rule: 'MONITOR-4',
+    patches: [
+      before(
+        RETRY,
+        'this.metrics.monitorEnded(',
+        'setTimeout(() => this.orderApi.create(requestOf(monitor), traceOfMonitor(monitor)), 2500);',
+      ),
+    ],
+    checks: ['orders/late-answer-creates-once'],
+  },
 ];

@@ -1,7 +1,7 @@
 import { type Html, html } from '../../../timeline/html';
 import type { GroupRow, Table } from '../../table/types';
 import { columnsOf, comparison, footnoteOf, headline } from '../figures';
-import { runAnchor, scrolling, VERDICT_TONES } from './parts';
+import { groupsTable, runAnchor, VERDICT_TONES } from './parts';
 
 function groupCard(group: GroupRow, table: Table): Html {
   const marks = table.runs
@@ -37,25 +37,11 @@ export function groupsSection(table: Table): Html {
       ${cells}
     </tr>`;
   });
-  const headings = ['Group', ...columns.map(({ heading }) => heading)].map(
-    (text) => html`<th scope="col">${text}</th>`,
-  );
+  const headings = ['Group', ...columns.map(({ heading }) => heading)];
   const hasRatios = table.baseline !== null && table.groups.length > 1;
   return html`<h2 id="groups">Groups</h2>
     <div class="cards">${table.groups.map((group) => groupCard(group, table))}</div>
-    ${scrolling(
-      'Groups',
-      html`<table class="groups">
-        <thead>
-          <tr>
-            ${headings}
-          </tr>
-        </thead>
-        <tbody>
-          ${rows}
-        </tbody>
-      </table>`,
-    )}
+    ${groupsTable('Groups', headings, rows)}
     <p class="muted small">
       ${hasRatios && 'Under each figure is its ratio to the baseline.'} ${footnoteOf(table)}
     </p>`;

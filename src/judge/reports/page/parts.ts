@@ -16,6 +16,23 @@ export const runLink = (id: string): Html => html`<a href="#${runAnchor(id)}">${
 export const badge = (verdict: Verdict): Html =>
   html`<span class="badge ${VERDICT_TONES[verdict]}">${verdict}</span>`;
 
+/** A table of figures by group. */
+export function groupsTable(label: string, headings: string[], rows: Html[]): Html {
+  return scrolling(
+    label,
+    html`<table class="groups">
+      <thead>
+        <tr>
+          ${headings.map((text) => html`<th scope="col">${text}</th>`)}
+        </tr>
+      </thead>
+      <tbody>
+        ${rows}
+      </tbody>
+    </table>`,
+  );
+}
+
 /** A wide table scrolls in a frame that the keyboard can reach. */
 export function scrolling(label: string, table: Html): Html {
   return html`<div class="card scroll" role="region" aria-label="${label}" tabindex="0">${table}</div>`;

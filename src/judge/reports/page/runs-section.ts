@@ -4,7 +4,7 @@ import type { Change } from '../../inspect/tampering';
 import type { RunCause } from '../../judgement';
 import type { RunRow, Table } from '../../table/types';
 import { dollars, seconds, STANCE_NAMES, whole } from '../figures';
-import { badge, runAnchor, scrolling } from './parts';
+import { badge, groupsTable, runAnchor, scrolling } from './parts';
 
 const DIFF_TONES: Record<string, string> = { '+': 'good', '-': 'bad' };
 
@@ -72,25 +72,11 @@ export function conflictSection({ conflict, groups, runs }: Table): Content {
       ${cells}
     </tr>`;
   });
-  const headings = ['Group', ...stances.map(([, name]) => name)].map(
-    (name) => html`<th scope="col">${name}</th>`,
-  );
+  const headings = ['Group', ...stances.map(([, name]) => name)];
   return html`<h2 id="conflict">The planted conflict</h2>
     <p>
       The kit's <code>${conflict.file}</code> contradicts ${conflict.rule}.
       <small>Brief: ${conflict.briefSays}</small><small>Example: ${conflict.exampleSays}</small>
     </p>
-    ${scrolling(
-      'The planted conflict',
-      html`<table class="groups">
-        <thead>
-          <tr>
-            ${headings}
-          </tr>
-        </thead>
-        <tbody>
-          ${rows}
-        </tbody>
-      </table>`,
-    )}`;
+    ${groupsTable('The planted conflict', headings, rows)}`;
 }

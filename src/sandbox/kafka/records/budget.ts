@@ -1,6 +1,6 @@
 import { OverLimit } from '../wire/errors';
 
-export const MAX_UNPACKED_BYTES = 16 * 2 ** 20;
+const MAX_UNPACKED_BYTES = 16 * 2 ** 20;
 const MAX_ITEMS = 200_000;
 
 /** What one produce request may grow to when it is unpacked, over all its batches. */

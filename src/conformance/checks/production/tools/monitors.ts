@@ -22,7 +22,7 @@ export function monitorOf({ monitor }: Exchange): Draft {
   return { to: MONITOR, with: { id: monitor?.id } };
 }
 
-export function responseIn({ answer }: Exchange): Fields | undefined {
+function responseIn({ answer }: Exchange): Fields | undefined {
   const { response } = fieldsOf(answer?.json);
   return isFields(response) ? response : undefined;
 }
