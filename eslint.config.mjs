@@ -3,7 +3,16 @@ import globals from 'globals';
 import typescript from 'typescript-eslint';
 
 export default typescript.config(
-  { ignores: ['dist/', '.cache/', 'coverage/', 'conformance-report/', 'examples/experiment/runs/', '**/target/'] },
+  {
+    ignores: [
+      'dist/',
+      '.cache/',
+      'coverage/',
+      'conformance-report/',
+      'examples/experiment/runs/',
+      '**/target/',
+    ],
+  },
   js.configs.recommended,
   { languageOptions: { globals: globals.node } },
   { files: ['**/*.browser.js'], languageOptions: { globals: globals.browser } },

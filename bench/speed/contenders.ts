@@ -41,19 +41,17 @@ export function allContenders(): Contender[] {
       node,
     ]),
   );
-  const onNode = [...nodes]
-    .sort()
-    .flatMap(([major, node]) =>
-      Object.entries(programs).map(
-        ([server, args]) =>
-          ({
-            id: `${server}@${major}`,
-            server,
-            runtime: `Node ${major}`,
-            command: [node, ...args],
-          }) as Contender,
-      ),
-    );
+  const onNode = [...nodes].sort().flatMap(([major, node]) =>
+    Object.entries(programs).map(
+      ([server, args]) =>
+        ({
+          id: `${server}@${major}`,
+          server,
+          runtime: `Node ${major}`,
+          command: [node, ...args],
+        }) as Contender,
+    ),
+  );
   return [
     ...onNode,
     {

@@ -16,6 +16,9 @@ export type Blame = Cause | (Defect & { cause: string });
 
 export type Noted = Finding & Sighting & Defect;
 
+/** Ends a check whose finding leaves nothing more to see. */
+export class Stopped extends Error {}
+
 export function noted(blame: Blame, sighting: Sighting): Noted {
   return { ...(typeof blame === 'string' ? { cause: blame, ...DEFECTS[blame] } : blame), ...sighting };
 }

@@ -1,5 +1,5 @@
 import { Data } from './data';
-import { type Blame, type Noted, noted, type Sighting } from './findings';
+import { type Blame, type Noted, noted, type Sighting, Stopped } from './findings';
 import { judgeExchange } from './oracle/judge-exchange';
 import { noticeLoss } from './oracle/loss';
 import { Random } from './random';
@@ -25,9 +25,6 @@ export interface SendOptions {
   /** Keeps the exchange out of the check's evidence. */
   quiet?: boolean;
 }
-
-/** Ends a check whose finding leaves nothing more to see. */
-export class Stopped extends Error {}
 
 /** All that a check needs: its data, its requests, its hold on the dependencies, and its findings. */
 export class Probe {

@@ -2,7 +2,8 @@
 import type { Call } from '../../sandbox/order-api/simulator';
 import { DEFECTS } from '../defects';
 import { fieldsOf } from '../json';
-import { type Probe, Stopped } from '../probe';
+import { Stopped } from '../findings';
+import type { Probe } from '../probe';
 import { inMs, nowMs, waitFor } from '../stage/clock';
 import type { Exchange } from '../stage/exchange';
 import { MONITOR } from '../stage/request';

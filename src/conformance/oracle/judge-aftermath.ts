@@ -1,6 +1,7 @@
 // What came of a check's requests after their answers. It is judged when the check ends, and again when the run does.
 import { clip } from '../json';
-import { type Probe, Stopped } from '../probe';
+import { Stopped } from '../findings';
+import type { Probe } from '../probe';
 import type { Exchange } from '../stage/exchange';
 import { judgeCalls, judgeResends } from './judge-calls';
 import { judgeInvalid } from './judge-exchange';

@@ -2,7 +2,8 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { Call } from '../../sandbox/order-api/simulator';
 import { type Fields, fieldsOf, isFields, pick, show } from '../json';
-import { type Probe, Stopped } from '../probe';
+import { Stopped } from '../findings';
+import type { Probe } from '../probe';
 import { breach } from '../spec/schema';
 import { inMs } from '../stage/clock';
 import type { Exchange } from '../stage/exchange';

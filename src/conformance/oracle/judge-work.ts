@@ -1,7 +1,8 @@
 // The answer to a valid search, creation or read of orders.
 import { isDeepStrictEqual } from 'node:util';
 import { show } from '../json';
-import { type Probe, Stopped } from '../probe';
+import { Stopped } from '../findings';
+import type { Probe } from '../probe';
 import { inMs } from '../stage/clock';
 import { type Exchange, isCreation } from '../stage/exchange';
 import { type Expectation, expectationOf } from './expectation';

@@ -1,10 +1,10 @@
 import type { Check } from '../check';
-import type { Noted } from '../findings';
+import { type Noted, Stopped } from '../findings';
 import { messageOf } from '../json';
 import { lookAt } from '../oracle/follow-monitor';
 import { judgeAftermath } from '../oracle/judge-aftermath';
 import { recoverKafka, recoverOrderApi } from '../oracle/recovery';
-import { Probe, Stopped } from '../probe';
+import { Probe } from '../probe';
 import { nowMs } from '../stage/clock';
 import { SEARCH } from '../stage/request';
 import type { Stage } from '../stage/stage';

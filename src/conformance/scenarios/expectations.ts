@@ -1,9 +1,9 @@
 // What a scenario states on top of the rules that every exchange is held to. When the rules are met and
 // this is not, a stalled machine may have bent the story, so each finding here must show twice.
-import type { Blame } from '../findings';
+import { type Blame, Stopped } from '../findings';
 import { contains, fieldsOf, show } from '../json';
 import { describeAnswer } from '../oracle/judge-form';
-import { type Probe, Stopped } from '../probe';
+import type { Probe } from '../probe';
 import { type Exchange, keyOf } from '../stage/exchange';
 import type { Counts, Expect, Scenario } from './scenario';
 
