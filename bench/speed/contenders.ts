@@ -9,7 +9,6 @@ export interface Contender {
   /** Such as `ours@20`. */
   id: string;
   server: 'ours' | 'stock' | 'floor' | 'spring';
-  runtime: string;
   command: string[];
 }
 
@@ -27,6 +26,13 @@ function stockNest(): string {
   writeFileSync(join(ROOT, '.cache/stock-nest.js'), code);
   return join(ROOT, '.cache/stock-nest.js');
 }
+
+/** Ours on this Node, under the command given, if any. */
+export const serving = (under: string[] = []): Contender => ({
+  id: 'ours',
+  server: 'ours',
+  command: [...under, process.execPath, BIN, 'serve'],
+});
 
 /** Each Node server on this Node and on Node 24, and Spring Boot. */
 export function allContenders(): Contender[] {
@@ -47,7 +53,6 @@ export function allContenders(): Contender[] {
         ({
           id: `${server}@${major}`,
           server,
-          runtime: `Node ${major}`,
           command: [node, ...args],
         }) as Contender,
     ),
@@ -57,7 +62,6 @@ export function allContenders(): Contender[] {
     {
       id: 'spring',
       server: 'spring',
-      runtime: 'JVM',
       command: ['java', '-jar', tool('spring-boot/app.jar')],
     },
   ];

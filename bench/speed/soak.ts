@@ -1,6 +1,6 @@
 // Ten minutes of searches, creations and deferred creations at once. Memory must not climb once it is warm.
 import { setTimeout as sleep } from 'node:timers/promises';
-import { BIN } from '../../test/support/cli';
+import { serving } from './contenders';
 import { median } from './report';
 import { startRig } from './rig';
 import { startServer } from './server';
@@ -17,13 +17,7 @@ const CLIENTS: [Request, clients: number, perSecond: number][] = [
 
 async function main() {
   const rig = await startRig();
-  const ours = {
-    id: 'ours',
-    server: 'ours' as const,
-    runtime: '',
-    command: [process.execPath, BIN, 'serve'],
-  };
-  const server = await startServer(ours, { ...rig.settings, MONITOR_RETENTION_MS: '60000' });
+  const server = await startServer(serving(), { ...rig.settings, MONITOR_RETENTION_MS: '60000' });
   const endAtMs = Date.now() + MINUTES * 60_000;
   const answers: Record<number, number> = {};
 
