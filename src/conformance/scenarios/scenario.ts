@@ -56,12 +56,6 @@ export interface Scenario {
   then?: Counts;
 }
 
-/** A scenario, and where it comes from. */
-interface Sourced {
-  scenario: Scenario;
-  source: string;
-}
-
 export function givensOf({ given, steps }: Scenario): ScenarioGiven[] {
   return [...(given ? [given] : []), ...steps.flatMap((step) => ('given' in step ? [step.given] : []))];
 }

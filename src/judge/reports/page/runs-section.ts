@@ -4,7 +4,7 @@ import type { Change } from '../../inspect/tampering';
 import type { RunCause } from '../../judgement';
 import type { RunRow, Table } from '../../table/types';
 import { dollars, seconds, STANCE_NAMES, whole } from '../figures';
-import { badge, groupsTable, runAnchor, scrolling } from './parts';
+import { badge, groupsTable, runAnchor } from './parts';
 
 const DIFF_TONES: Record<string, string> = { '+': 'good', '-': 'bad' };
 
