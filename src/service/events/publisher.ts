@@ -33,7 +33,7 @@ const RECORD_OVERHEAD_BYTES = 100;
 export class Publisher implements OnApplicationBootstrap, OnApplicationShutdown {
   readonly state: DependencyState;
   private readonly producer: Producer;
-  private readonly queue = new Set<Publication>();
+  private queue = new Set<Publication>();
   private queuedBytes = 0;
   private sending = false;
 
@@ -124,6 +124,8 @@ export class Publisher implements OnApplicationBootstrap, OnApplicationShutdown 
       this.dequeue(publication);
       batch.push(publication);
     }
+    // A fresh Set each time: http/request-count.ts says what a long-lived one costs.
+    this.queue = new Set(this.queue);
     return batch;
   }
 

@@ -3,6 +3,7 @@ import type { FastifyInstance, FastifyRequest } from 'fastify';
 import { CONFIG, type Config } from '../config/config';
 import { Failure } from '../errors/failure';
 import { isProbe } from './probes';
+import { RequestCount } from './request-count';
 
 /** On top of both dependencies' timeouts: time for a body to finish arriving, and for the database. */
 const GRACE_MS = 4000;
@@ -12,9 +13,9 @@ const GRACE_MS = 4000;
 export class Admission implements OnModuleDestroy {
   stopping = false;
   /** From its first byte to its answer, even if the caller hangs up: a creation must reach its monitor. */
-  private readonly underWay = new Set<FastifyRequest>();
+  private readonly underWay = new RequestCount();
   /** Those that have fully arrived. Only they count towards the cap, so slow senders cannot fill it. */
-  private readonly inFlight = new Set<FastifyRequest>();
+  private readonly inFlight = new RequestCount();
   private onIdle: (() => void) | undefined;
 
   constructor(@Inject(CONFIG) private readonly config: Config) {}

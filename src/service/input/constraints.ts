@@ -1,4 +1,5 @@
-import { ValidateBy, type ValidationArguments } from 'class-validator';
+import type { ValidationArguments } from 'class-validator';
+import { ValidateBy } from './class-validator';
 
 // Each constraint's message is what was expected. The stock ones do not fit: `IsInt` takes integers that
 // were rounded, and `IsDateString` takes 30 February.

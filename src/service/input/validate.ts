@@ -1,7 +1,8 @@
-import { validateSync } from 'class-validator';
 import { Failure } from '../errors/failure';
 import { inexactNumber } from '../json/exact-json';
+import { Validator } from './class-validator';
 
+const validator = new Validator();
 const MAX_SHOWN_LENGTH = 60;
 
 /** Stands for a parameter, header or field that was given more than once (EXACT-2). */
@@ -45,9 +46,11 @@ export function validate<T extends object>(
   const input = new Shape();
   for (const field of Object.keys(input)) (input as Record<string, unknown>)[field] = valueOf(field);
 
-  const problems = validateSync(input).map(({ property, constraints = {}, value }) =>
-    problem(property, Object.values(constraints).join(' and '), describeFound(value)),
-  );
+  const problems = validator
+    .validateSync(input)
+    .map(({ property, constraints = {}, value }) =>
+      problem(property, Object.values(constraints).join(' and '), describeFound(value)),
+    );
   if (problems.length + otherProblems.length > 0) throw invalidRequest(...problems, ...otherProblems);
   return input;
 }

@@ -8,6 +8,7 @@ import { Metrics } from '../observability/metrics';
 import { traceHeaders, type Trace } from '../observability/trace';
 import { Call, type Outcome } from './call';
 import { ANSWERS, type Product, type StoredOrder } from './contract';
+import { inStep } from './in-step';
 import { creationResult, readResult, type Attempt } from './outcome-mapping';
 import { Transport } from './transport';
 
@@ -50,7 +51,8 @@ export class OrderApi implements OnApplicationShutdown {
 
   /** SEARCH-1 */
   async findProducts({ type, fromDate, toDate, pageSize }: ProductFilter, trace: Trace): Promise<Product[]> {
-    const query = stringify({ ...(type && { type }), 'from-date': fromDate, 'to-date': toDate });
+    const query =
+      (type ? `${stringify({ type })}&` : '') + stringify({ 'from-date': fromDate, 'to-date': toDate });
     const call = this.prepare(`/products?${query}`, trace, { pageSize: String(pageSize) });
     return orThrow(await this.send('GET /products', call), ANSWERS.products);
   }
@@ -98,7 +100,9 @@ export class OrderApi implements OnApplicationShutdown {
 
   private async send(operation: string, call: Call): Promise<Outcome> {
     const startedAtMs = performance.now();
+    await inStep();
     const outcome = await this.transport.send(call);
+    await inStep();
     const answered = outcome.kind === 'answered';
     this.state.record(answered && outcome.status < 500);
     this.metrics.orderApiCall(

@@ -1,4 +1,4 @@
-import { IsOptional } from 'class-validator';
+import { IsOptional } from '../input/class-validator';
 import type { FastifyRequest } from 'fastify';
 import { IsDecimalInteger, IsInteger } from '../input/constraints';
 import { single, validate } from '../input/validate';

@@ -1,5 +1,5 @@
-import { IsIn, IsOptional, IsString } from 'class-validator';
 import type { FastifyRequest } from 'fastify';
+import { IsIn, IsOptional, IsString } from '../input/class-validator';
 import { IsCalendarDay, IsDecimalInteger, IsInteger, IsNotAfter } from '../input/constraints';
 import { single, validate } from '../input/validate';
 import type { ProductFilter } from '../order-api/order-api';

@@ -6,7 +6,7 @@ module.exports = [
     id: 'type-has-a-default',
     mistake: 'A search with no type asks the Order API for gadgets.',
     rule: 'SEARCH-1',
-    patches: [patch(ORDER_API, '...(type && { type })', "type: type ?? 'gadget'")],
+    patches: [patch(ORDER_API, "&` : '')", "&` : 'type=gadget&')")],
     checks: ['search/without-a-type'],
   },
   {
