@@ -5,7 +5,7 @@ import { Command, Option } from 'commander';
 import { RealKafka } from '../../test/support/real-kafka';
 import { chart } from './chart';
 import { allContenders } from './contenders';
-import { measure } from './measure';
+import { HEADLINE_FACTOR, measure } from './measure';
 import { markdown, type Results, targets } from './report';
 import { startRig } from './rig';
 import { startServer } from './server';
@@ -57,7 +57,7 @@ async function main() {
   }
   rig.close();
 
-  const method = `${plan.rounds} rounds of ${plan.seconds} s, on ${cpus().length} cores of ${cpus()[0].model}`;
+  const method = `${plan.rounds} rounds of ${plan.seconds} s (${plan.rounds * HEADLINE_FACTOR} for the targets' row), on ${cpus().length} cores of ${cpus()[0].model}`;
   const intro = `Written by \`npm run bench\`: medians of ${method}. ± is half the range. [speed.md](speed.md) has the method.`;
   const page = `# Speed: all figures\n\n${intro}\n\n${markdown(results)}\n`;
   console.log(page);

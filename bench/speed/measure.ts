@@ -1,3 +1,4 @@
+import { isHeadline } from './report';
 import type { Rig } from './rig';
 import type { Server } from './server';
 import { requestFor, type Workload } from './workloads';
@@ -18,12 +19,14 @@ export interface Plan {
   connections?: number[];
 }
 
+/** The targets are judged on one row, so it gets this many times the rounds. */
+export const HEADLINE_FACTOR = 7;
 const MAX_WARM_UP_RUNS = 30;
 const warmed = new WeakSet<Server>();
 
-/** Loads a server until it stops getting faster. The JVM's compiler takes many runs, in fits and starts. */
+/** Loads a server until it stops getting faster. Compilers work in fits and starts, the JVM's most of all. */
 async function warmUp(server: Server, run: () => Promise<Round>): Promise<number> {
-  const patience = server.contender.server === 'spring' ? (warmed.has(server) ? 2 : 5) : 1;
+  const patience = (warmed.has(server) ? 1 : 4) + Number(server.contender.server === 'spring');
   warmed.add(server);
   let best = 0;
   for (let runs = 0, flat = 0; flat < patience && runs < MAX_WARM_UP_RUNS; runs++) {
@@ -55,7 +58,8 @@ export async function measure(workload: Workload, servers: Server[], rig: Rig, p
       rounds: [],
       voided: 0,
     }));
-    for (let round = 0; round < plan.rounds; round++) {
+    const rounds = plan.rounds * (row.some(isHeadline) ? HEADLINE_FACTOR : 1);
+    for (let round = 0; round < rounds; round++) {
       for (const [at, { server, request, rate }] of entrants.entries()) {
         // Long enough for a slow server to answer every connection.
         const seconds = Math.max(
