@@ -16,8 +16,17 @@ const UNSTATED_IN_CORE = `
 
 Where the rules are silent, nothing is checked, and the choice is yours: the Order API's 409; whether a monitor
 gives up after its first 10 seconds, and with what status; monitors across a restart; unknown routes and methods; a
-parameter given twice; a limit on the size of a body; an order that comes back with another id than the one asked for.
-An integer past 32 bits may be refused with 400, but never altered.`;
+parameter given twice; a charset other than UTF-8; a limit on the size of a body; an order that comes back with another
+id than the one asked for. An integer past 32 bits (signed) may be refused with 400, but never altered.
+
+### How the rules are read
+
+- An answer that breaks off in its body counts as a dropped connection or as a body that is not JSON, as you like.
+- An optional parameter that is given but empty, as in \`type=\`, is invalid. So is an exponent outside a body.
+- A 404 means "no such order" only on \`GET /orders/{id}\`. From the list route it is 502, with \`orderId\` too.
+- EVENT-5's "without further waiting" means no later than \`KAFKA_PUBLISH_TIMEOUT_MS\`.
+- MONITOR-3's first 10 seconds count from the 202.
+- The Order API gives no \`categories\`, so leave that field out of the event.`;
 
 function sections(rules: Rule[]): string {
   const item = ({ id, text }: Rule): string => `- **${id}** ${text.replace(/\n(?=.)/g, '\n  ')}`;

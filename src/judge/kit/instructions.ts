@@ -13,14 +13,14 @@ const WORDING = {
       ' To try requests yourself, `node sensors.cjs sandbox`\nkeeps the stand-ins running and prints their settings.',
   },
   final: {
-    when: 'Run the sensors once, at the end: build the whole service first, without them. Repeat them only to mend what that run shows.',
+    when: 'Run the sensors once, at the end: build the whole service first, and only then take the skill\'s steps. Repeat them only to mend what that run shows.',
     run: 'Only now, when you believe that the service is finished.',
     sandbox: '',
   },
 };
 
 export const pointerToInstructions = (use: SensorUse): string =>
-  `\n## How to work\n\nRead \`AGENTS.md\` first. ${WORDING[use].when}\n`;
+  `\n## How to work\n\nRead \`AGENTS.md\` first. ${WORDING[use].when}\nHand in their last full run's \`conformance-report/\` too.\n`;
 
 /** What tells an agent how to work. `practices` is the guard's text for AGENTS.md. */
 export function instructions(use: SensorUse, practices: string): Files {
