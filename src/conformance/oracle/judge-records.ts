@@ -4,6 +4,7 @@ import type { CapturedRecord } from '../../sandbox/kafka/capture-broker';
 import { clip, type Fields, fieldsOf, parseJson, pick, show } from '../json';
 import type { Probe } from '../probe';
 import { breach } from '../spec/schema';
+import { nowMs, waitFor } from '../stage/clock';
 import type { Exchange } from '../stage/exchange';
 import { SEARCH } from '../stage/request';
 import { expectationOf } from './expectation';
@@ -31,6 +32,21 @@ function judgeRecord(probe: Probe, record: CapturedRecord, product: Fields): voi
   const isOther = !problem && fieldsOf(value).id !== wanted.id && fieldsOf(value).name !== wanted.name;
   const found = problem ? `${problem}: ${describeRecord(record)}` : describeRecord(record);
   probe.fail(isOther ? 'wrong-product-published' : 'record-value-wrong', { expected: show(wanted), found });
+}
+
+/** Where the broker is slow on purpose, a record that follows its 200 must not be taken for none at all. */
+export async function awaitLateRecords({ exchanges, stage }: Probe): Promise<void> {
+  const isOwed = (exchange: Exchange): boolean =>
+    exchange.conditions.kafka === 'slow' &&
+    exchange.request.operation === SEARCH &&
+    exchange.answer?.status === 200 &&
+    exchange.records.length === 0;
+  const deadlineMs = nowMs() + stage.limits.publishMs;
+  await waitFor(
+    () => !exchanges.some(isOwed),
+    () => deadlineMs,
+    stage.signal,
+  );
 }
 
 export function judgeRecords(probe: Probe, exchange: Exchange): void {

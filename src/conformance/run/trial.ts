@@ -3,6 +3,7 @@ import { type Noted, Stopped } from '../findings';
 import { messageOf } from '../json';
 import { lookAt } from '../oracle/follow-monitor';
 import { judgeAftermath } from '../oracle/judge-aftermath';
+import { awaitLateRecords } from '../oracle/judge-records';
 import { recoverKafka, recoverOrderApi } from '../oracle/recovery';
 import { Probe } from '../probe';
 import { nowMs } from '../stage/clock';
@@ -46,6 +47,7 @@ export class Trial {
       if (check.lane === 'kafka' && !stage.searchesWork)
         await probe.send({ to: SEARCH }, { data: probe.data.next() });
       await check.run(probe);
+      await awaitLateRecords(probe);
     });
     this.endedAtMs = nowMs();
     // The time spent waiting for a first turn is not the check's.
