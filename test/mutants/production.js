@@ -261,6 +261,7 @@ const EXACT = [
     'Of a parameter or header given twice, the first is taken.',
     ['exact/input/type-twice', 'exact/input/page-size-twice'],
     patch('input/validate.ts', 'values.length > 1', 'false'),
+    patch(files.PRODUCT_INPUT, 'request.headers.pagesize', 'request.raw.headersDistinct.pagesize?.[0]'),
   ),
   mutant(
     'EXACT-2',
