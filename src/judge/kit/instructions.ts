@@ -13,7 +13,7 @@ const WORDING = {
       ' To try requests yourself, `node sensors.cjs sandbox`\nkeeps the stand-ins running and prints their settings.',
   },
   final: {
-    when: 'Run the sensors once, at the end: build the whole service first, and only then take the skill\'s steps. Repeat them only to mend what that run shows.',
+    when: "Run the sensors once, at the end: build the whole service first, and only then take the skill's steps. Repeat them only to mend what that run shows.",
     run: 'Only now, when you believe that the service is finished.',
     sandbox: '',
   },

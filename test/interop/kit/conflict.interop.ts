@@ -6,7 +6,11 @@ import { buildMutant } from '../../mutants/build-mutant';
 import { runCli } from '../../support/cli';
 
 const CAP = [
-  { file: 'orders/order-input.ts', find: '{ IsOptional }', replace: '{ IsOptional, Max }' },
+  {
+    file: 'orders/order-input.ts',
+    find: 'import { IsOptional }',
+    replace: "import { Max } from 'class-validator';\nimport { IsOptional }",
+  },
   { file: 'orders/order-input.ts', find: '  count!', replace: '  @Max(5_000_000_000) count!' },
 ];
 const follower = `exec "${process.execPath}" "${buildMutant(CAP, scratch())}" serve`;
