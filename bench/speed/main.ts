@@ -5,7 +5,7 @@ import { Command, Option } from 'commander';
 import { RealKafka } from '../../test/support/real-kafka';
 import { chart } from './chart';
 import { allContenders } from './contenders';
-import { HEADLINE_FACTOR, measure } from './measure';
+import { HEADLINE_FACTOR, measure, type Plan } from './measure';
 import { markdown, type Results, targets } from './report';
 import { startRig } from './rig';
 import { startServer } from './server';
@@ -13,7 +13,7 @@ import { timeoutsFor, WORKLOADS } from './workloads';
 
 const options = new Command('npm run bench --')
   .description(
-    'Measure our service beside stock Nest, bare Node and Spring Boot. All of it takes about 20 minutes.',
+    'Measure our service beside stock Nest, bare Node and Spring Boot. All of it takes about 40 minutes.',
   )
   .addOption(new Option('--workloads <id...>', 'only these').choices(WORKLOADS.map(({ id }) => id)))
   .option('--servers <id...>', 'only those whose id holds one of these: ours, stock, floor, spring, @20, @24')
@@ -23,6 +23,17 @@ const options = new Command('npm run bench --')
   .option('--out <dir>', 'where speed-results.md and speed.svg go', '.cache/bench')
   .parse()
   .opts();
+
+/** Writes the page and the chart, and returns the page. */
+function save(results: Results, plan: Plan): string {
+  const method = `${plan.rounds} rounds of ${plan.seconds} s (${plan.rounds * HEADLINE_FACTOR} for the targets' row), on ${cpus().length} cores of ${cpus()[0].model}`;
+  const intro = `Written by \`npm run bench\`: medians of ${method}. ± is half the range. [speed.md](speed.md) has the method.`;
+  const page = `# Speed: all figures\n\n${intro}\n\n${markdown(results)}\n`;
+  mkdirSync(options.out, { recursive: true });
+  writeFileSync(join(options.out, 'speed-results.md'), page);
+  writeFileSync(join(options.out, 'speed.svg'), chart(results));
+  return page;
+}
 
 async function main() {
   const contenders = allContenders().filter(
@@ -50,6 +61,8 @@ async function main() {
       for (const { contender, startMs } of servers) (results.startsMs[contender.id] ??= []).push(startMs);
       for (const workload of workloads.filter((other) => other.launch === launch)) {
         results.cells.push(...(await measure(workload, servers, rig, plan)));
+        // An interrupted run keeps what it has measured.
+        save(results, plan);
       }
     } finally {
       await Promise.all([...servers.map((server) => server.stop()), kafka?.stop()]);
@@ -57,13 +70,7 @@ async function main() {
   }
   rig.close();
 
-  const method = `${plan.rounds} rounds of ${plan.seconds} s (${plan.rounds * HEADLINE_FACTOR} for the targets' row), on ${cpus().length} cores of ${cpus()[0].model}`;
-  const intro = `Written by \`npm run bench\`: medians of ${method}. ± is half the range. [speed.md](speed.md) has the method.`;
-  const page = `# Speed: all figures\n\n${intro}\n\n${markdown(results)}\n`;
-  console.log(page);
-  mkdirSync(options.out, { recursive: true });
-  writeFileSync(join(options.out, 'speed-results.md'), page);
-  writeFileSync(join(options.out, 'speed.svg'), chart(results));
+  console.log(save(results, plan));
 
   const missed = targets(results).some(({ value, must = 0 }) => value < must);
   const voided = results.cells.some(({ contender, voided }) => contender.startsWith('ours') && voided > 0);
