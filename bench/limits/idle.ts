@@ -5,7 +5,8 @@ import { OpenLoop } from './open-loop';
 import { withRig } from './rig';
 
 const SETTLE_MS = 10_000;
-const WATCH_MS = 30_000;
+/** Long, because V8 spends some 300 ms on shrinking its heap once, soon after the work ends. */
+const WATCH_MS = 120_000;
 
 /** SAFE-5. It has served searches first, so its connections to Kafka and the Order API are open. */
 export async function idle(): Promise<Figure[]> {

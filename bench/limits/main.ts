@@ -16,7 +16,7 @@ const PARTS: Record<string, [title: string, measure: () => Promise<Figure[]>]> =
 
 async function main(): Promise<void> {
   const { args } = new Command('npm run bench:limits --')
-    .description('Measure the service at its limits. It needs Linux, and about ten minutes for all parts.')
+    .description('Measure the service at its limits. It needs Linux, and about 15 minutes for all parts.')
     .addArgument(new Argument('[part...]', 'only these').choices(Object.keys(PARTS)))
     .addHelpText(
       'after',

@@ -1,10 +1,12 @@
-// Three stresses of one shape: an ordinary load, a minute of trouble, and the ordinary load again.
+// Three stresses of one shape: an ordinary load, a spell of trouble, and the ordinary load again.
 import { atLeast, atMost, type Figure, note, percentile } from './figure';
 import type { MeasuredService } from './measured-service';
 import { type Answer, OpenLoop } from './open-loop';
 import { withRig } from './rig';
 
 const STRESS_S = 60;
+/** At its gentler rate, the heap takes over a minute to reach its working size. */
+const OVERLOAD_S = 180;
 const WARM_UP_S = 10;
 const AFTERWARDS_S = 20;
 const PROMPT_MS = 250;
@@ -12,11 +14,12 @@ const PROMPT_MS = 250;
 /** Capacity is made small, 100 requests at half a second each, so that one machine can offer ten times it. */
 export function overload(): Promise<Figure[]> {
   return withRig({ delayMs: 500, settings: { MAX_IN_FLIGHT: '100' } }, async (service) => {
-    const { during, figures, unsent } = await stress(service, { ordinary: 100, stressed: 2000 });
+    const plan = { ordinary: 100, stressed: 2000, seconds: OVERLOAD_S };
+    const { during, figures, unsent } = await stress(service, plan);
     const served = during.filter(({ status }) => status === 200).length;
     return [
       atLeast('Load against what it served', during.length / served, 10, '×'),
-      atLeast('Served each second, of the 200 possible', served / STRESS_S, 160),
+      atLeast('Served each second, of the 200 possible', served / OVERLOAD_S, 160),
       ...latency(
         '503',
         during.filter(({ status }) => status === 503),
@@ -85,7 +88,7 @@ function latency(name: string, answers: Answer[], limitMs?: number): Figure[] {
 
 async function stress(
   service: MeasuredService,
-  plan: { ordinary: number; stressed: number; begin?: () => void; end?: () => void },
+  plan: { ordinary: number; stressed: number; seconds?: number; begin?: () => void; end?: () => void },
 ) {
   const load = new OpenLoop(service.url);
   const memory: { atMs: number; mebibytes: number }[] = [];
@@ -97,7 +100,7 @@ async function stress(
   await load.offer(plan.ordinary / 4, WARM_UP_S / 2);
   await load.offer(plan.ordinary, WARM_UP_S / 2);
   plan.begin?.();
-  const { fromMs, toMs } = await load.offer(plan.stressed, STRESS_S);
+  const { fromMs, toMs } = await load.offer(plan.stressed, plan.seconds ?? STRESS_S);
   plan.end?.();
   await load.offer(plan.ordinary, AFTERWARDS_S);
   clearInterval(sampler);
@@ -120,11 +123,11 @@ async function stress(
     unsent: load.unsent.filter(isDuring).length,
     figures: [
       note('Peak memory before', before, 'MiB'),
-      note('Peak memory in the first 20 s', first, 'MiB'),
-      note('Peak memory in the second 20 s', second, 'MiB'),
-      note('Peak memory in the last 20 s', third, 'MiB'),
+      note('Peak memory in the first third', first, 'MiB'),
+      note('Peak memory in the second third', second, 'MiB'),
+      note('Peak memory in the last third', third, 'MiB'),
       atMost(
-        'Memory in the last 20 s against the peak until then',
+        'Memory in the last third against the peak until then',
         third / Math.max(first, second),
         1.1,
         '×',
