@@ -66,7 +66,7 @@ describe('cannot tell', () => {
   it('after Ctrl-C, which ends the command and removes the checkouts', async () => {
     const [TMPDIR, marks] = [tempFolder(), tempFolder()];
     const run = `trap 'touch "${marks}/ended"; exit' TERM; touch "${marks}/started"; sleep 60 & wait`;
-    const env = { ...process.env, TMPDIR };
+    const env = { ...process.env, TMPDIR, NODE_DISABLE_COMPILE_CACHE: '1' };
     const child = spawn(process.execPath, [BIN, ...ARGS, '--run', run], {
       cwd: repo.dir,
       env,
