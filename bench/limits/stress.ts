@@ -5,7 +5,7 @@ import { type Answer, OpenLoop } from './open-loop';
 import { withRig } from './rig';
 
 const STRESS_S = 60;
-/** At its gentler rate, the heap takes over a minute to reach its working size. */
+/** At its gentler rate the heap grows for most of a minute, which is too late to see it level off. */
 const OVERLOAD_S = 180;
 const WARM_UP_S = 10;
 const AFTERWARDS_S = 20;
