@@ -1,12 +1,13 @@
 // Which folder may import which. Arrows go one way; docs/architecture.md gives the reasons.
 const AREAS = {
   service: [],
-  sandbox: [],
-  timeline: [],
+  terminal: [],
+  sandbox: ['terminal'],
+  timeline: ['terminal'],
   guard: [],
-  conformance: ['sandbox', 'timeline'],
-  judge: ['conformance', 'sandbox', 'timeline'],
-  teach: ['service', 'sandbox', 'timeline'],
+  conformance: ['sandbox', 'timeline', 'terminal'],
+  judge: ['conformance', 'sandbox', 'timeline', 'terminal'],
+  teach: ['service', 'sandbox', 'timeline', 'terminal'],
 };
 
 const onlyIn = (folder, packages) => ({
@@ -38,6 +39,13 @@ module.exports = {
     never('monitors', ['products', 'orders', 'events']),
     never('order-api', ['products', 'orders', 'monitors', 'events']),
     never('events', ['products', 'orders', 'monitors', 'order-api']),
+    {
+      // The guard imports nothing else, so its command tells it whether to colour.
+      name: 'only-terminal-decides-on-colour',
+      severity: 'error',
+      from: { path: '^src/', pathNot: '^src/(terminal/|guard/output/console)' },
+      to: { path: 'node_modules/picocolors/' },
+    },
     {
       name: 'no-cycles',
       severity: 'error',

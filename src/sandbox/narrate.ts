@@ -1,5 +1,5 @@
 // One console line for each thing that reaches the sandbox.
-import pc from 'picocolors';
+import { colors } from '../terminal/colors';
 import type { CapturedRecord } from './kafka/capture-broker';
 import type { Call } from './order-api/types';
 import { stringify as stringifyQuery } from 'node:querystring';
@@ -22,10 +22,10 @@ function describeCall(call: Call): string {
   const outcome = [
     call.answer ? String(call.answer.status) : 'no answer',
     call.storedId !== undefined && `stored as ${call.storedId}`,
-    call.fault && pc.yellow(`fault: ${call.fault}`),
-    call.violations.length > 0 && pc.red(`breaks the contract: ${shown(call.violations.join('; '))}`),
+    call.fault && colors.yellow(`fault: ${call.fault}`),
+    call.violations.length > 0 && colors.red(`breaks the contract: ${shown(call.violations.join('; '))}`),
   ];
-  return `${pc.cyan('Order API')} ${request} → ${outcome.filter(Boolean).join(', ')}`;
+  return `${colors.cyan('Order API')} ${request} → ${outcome.filter(Boolean).join(', ')}`;
 }
 
 function describeRecord({ topic, value, key, headers, acks }: CapturedRecord): string {
@@ -35,7 +35,7 @@ function describeRecord({ topic, value, key, headers, acks }: CapturedRecord): s
     headers.length > 0 ? `headers ${headers.map((header) => header.key).join(' ')}` : 'no headers',
   ];
   const text = shown(`${topic} ${value?.toString() ?? 'null'}`);
-  return `${pc.magenta('Kafka')}     ${text} ${pc.dim(`(${shown(details.filter(Boolean).join(', '))})`)}`;
+  return `${colors.magenta('Kafka')}     ${text} ${colors.dim(`(${shown(details.filter(Boolean).join(', '))})`)}`;
 }
 
 export function narrate({ orderApi, kafka }: Sandbox, print: (line: string) => void): void {
@@ -48,6 +48,6 @@ export function narrate({ orderApi, kafka }: Sandbox, print: (line: string) => v
   });
   kafka.on('record', (record) => print(describeRecord(record)));
   kafka.on('limit', (name) =>
-    print(`${pc.magenta('Kafka')}     the capture broker does not support ${shown(name)}`),
+    print(`${colors.magenta('Kafka')}     the capture broker does not support ${shown(name)}`),
   );
 }

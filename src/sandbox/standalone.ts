@@ -1,4 +1,4 @@
-import pc from 'picocolors';
+import { colors } from '../terminal/colors';
 import { openControlPort } from './control/control-port';
 import { narrate } from './narrate';
 import { type Sandbox, type SandboxOptions, startSandbox } from './sandbox';
@@ -31,7 +31,7 @@ function shellWord(text: string): string {
 
 function greeting({ settings }: Sandbox, controlUrl: string | undefined): string[] {
   const lines = [
-    `${pc.bold('The sandbox is up:')} a simulated Order API and a stand-in for Kafka. Nothing is kept.`,
+    `${colors.bold('The sandbox is up:')} a simulated Order API and a stand-in for Kafka. Nothing is kept.`,
     '',
     'Start a BFF, in any language, with these settings:',
     '',

@@ -1,4 +1,4 @@
-import pc from 'picocolors';
+import { colors } from '../terminal/colors';
 
 interface Stage {
   url: string;
@@ -17,12 +17,12 @@ export function demoGuide({ url, playgroundUrl, docsUrl, productId, slowProductI
     `-H 'Content-Type: application/json' -d '${JSON.stringify({ productid, count: 2 })}' ${url}/orders`;
 
   return `
-${pc.bold(`This is a demo of the BFF, at ${url} (this machine only).`)}
+${colors.bold(`This is a demo of the BFF, at ${url} (this machine only).`)}
 It runs on the sandbox: the Order API is simulated, Kafka is a stand-in, and nothing is kept when it stops.
 For real ones, set ORDER_API_URL, ORDER_API_KEY and KAFKA_BOOTSTRAP_SERVERS, and run "npm start" or "product-bff serve".
 
-Playground: ${pc.cyan(playgroundUrl)}  Cause a 202, 429, 502 or 503 with one click, and watch it happen.
-API docs:   ${pc.cyan(docsUrl)}  Every operation, with "try it".
+Playground: ${colors.cyan(playgroundUrl)}  Cause a 202, 429, 502 or 503 with one click, and watch it happen.
+API docs:   ${colors.cyan(docsUrl)}  Every operation, with "try it".
 
 Search. The first product found is published, and its record shows here:
   curl -H 'pageSize: 5' '${url}/findAvailableProducts?from-date=2000-01-01&to-date=2100-01-01'

@@ -1,7 +1,7 @@
 // What `explain` prints.
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import pc from 'picocolors';
+import { colors } from '../terminal/colors';
 import { clip, printable } from '../timeline/text';
 import { timelineLines } from '../timeline/timeline-console';
 import type { Topic } from './lessons/topics';
@@ -25,7 +25,7 @@ const MEANINGS: Record<number, string> = {
 };
 
 function section(title: string, lines: string[]): string[] {
-  return ['', pc.bold(title), ...lines.map((line) => `  ${line}`.trimEnd())];
+  return ['', colors.bold(title), ...lines.map((line) => `  ${line}`.trimEnd())];
 }
 
 function wrapped(text: string): string[] {
@@ -36,10 +36,10 @@ export function tableText(topics: Topic[]): string {
   const codeWidth = Math.max(...topics.map(({ code = '' }) => code.length), 'Error-Code'.length);
   const rows = topics.map(
     ({ status, code = '', title }) =>
-      `${(status < 500 ? pc.yellow : pc.red)(String(status).padEnd(6))}  ${pc.bold(code.padEnd(codeWidth))}  ${title}`,
+      `${(status < 500 ? colors.yellow : colors.red)(String(status).padEnd(6))}  ${colors.bold(code.padEnd(codeWidth))}  ${title}`,
   );
   return [
-    pc.dim(`Status  ${'Error-Code'.padEnd(codeWidth)}  Cause`),
+    colors.dim(`Status  ${'Error-Code'.padEnd(codeWidth)}  Cause`),
     ...rows,
     '',
     `Watch one happen:  product-bff explain ${topics[0]?.code ?? ''}`,
@@ -47,24 +47,26 @@ export function tableText(topics: Topic[]): string {
 }
 
 export function statusText(status: number, topics: Topic[]): string {
-  return [`${pc.bold(statusLine(status))}. ${MEANINGS[status] ?? ''}`.trimEnd(), '', tableText(topics)].join(
-    '\n',
-  );
+  return [
+    `${colors.bold(statusLine(status))}. ${MEANINGS[status] ?? ''}`.trimEnd(),
+    '',
+    tableText(topics),
+  ].join('\n');
 }
 
 export function headingText({ status, code, title, rule, settings = {}, wait }: Topic): string {
   const changed = Object.entries(settings).map(([name, value]) => `${name}=${value ?? ''}`);
   const using = changed.length > 0 ? `, with ${changed.join(' ')}` : '';
   return [
-    `${pc.bold([statusLine(status), code].filter(Boolean).join(', '))}: ${title}${rule ? ` (${rule})` : ''}.`,
-    pc.dim(`Causing it on the real service and the sandbox${using}. ${wait ?? ''}`.trimEnd()),
+    `${colors.bold([statusLine(status), code].filter(Boolean).join(', '))}: ${title}${rule ? ` (${rule})` : ''}.`,
+    colors.dim(`Causing it on the real service and the sandbox${using}. ${wait ?? ''}`.trimEnd()),
   ].join('\n');
 }
 
 /** An installed package has only the compiled file. */
 function whereToRead(file: string): string[] {
   if (existsSync(join(ROOT, file))) return [file];
-  return [file, pc.dim(`compiled: ${join(ROOT, file.replace(/^src(.*)\.ts$/, 'dist$1.js'))}`)];
+  return [file, colors.dim(`compiled: ${join(ROOT, file.replace(/^src(.*)\.ts$/, 'dist$1.js'))}`)];
 }
 
 export function lessonText(topic: Topic, { timeline, answer }: Showing, width: number): string {

@@ -1,4 +1,4 @@
-import pc from 'picocolors';
+import { colors, createColors } from '../terminal/colors';
 import { captionOf, LANE_NAMES, rowsOf, toneOf } from './rows';
 import { duration, oneLine } from './text';
 import { LANES, type TimelineEvent } from './timeline';
@@ -40,14 +40,14 @@ function heading(): string {
 export function timelineLines(
   events: readonly TimelineEvent[],
   {
-    color = pc.isColorSupported,
+    color = colors.isColorSupported,
     maxRows = Infinity,
     width = 110,
     details = false,
   }: ConsoleTimelineOptions = {},
 ): string[] {
   if (events.length === 0) return [];
-  const paint = pc.createColors(color);
+  const paint = createColors(color);
   const blank = `${' '.repeat(TIME_WIDTH)} ${LIFELINES}  `;
   const room = Math.max(20, width - blank.length);
 

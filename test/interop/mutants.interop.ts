@@ -42,7 +42,6 @@ describe('npm run mutants', () => {
   const run = (...args) =>
     spawnSync(process.execPath, [join(__dirname, '../mutants/run.js'), ...args], {
       encoding: 'utf8',
-      env: { ...process.env, NO_COLOR: '1' },
     });
 
   it('prints a row for the mutant that it is given', () => {

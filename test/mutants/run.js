@@ -2,9 +2,9 @@
 const { constants } = require('node:os');
 const { Command, InvalidArgumentError, Option } = require('commander');
 const { closest } = require('fastest-levenshtein');
-const colors = require('picocolors');
 const { freshSeed } = require('../../dist/conformance/random');
 const { inParallel } = require('../../dist/conformance/stage/semaphore');
+const { colors } = require('../../dist/terminal/colors');
 const { LEVELS, MUTANTS } = require('./levels');
 const { runPatched } = require('./run-patched');
 const { whyNotCaught } = require('./verdict');

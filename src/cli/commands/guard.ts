@@ -31,9 +31,10 @@ const withProjectOptions = (command: Command): Command =>
 async function print(report: GuardReport, { markdown, json }: Options): Promise<void> {
   const { toConsole } = await import('../../guard/output/console.js');
   const { toMarkdown } = await import('../../guard/output/markdown.js');
-  const forConsole = toConsole(report, process.stdout.isTTY && !process.env.NO_COLOR);
-  if (markdown !== true && json !== true) process.stdout.write(forConsole);
-  else if (report.verdict === 'cannot-tell') process.stderr.write(forConsole);
+  const { wantsColor } = await import('../../terminal/colors.js');
+  const show = (stream: NodeJS.WriteStream): void => void stream.write(toConsole(report, wantsColor(stream)));
+  if (markdown !== true && json !== true) show(process.stdout);
+  else if (report.verdict === 'cannot-tell') show(process.stderr);
 
   const write = (target: string | true, text: string): void => {
     if (target === true) return void process.stdout.write(text);

@@ -1,12 +1,10 @@
-import pc from 'picocolors';
+import { type Colors, colors, createColors } from '../../terminal/colors';
 import { counted, duration, logTail, oneLine } from '../../timeline/text';
 import { timelineLines } from '../../timeline/timeline-console';
 import type { RunResult } from '../run-result';
 import { type Cause, groupByCause } from './causes';
 import { byReason, outcomeOf, type Status } from './outcome';
 import { ruleLines } from './rule-blocks';
-
-type Paint = ReturnType<typeof pc.createColors>;
 
 // However much goes wrong, the report stays within a few screens. The page has the rest.
 const CAUSES_IN_FULL = 4;
@@ -27,7 +25,7 @@ function field(label: string, text: string, paint: (text: string) => string = St
 }
 
 /** On one line and uncut, so that it can be pasted. */
-function rerunLine(command: string, paint: Paint): string {
+function rerunLine(command: string, paint: Colors): string {
   return `   ${'Rerun'.padEnd(LABEL_WIDTH)} ${paint.cyan(oneLine(command))}`;
 }
 
@@ -36,7 +34,7 @@ function some(names: string[]): string {
   return names.slice(0, LISTED).join(', ') + more;
 }
 
-function causeTitle({ summary, checks }: Cause, index: number, paint: Paint): string {
+function causeTitle({ summary, checks }: Cause, index: number, paint: Colors): string {
   return `${paint.bold(`${index + 1}. ${oneLine(summary, 140)}`)} (${counted(checks.length, 'check')})`;
 }
 
@@ -47,7 +45,7 @@ function ruleField({ id, text }: Cause['rules'][number], earlier: Cause[]): stri
   return ruleLines(text).flatMap((line, index) => field(index === 0 ? id : '', line));
 }
 
-function causeLines(cause: Cause, earlier: Cause[], paint: Paint): string[] {
+function causeLines(cause: Cause, earlier: Cause[], paint: Colors): string[] {
   const { check, finding } = cause.example;
   const [rule, ...otherRules] = cause.rules;
   const others = cause.checks.filter((other) => other !== check).map(({ id }) => id);
@@ -69,7 +67,7 @@ function causeLines(cause: Cause, earlier: Cause[], paint: Paint): string[] {
   ];
 }
 
-function furtherCauses(causes: Cause[], paint: Paint): string[] {
+function furtherCauses(causes: Cause[], paint: Colors): string[] {
   const named = causes.slice(CAUSES_IN_FULL, CAUSES_IN_FULL + CAUSES_BY_NAME);
   const unnamed = causes.length - CAUSES_IN_FULL - named.length;
   const lines = named.flatMap((cause, index) => [
@@ -79,7 +77,7 @@ function furtherCauses(causes: Cause[], paint: Paint): string[] {
   return unnamed > 0 ? [...lines, `… and ${counted(unnamed, 'more cause')}, in report.html`] : lines;
 }
 
-function unfinished(result: RunResult, status: Status, heading: string, paint: Paint): string[] {
+function unfinished(result: RunResult, status: Status, heading: string, paint: Colors): string[] {
   const groups = byReason(result.checks, status);
   if (groups.length === 0) return [];
   const lines = groups.slice(0, LISTED).flatMap(([reason, checks]) => {
@@ -90,7 +88,7 @@ function unfinished(result: RunResult, status: Status, heading: string, paint: P
   return [paint.yellow(heading), ...lines, ...more];
 }
 
-function runTrouble({ verdict, reason, log }: RunResult, paint: Paint): string[] {
+function runTrouble({ verdict, reason, log }: RunResult, paint: Colors): string[] {
   if (verdict !== 'did-not-start') {
     const heading =
       verdict === 'harness-error' ? 'The suite itself failed, so there is no verdict on the candidate.' : '';
@@ -106,8 +104,8 @@ function runTrouble({ verdict, reason, log }: RunResult, paint: Paint): string[]
 }
 
 /** What a run prints when it ends. The verdict comes last, where the eye is. Ends with a newline. */
-export function consoleReport(result: RunResult, { color = pc.isColorSupported } = {}): string {
-  const paint = pc.createColors(color);
+export function consoleReport(result: RunResult, { color = colors.isColorSupported } = {}): string {
+  const paint = createColors(color);
   const { verdict, title, tally } = outcomeOf(result);
   const causes = groupByCause(result);
   const tone = verdict === 'passed' ? paint.green : paint.red;

@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import colors from 'picocolors';
+import { colors } from '../../terminal/colors';
 import { counted, oneLine } from '../../timeline/text';
 import type { Experiment } from '../experiment/experiment';
 import type { Progress } from '../judge-experiment';
