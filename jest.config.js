@@ -10,6 +10,7 @@ const swc = {
 module.exports = {
   roots: ['<rootDir>/src', '<rootDir>/test'],
   testMatch: ['<rootDir>/test/**/*.test.ts'],
+  testEnvironment: '<rootDir>/test/support/environment.js',
   transform: { '\\.[jt]s$': ['@swc/jest', swc] },
   // jose ships as ES modules only.
   transformIgnorePatterns: ['/node_modules/(?!jose/)', '<rootDir>/dist/'],
