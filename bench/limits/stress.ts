@@ -2,6 +2,7 @@
 import { atLeast, atMost, type Figure, note, percentile } from './figure';
 import type { MeasuredService } from './measured-service';
 import { type Answer, OpenLoop } from './open-loop';
+import { probing } from './probing';
 import { withRig } from './rig';
 
 const STRESS_S = 60;
@@ -34,7 +35,9 @@ export function overload(): Promise<Figure[]> {
 /** Default settings and a quick Order API: the limit is the processor, the sender's as well as the service's. */
 export function flood(): Promise<Figure[]> {
   return withRig({}, async (service) => {
-    const { during, figures, unsent } = await stress(service, { ordinary: 500, stressed: 40_000 });
+    const probes = probing(service.url);
+    const { during, figures, unsent } = await stress(service, { ordinary: 500, stressed: 40_000, ...probes });
+    const probesMs = await probes.timesMs();
     const got = (wanted: number) => during.filter(({ status }) => status === wanted);
     return [
       note('Sent each second', during.length / STRESS_S),
@@ -44,6 +47,8 @@ export function flood(): Promise<Figure[]> {
       ),
       ...latency('200', got(200)),
       ...latency('503', got(503)),
+      note('Time to /health on a new connection, median', percentile(probesMs, 50), 'ms'),
+      atMost('Time to /health on a new connection, slowest', percentile(probesMs, 100), 10_000, 'ms'),
       atMost('Any other answer, or none', during.filter(isOther).length - got(429).length, 0),
       ...figures,
     ];

@@ -8,6 +8,7 @@ import { rawResponse, unreadableRequest } from '../errors/unreadable-request';
 import { invalidRequest, problem } from '../input/validate';
 import { requestIdOf } from '../observability/trace';
 import { SECURITY_HEADERS } from './browser-headers';
+import { paceArrivals } from './pacing';
 
 const MAX_BODY_BYTES = 64 * 1024;
 const MAX_HEADER_BYTES = 16 * 1024;
@@ -50,6 +51,7 @@ export function createHttpAdapter(config: Config): FastifyAdapter {
   fastify.removeAllContentTypeParsers();
   fastify.addContentTypeParser('*', { parseAs: 'buffer' }, (_request, body, done) => done(null, body));
 
+  paceArrivals(fastify);
   fastify.addHook('onRequest', (request, reply, done) => {
     void reply.headers(SECURITY_HEADERS).header('x-request-id', request.id);
     const lacksHost = request.headers.host === undefined && request.raw.httpVersion === '1.1';

@@ -6,6 +6,7 @@ import { FailureFilter } from '../errors/failure.filter';
 import { LOGGER, type Logger } from '../observability/logger';
 import { Metrics } from '../observability/metrics';
 import { Admission } from './admission';
+import { paceStarts } from './pacing';
 import { logRequests } from './request-log';
 
 /** What every request passes through. These are Fastify hooks, since Nest's guards run only for known routes. */
@@ -22,6 +23,7 @@ export class HttpModule implements OnModuleInit {
   async onModuleInit(): Promise<void> {
     const fastify = this.host.httpAdapter.getInstance<FastifyInstance>();
     this.admission.install(fastify);
+    paceStarts(fastify);
     logRequests(fastify, this.logger, this.metrics);
 
     const { AUTH_ISSUER: issuer, AUTH_AUDIENCE: audience, AUTH_JWKS_URL: jwksUrl } = this.config;

@@ -1,0 +1,74 @@
+import { AsyncLocalStorage } from 'node:async_hooks';
+import { EventEmitter } from 'node:events';
+import { setImmediate as nextTurn } from 'node:timers/promises';
+import { TurnQueue } from '../../../src/service/http/turn-queue';
+
+function queueOf(perTurn: number) {
+  const server = new EventEmitter();
+  const queue = new TurnQueue(server as any, perTurn);
+  const ran: number[] = [];
+  let offered = 0;
+  return {
+    queue,
+    ran,
+    accept: () => server.emit('connection'),
+    offer(count: number) {
+      for (let left = count; left > 0; left--) {
+        const step = offered++;
+        queue.run(() => ran.push(step));
+      }
+    },
+    /** How many steps have run by the end of the next turn. */
+    turn: () => nextTurn().then(() => ran.length),
+  };
+}
+
+it('runs its share at once, and the rest turn by turn, oldest first', async () => {
+  const { offer, ran, turn } = queueOf(3);
+  offer(7);
+  expect(ran).toEqual([0, 1, 2]);
+  expect(await turn()).toBe(6);
+  offer(1);
+  expect(ran).toHaveLength(6);
+  await turn();
+  expect(ran).toEqual([0, 1, 2, 3, 4, 5, 6, 7]);
+});
+
+it('takes a small share in the turn after a connection is accepted, and only in that one', async () => {
+  const { offer, accept, turn } = queueOf(64);
+  offer(200);
+  accept();
+  expect([await turn(), await turn()]).toEqual([66, 130]);
+});
+
+it('has its whole share again after a quiet turn, and then keeps no timer', async () => {
+  const { offer, accept, ran, turn } = queueOf(64);
+  accept();
+  offer(1);
+  await turn();
+  await turn();
+  const scheduling = jest.spyOn(global, 'setImmediate');
+  await turn();
+  expect(scheduling).not.toHaveBeenCalled();
+  offer(64);
+  expect(ran).toHaveLength(65);
+  expect(scheduling).toHaveBeenCalledTimes(1);
+  scheduling.mockRestore();
+});
+
+it('holds at most 16,384 steps, and drops none', async () => {
+  const { offer, ran, turn } = queueOf(10_000);
+  offer(30_000);
+  expect(ran).toHaveLength(30_000 - 16_384);
+  await turn();
+  await turn();
+  expect(new Set(ran).size).toBe(30_000);
+});
+
+it('runs a step that waited in the async context of its caller', async () => {
+  const { queue } = queueOf(1);
+  const context = new AsyncLocalStorage<string>();
+  const seenBy = (name: string) =>
+    new Promise((resolve) => context.run(name, () => queue.run(() => resolve(context.getStore()))));
+  expect(await Promise.all(['a', 'b', 'c'].map(seenBy))).toEqual(['a', 'b', 'c']);
+});
