@@ -9,7 +9,11 @@ import { HEADLINE_FACTOR, measure, type Plan } from './measure';
 import { markdown, type Results, targets } from './report';
 import { startRig } from './rig';
 import { startServer } from './server';
+import { measureStarts } from './start-up';
 import { timeoutsFor, WORKLOADS } from './workloads';
+
+/** A start is one sample, where a round of load is thousands, so it gets this many times the rounds. */
+const START_FACTOR = 3;
 
 const options = new Command('npm run bench --')
   .description(
@@ -26,7 +30,7 @@ const options = new Command('npm run bench --')
 
 /** Writes the page and the chart, and returns the page. */
 function save(results: Results, plan: Plan): string {
-  const method = `${plan.rounds} rounds of ${plan.seconds} s (${plan.rounds * HEADLINE_FACTOR} for the targets' row), on ${cpus().length} cores of ${cpus()[0].model}`;
+  const method = `${plan.rounds} rounds of ${plan.seconds} s (${plan.rounds * HEADLINE_FACTOR} for the targets' row, ${plan.rounds * START_FACTOR} for start-up), on ${cpus().length} cores of ${cpus()[0].model}`;
   const intro = `Written by \`npm run bench\`: medians of ${method}. ± is half the range. [speed.md](speed.md) has the method.`;
   const page = `# Speed: all figures\n\n${intro}\n\n${markdown(results)}\n`;
   mkdirSync(options.out, { recursive: true });
@@ -45,8 +49,9 @@ async function main() {
     seconds: options.seconds,
     connections: options.connections?.map(Number),
   };
-  const results: Results = { cells: [], startsMs: {} };
   const rig = await startRig();
+  const startsMs = await measureStarts(contenders, rig.settings, START_FACTOR * plan.rounds);
+  const results: Results = { cells: [], startsMs };
 
   for (const launch of new Set(workloads.map((workload) => workload.launch))) {
     const kafka = launch === 'real-kafka' ? await RealKafka.start() : undefined;
@@ -58,7 +63,6 @@ async function main() {
     const servers = [];
     try {
       for (const contender of contenders) servers.push(await startServer(contender, settings));
-      for (const { contender, startMs } of servers) (results.startsMs[contender.id] ??= []).push(startMs);
       for (const workload of workloads.filter((other) => other.launch === launch)) {
         results.cells.push(...(await measure(workload, servers, rig, plan)));
         // An interrupted run keeps what it has measured.
