@@ -1,6 +1,6 @@
 // Three stresses of one shape: an ordinary load, a spell of trouble, and the ordinary load again.
 import { atLeast, atMost, type Figure, note, percentile } from './figure';
-import type { MeasuredService } from './measured-service';
+import type { MeasuredService, MemorySample } from './measured-service';
 import { type Answer, OpenLoop } from './open-loop';
 import { probing } from './probing';
 import { withRig } from './rig';
@@ -96,7 +96,7 @@ async function stress(
   plan: { ordinary: number; stressed: number; seconds?: number; begin?: () => void; end?: () => void },
 ) {
   const load = new OpenLoop(service.url);
-  const memory: { atMs: number; mebibytes: number }[] = [];
+  const memory: MemorySample[] = [];
   const sampler = setInterval(
     () => memory.push({ atMs: performance.now(), mebibytes: service.residentMiB() }),
     250,
@@ -112,13 +112,11 @@ async function stress(
   await load.close();
 
   const thirdMs = (toMs - fromMs) / 3;
-  const [before, first, second, third] = [-1, 0, 1, 2].map((part) => {
-    const within = memory.filter(({ atMs }) => Math.floor((atMs - fromMs) / thirdMs) === part);
-    return percentile(
-      within.map(({ mebibytes }) => mebibytes),
-      100,
-    );
-  });
+  const inThird = (samples: MemorySample[], part: number) =>
+    samples
+      .filter(({ atMs }) => Math.floor((atMs - fromMs) / thirdMs) === part)
+      .map(({ mebibytes }) => mebibytes);
+  const [before, first, second, third] = [-1, 0, 1, 2].map((part) => percentile(inThird(memory, part), 100));
   const failedAtMs = load.answers.filter(({ status }) => status !== 200).map(({ dueAtMs }) => dueAtMs);
   const lastFailureAtMs = percentile([toMs, ...failedAtMs, ...load.unsent], 100);
   const isDuring = (atMs: number) => atMs >= fromMs && atMs < toMs;
@@ -136,6 +134,13 @@ async function stress(
         third / Math.max(first, second),
         1.1,
         '×',
+      ),
+      ...['first', 'second', 'last'].map((name, part) =>
+        note(
+          `Live heap in the ${name} third, median`,
+          percentile(inThird(service.liveHeap, part), 50),
+          'MiB',
+        ),
       ),
       // EVENT-6's time, asked of every stress.
       atMost('From its end until every search gets 200', (lastFailureAtMs - toMs) / 1000, 15, 's'),
