@@ -1,13 +1,14 @@
 // Which folder may import which. Arrows go one way; docs/architecture.md gives the reasons.
 const AREAS = {
   service: [],
-  terminal: [],
-  sandbox: ['terminal'],
-  timeline: ['terminal'],
-  guard: [],
-  conformance: ['sandbox', 'timeline', 'terminal'],
-  judge: ['conformance', 'sandbox', 'timeline', 'terminal'],
-  teach: ['service', 'sandbox', 'timeline', 'terminal'],
+  client: [],
+  support: [],
+  sandbox: ['support'],
+  guard: ['support'],
+  conformance: ['sandbox', 'support'],
+  kit: ['conformance', 'sandbox', 'support'],
+  judge: ['kit', 'conformance', 'sandbox', 'support'],
+  teach: ['service', 'sandbox', 'support'],
 };
 
 const onlyIn = (folder, packages) => ({
@@ -43,7 +44,7 @@ module.exports = {
       // The guard imports nothing else, so its command tells it whether to colour.
       name: 'only-terminal-decides-on-colour',
       severity: 'error',
-      from: { path: '^src/', pathNot: '^src/(terminal/|guard/output/console)' },
+      from: { path: '^src/', pathNot: '^src/(support/colors|guard/output/console)' },
       to: { path: 'node_modules/picocolors/' },
     },
     {

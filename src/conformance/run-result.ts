@@ -1,4 +1,4 @@
-import type { TimelineEvent } from '../timeline/timeline';
+import type { TimelineEvent } from '../support/timeline/timeline';
 
 export type Level = 'core' | 'production';
 

@@ -1,5 +1,5 @@
 // One console line for each thing that reaches the sandbox.
-import { colors } from '../terminal/colors';
+import { colors } from '../support/colors';
 import type { CapturedRecord } from './kafka/capture-broker';
 import type { Call } from './order-api/types';
 import { stringify as stringifyQuery } from 'node:querystring';

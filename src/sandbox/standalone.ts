@@ -1,4 +1,4 @@
-import { colors } from '../terminal/colors';
+import { colors } from '../support/colors';
 import { openControlPort } from './control/control-port';
 import { narrate } from './narrate';
 import { type Sandbox, type SandboxOptions, startSandbox } from './sandbox';

@@ -1,4 +1,4 @@
-import { colors } from '../terminal/colors';
+import { colors } from '../support/colors';
 
 interface Stage {
   url: string;

@@ -1,9 +1,9 @@
 // What `explain` prints.
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { colors } from '../terminal/colors';
-import { clip, printable } from '../timeline/text';
-import { timelineLines } from '../timeline/timeline-console';
+import { colors } from '../support/colors';
+import { clip, printable } from '../support/timeline/text';
+import { timelineLines } from '../support/timeline/timeline-console';
 import type { Topic } from './lessons/topics';
 import type { Showing } from './show-live';
 import { statusLine } from './stage/watch-sandbox';

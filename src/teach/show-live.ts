@@ -1,6 +1,6 @@
 import { createServer } from 'node:http';
 import { Listener } from '../sandbox/listener';
-import type { TimelineEvent } from '../timeline/timeline';
+import type { TimelineEvent } from '../support/timeline/timeline';
 import type { Topic } from './lessons/topics';
 import { type Answer, headerOf } from './stage/http';
 import { Stage } from './stage/stage';

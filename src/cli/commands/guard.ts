@@ -31,7 +31,7 @@ const withProjectOptions = (command: Command): Command =>
 async function print(report: GuardReport, { markdown, json }: Options): Promise<void> {
   const { toConsole } = await import('../../guard/output/console.js');
   const { toMarkdown } = await import('../../guard/output/markdown.js');
-  const { wantsColor } = await import('../../terminal/colors.js');
+  const { wantsColor } = await import('../../support/colors.js');
   const show = (stream: NodeJS.WriteStream): void => void stream.write(toConsole(report, wantsColor(stream)));
   if (markdown !== true && json !== true) show(process.stdout);
   else if (report.verdict === 'cannot-tell') show(process.stderr);

@@ -1,6 +1,6 @@
-import { type Colors, colors, createColors } from '../../terminal/colors';
-import { counted, duration, logTail, oneLine } from '../../timeline/text';
-import { timelineLines } from '../../timeline/timeline-console';
+import { type Colors, colors, createColors } from '../../support/colors';
+import { counted, duration, logTail, oneLine } from '../../support/timeline/text';
+import { timelineLines } from '../../support/timeline/timeline-console';
 import type { RunResult } from '../run-result';
 import { type Cause, groupByCause } from './causes';
 import { byReason, outcomeOf, type Status } from './outcome';

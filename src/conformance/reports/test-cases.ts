@@ -1,5 +1,5 @@
-import { logTail, oneLine, printable } from '../../timeline/text';
-import { timelineLines } from '../../timeline/timeline-console';
+import { logTail, oneLine, printable } from '../../support/timeline/text';
+import { timelineLines } from '../../support/timeline/timeline-console';
 import type { CheckResult, RunResult } from '../run-result';
 import { findingsOf } from './causes';
 import { areaOf, outcomeOf, type Status } from './outcome';

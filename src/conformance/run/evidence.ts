@@ -1,7 +1,7 @@
 // A check's exchanges as a timeline of client, BFF, Order API and Kafka.
 import type { CapturedRecord } from '../../sandbox/kafka/capture-broker';
 import type { Call } from '../../sandbox/order-api/simulator';
-import type { Lane, TimelineEvent } from '../../timeline/timeline';
+import type { Lane, TimelineEvent } from '../../support/timeline/timeline';
 import { clip } from '../json';
 import type { Probe } from '../probe';
 import type { Exchange } from '../stage/exchange';

@@ -1,6 +1,6 @@
 import { join } from 'node:path';
-import { colors } from '../../terminal/colors';
-import { counted, oneLine } from '../../timeline/text';
+import { colors } from '../../support/colors';
+import { counted, oneLine } from '../../support/timeline/text';
 import type { Experiment } from '../experiment/experiment';
 import type { Progress } from '../judge-experiment';
 import type { Judgement, Verdict } from '../judgement';

@@ -1,9 +1,9 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { type Html, html } from '../../timeline/html';
-import { renderPage } from '../../timeline/page';
-import { timelineHtml } from '../../timeline/timeline-html';
-import { TIMELINE_STYLE } from '../../timeline/timeline-style';
+import { type Html, html } from '../../support/timeline/html';
+import { renderPage } from '../../support/timeline/page';
+import { timelineHtml } from '../../support/timeline/timeline-html';
+import { TIMELINE_STYLE } from '../../support/timeline/timeline-style';
 import { type Behaviour, KAFKA, OPERATIONS, ORDER_API, RETRIES, STORIES } from './choices';
 import { MAX_TEXT_CHARS } from './read-choice';
 

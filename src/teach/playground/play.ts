@@ -1,6 +1,6 @@
-import { type Html, html } from '../../timeline/html';
-import { counted } from '../../timeline/text';
-import { timelineHtml } from '../../timeline/timeline-html';
+import { type Html, html } from '../../support/timeline/html';
+import { counted } from '../../support/timeline/text';
+import { timelineHtml } from '../../support/timeline/timeline-html';
 import { topicOf } from '../lessons/topics';
 import { type Answer, headerOf } from '../stage/http';
 import { Stage } from '../stage/stage';

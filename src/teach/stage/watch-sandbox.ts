@@ -3,7 +3,7 @@ import { STATUS_CODES } from 'node:http';
 import { stringify } from 'node:querystring';
 import type { Call } from '../../sandbox/order-api/types';
 import type { Sandbox } from '../../sandbox/sandbox';
-import type { TimelineEvent } from '../../timeline/timeline';
+import type { TimelineEvent } from '../../support/timeline/timeline';
 import { headerList } from './http';
 
 export type Happening = Omit<TimelineEvent, 'atMs'>;

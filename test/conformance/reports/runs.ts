@@ -1,5 +1,5 @@
 import type { CheckResult, Finding, RunResult } from '../../../src/conformance/run-result';
-import type { TimelineEvent } from '../../../src/timeline/timeline';
+import type { TimelineEvent } from '../../../src/support/timeline/timeline';
 
 const json = [{ name: 'content-type', value: 'application/json' }];
 const order = '{"productid":17,"count":2}';

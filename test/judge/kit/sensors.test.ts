@@ -17,14 +17,7 @@ it("holds none of the service's code, nor the judge's", () => {
   const ours = inputs
     .filter((path) => !/^node_modules|built-in-sqlite/.test(path))
     .map((path) => path.split('/')[1]);
-  expect([...new Set(ours)].sort()).toEqual([
-    'cli',
-    'conformance',
-    'guard',
-    'sandbox',
-    'terminal',
-    'timeline',
-  ]);
+  expect([...new Set(ours)].sort()).toEqual(['cli', 'conformance', 'guard', 'sandbox', 'support']);
   expect(packages.filter((name) => /nestjs|fastify|kafkajs|axios|libsql/.test(name))).toEqual([]);
 });
 

@@ -1,6 +1,6 @@
-import { type Content, type Html, html } from '../../../timeline/html';
-import { clip, counted } from '../../../timeline/text';
-import { timelineHtml } from '../../../timeline/timeline-html';
+import { type Content, type Html, html } from '../../../support/timeline/html';
+import { clip, counted } from '../../../support/timeline/text';
+import { timelineHtml } from '../../../support/timeline/timeline-html';
 import type { Cause } from '../causes';
 import { causeAnchor } from '../names';
 import { checkLink, comparison, rerun, ruleLink, ruleText } from './parts';

@@ -1,6 +1,6 @@
-import { type Content, type Html, html } from '../../../timeline/html';
-import { clip, counted, duration } from '../../../timeline/text';
-import { timelineHtml } from '../../../timeline/timeline-html';
+import { type Content, type Html, html } from '../../../support/timeline/html';
+import { clip, counted, duration } from '../../../support/timeline/text';
+import { timelineHtml } from '../../../support/timeline/timeline-html';
 import type { CheckResult, Finding } from '../../run-result';
 import { findingsOf } from '../causes';
 import { causeAnchor, checkAnchor, evidencePath } from '../names';

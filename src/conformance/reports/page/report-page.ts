@@ -1,7 +1,7 @@
-import { type Content, type Html, html } from '../../../timeline/html';
-import { renderPage } from '../../../timeline/page';
-import { clip, counted, duration } from '../../../timeline/text';
-import { TIMELINE_STYLE } from '../../../timeline/timeline-style';
+import { type Content, type Html, html } from '../../../support/timeline/html';
+import { renderPage } from '../../../support/timeline/page';
+import { clip, counted, duration } from '../../../support/timeline/text';
+import { TIMELINE_STYLE } from '../../../support/timeline/timeline-style';
 import type { RunResult } from '../../run-result';
 import { groupByCause } from '../causes';
 import { coverageOf } from '../coverage';

@@ -1,5 +1,5 @@
-import { html } from '../../../timeline/html';
-import { renderPage } from '../../../timeline/page';
+import { html } from '../../../support/timeline/html';
+import { renderPage } from '../../../support/timeline/page';
 import type { Table } from '../../table/types';
 import { conditionsOf, controlOf } from '../figures';
 import { causesSection } from './causes-section';

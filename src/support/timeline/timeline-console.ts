@@ -1,4 +1,4 @@
-import { colors, createColors } from '../terminal/colors';
+import { colors, createColors } from '../colors';
 import { captionOf, LANE_NAMES, rowsOf, toneOf } from './rows';
 import { duration, oneLine } from './text';
 import { LANES, type TimelineEvent } from './timeline';

@@ -1,5 +1,5 @@
-import { timelineLines } from '../../src/timeline/timeline-console';
-import type { TimelineEvent } from '../../src/timeline/timeline';
+import { timelineLines } from '../../../src/support/timeline/timeline-console';
+import type { TimelineEvent } from '../../../src/support/timeline/timeline';
 
 const request: TimelineEvent = { atMs: 0, from: 'client', to: 'bff', kind: 'request', label: 'POST /orders' };
 

@@ -1,6 +1,6 @@
-import { wantsColor } from '../../src/terminal/colors';
+import { wantsColor } from '../../src/support/colors';
 import { shellProject } from '../guard/repo';
-import { runCli } from '../support/cli';
+import { runCli } from './cli';
 
 it.each([
   ['a terminal', {}, true],
