@@ -21,11 +21,21 @@ const SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
 
 /** What is given now wins over what the last run had. */
 function withLastRun(given: ConformArguments): ConformArguments {
-  const { seed, level, only, invocation = {} } = readLastRun(given.out);
+  const { seed, level, edition, only, invocation = {} } = readLastRun(given.out);
   const { packs, slackMs, ...candidate } = invocation;
   const namesCandidate = given.cmd !== undefined || given.url !== undefined;
   const stated = Object.fromEntries(Object.entries(given).filter(([, value]) => value !== undefined));
-  return { seed, level, only, packs, slackMs, ...(!namesCandidate && candidate), ...stated, out: given.out };
+  return {
+    seed,
+    level,
+    edition,
+    only,
+    packs,
+    slackMs,
+    ...(!namesCandidate && candidate),
+    ...stated,
+    out: given.out,
+  };
 }
 
 function announce({ url = '', out }: ConformArguments, settings: Record<string, string>, seed: number): void {

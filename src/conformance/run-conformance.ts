@@ -1,7 +1,7 @@
 import { statSync } from 'node:fs';
 import { describeProblems, loadCatalogue } from './catalogue';
 import type { Check } from './check';
-import { messageOf } from './json';
+import { messageOf, show } from './json';
 import { freshSeed } from './random';
 import type { CheckResult, RunResult } from './run-result';
 import type { ConformanceOptions } from './run/options';
@@ -11,6 +11,7 @@ import { resultsOf } from './run/results';
 import type { Ledger } from './run/schedule';
 import { select } from './run/select';
 import { defaultStartTimeoutMs, type Ending, runStages } from './run/stages';
+import { EDITIONS, LATEST_EDITION } from './spec/editions';
 import { isWithin, loadSpecs, type Specs } from './spec/specs';
 import { DEFAULT_SLACK_MS } from './stage/settings';
 
@@ -20,11 +21,22 @@ let ownSpecs: Specs | undefined;
 
 /** The checks that a run with these options would make. Throws on a bad scenario or an unknown id. */
 export function plan(options: ConformanceOptions = {}): { specs: Specs; checks: Check[] } {
-  const { level = 'core', only, packs, url, specDir } = options;
+  const { level = 'core', edition = LATEST_EDITION, only, packs, url, specDir } = options;
+  if (!EDITIONS.includes(edition)) {
+    throw new Error(`The edition must be ${EDITIONS.join(' or ')}, and is ${show(edition)}.`);
+  }
   const specs = specDir === undefined ? (ownSpecs ??= loadSpecs()) : loadSpecs(specDir);
   const { checks, problems } = loadCatalogue(specs, packs, only);
   if (problems.length > 0) throw new Error(describeProblems(problems));
-  return { specs, checks: select(checks, { level, only, canLaunch: url === undefined }) };
+  return {
+    specs,
+    checks: select(checks, {
+      level,
+      later: specs.rules.filter((rule) => rule.edition > edition),
+      only,
+      canLaunch: url === undefined,
+    }),
+  };
 }
 
 function verdictOf(ending: Ending, checks: CheckResult[]): Pick<RunResult, 'verdict' | 'reason'> {
@@ -54,6 +66,7 @@ export async function runConformance(options: ConformanceOptions = {}): Promise<
   refuseBadUsage(options);
   const { specs, checks } = plan(options);
   const { cmd, cwd, url, wrapper, signal, packs, level = 'core', seed = freshSeed(), slackMs } = options;
+  const edition = options.edition ?? LATEST_EDITION;
 
   const own = cmd === undefined && url === undefined ? ownService() : undefined;
   const command = own ? { ...own, wrapper } : cmd === undefined ? undefined : { cmd, cwd, wrapper };
@@ -62,6 +75,8 @@ export async function runConformance(options: ConformanceOptions = {}): Promise<
   const startTimeoutMs = options.startTimeoutMs ?? defaultStartTimeoutMs(attachment);
   const setup = {
     specs,
+    level,
+    edition,
     seed,
     command,
     signal,
@@ -86,11 +101,12 @@ export async function runConformance(options: ConformanceOptions = {}): Promise<
     ...verdictOf(ending, results),
     candidate: cmd ?? url ?? 'product-bff serve',
     level,
+    edition,
     seed,
     invocation: { cmd, cwd, url, packs, slackMs },
     startedAt: startedAt.toISOString(),
     durationMs: Date.now() - startedAt.getTime(),
-    rules: specs.rules.filter((rule) => isWithin(level, rule)),
+    rules: specs.rules.filter((rule) => isWithin(level, rule) && rule.edition <= edition),
     operations: [...specs.bff[level].values()].map(({ name, responses }) => ({
       operation: name,
       statuses: [...responses.keys()],

@@ -1,4 +1,5 @@
 import type { TimelineEvent } from '../support/timeline/timeline';
+import type { Edition } from './spec/editions';
 
 export type Level = 'core' | 'production';
 
@@ -43,6 +44,8 @@ export interface RunResult {
   /** The command or URL under test. */
   candidate: string;
   level: Level;
+  /** Of the rules. A result without one is of edition 1. */
+  edition?: Edition;
   seed: number;
   /** What the run was asked to test, so that its failures can be repeated. */
   invocation?: { cmd?: string; cwd?: string; url?: string; packs?: readonly string[]; slackMs?: number };

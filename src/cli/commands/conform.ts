@@ -1,5 +1,6 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
 import type { ConformArguments } from '../../conformance/conform';
+import { LATEST_EDITION } from '../../conformance/spec/editions';
 
 type Flags = Omit<ConformArguments, 'packs'> & { pack?: string[]; slack?: number; startTimeout?: number };
 
@@ -23,6 +24,11 @@ export function define(command: Command): void {
         'core',
         'production',
       ]),
+    )
+    .option(
+      '--edition <n>',
+      `demand only what this edition of the rules stated (default: ${LATEST_EDITION})`,
+      wholeNumber(1, LATEST_EDITION),
     )
     .option('--only <id...>', 'checks by id, by the start of their id, by a pattern with *, or by rule')
     .addOption(

@@ -6,7 +6,7 @@ import type { RunResult } from '../run-result';
 /** What `--failed` repeats: the checks that did not pass, with the seed, the level and the candidate that they had. */
 export function readLastRun(
   dir: string,
-): Pick<RunResult, 'seed' | 'level' | 'invocation'> & { only: string[] } {
+): Pick<RunResult, 'seed' | 'level' | 'edition' | 'invocation'> & { only: string[] } {
   const file = join(dir, 'result.json');
   let text: string;
   try {
@@ -19,9 +19,9 @@ export function readLastRun(
   const last = fieldsOf(parseJson(text.replace(/^\uFEFF/, '')));
   if (!Array.isArray(last.checks) || typeof last.seed !== 'number')
     throw new Error(`${file} is not the result of a run.`);
-  const { seed, level, invocation, checks } = last as unknown as RunResult;
+  const { seed, level, edition = 1, invocation, checks } = last as unknown as RunResult;
   const unpassed = checks.filter(({ status }) => status !== 'passed');
   if (unpassed.length === 0)
     throw new Error(`Nothing failed in the last run (${file}), so there is nothing to repeat.`);
-  return { seed, level, invocation, only: unpassed.map(({ id }) => id) };
+  return { seed, level, edition, invocation, only: unpassed.map(({ id }) => id) };
 }

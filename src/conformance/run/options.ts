@@ -1,4 +1,5 @@
 import type { Level } from '../run-result';
+import type { Edition } from '../spec/editions';
 import type { Command } from '../stage/candidate';
 
 export interface ConformanceOptions {
@@ -14,6 +15,8 @@ export interface ConformanceOptions {
   onSettings?: (settings: Record<string, string>, seed: number) => void;
   seed?: number;
   level?: Level;
+  /** Only what this edition of the rules stated is demanded. By default, the latest. */
+  edition?: Edition;
   /** Ids of checks, their beginnings, patterns with `*`, or ids of rules. */
   only?: readonly string[];
   /** Folders of further scenarios. */

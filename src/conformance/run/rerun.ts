@@ -21,6 +21,7 @@ export function rerunCommand(options: ConformanceOptions, seed: number, id: stri
     ['--cwd', cmd === undefined ? undefined : cwd],
     ['--url', url],
     ['--level', level === 'core' ? undefined : level],
+    ['--edition', options.edition],
     ...packs.map((pack): [string, string] => ['--pack', pack]),
     ['--slack', slackMs],
     ['--start-timeout', startTimeoutMs && startTimeoutMs / 1000],

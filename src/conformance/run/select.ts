@@ -18,13 +18,27 @@ function named(checks: readonly Check[], name: string): Check[] {
 
 export interface Selection {
   level: Level;
+  /** The rules of later editions than the run's. */
+  later?: readonly { id: string; level: Level }[];
   only?: readonly string[];
   /** Whether the suite starts the candidate, and so can start it again with other settings. */
   canLaunch: boolean;
 }
 
-export function select(all: readonly Check[], { level, only = [], canLaunch }: Selection): Check[] {
-  const ofLevel = all.filter((check) => isWithin(level, check));
+/** A later Production rule is a new demand. A later Core rule is a freedom, and holds for every edition. */
+function withoutLaterRules(check: Check, later: NonNullable<Selection['later']>): Check[] {
+  const beyond = later.filter(({ id }) => check.covers.includes(id));
+  if (beyond.length === 0) return [check];
+  const covers = check.covers.filter((id) => !beyond.some((rule) => rule.id === id));
+  return covers.length > 0 && beyond.every(({ level }) => level === 'core') ? [{ ...check, covers }] : [];
+}
+
+export function select(
+  all: readonly Check[],
+  { level, later = [], only = [], canLaunch }: Selection,
+): Check[] {
+  const ofEdition = all.flatMap((check) => withoutLaterRules(check, later));
+  const ofLevel = ofEdition.filter((check) => isWithin(level, check));
   // Checks with their own launch stay in, to be reported as not run: without them, Production is not shown.
   const possible = ofLevel.filter(({ launch }) => canLaunch || launch !== 'defaults');
   if (only.length === 0) return possible;
@@ -34,8 +48,9 @@ export function select(all: readonly Check[], { level, only = [], canLaunch }: S
     if (found.length > 0) return found;
     if (named(ofLevel, name).length > 0)
       throw new Error(`"${name}" starts the service itself. Use --cmd, not --url.`);
-    if (named(all, name).length > 0)
+    if (named(ofEdition, name).length > 0)
       throw new Error(`"${name}" is of the Production level. Add --level production.`);
+    if (named(all, name).length > 0) throw new Error(`"${name}" is of a later edition. Leave out --edition.`);
     const nearest = closest(name, [...new Set(all.flatMap(({ id, covers }) => [id, ...covers]))]);
     throw new Error(`No check matches "${name}". Did you mean "${nearest}"? --list shows them all.`);
   });

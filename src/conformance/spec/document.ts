@@ -1,5 +1,6 @@
 import { fieldsOf, isFields } from '../json';
 import type { Level } from '../run-result';
+import { type Edition, LATEST_EDITION } from './editions';
 
 /** OpenAPI 3.0 marks a bound as exclusive with a flag. The suite's numbers are integers, so it moves by one. */
 function withInclusiveBounds(node: Record<string, unknown>): Record<string, unknown> {
@@ -14,8 +15,8 @@ function withInclusiveBounds(node: Record<string, unknown>): Record<string, unkn
   return node;
 }
 
-/** A document with every `$ref` followed and, for Core, all that is marked as Production taken out. */
-export function atLevel(document: unknown, level: Level): unknown {
+/** A document with every `$ref` followed and all that is marked as beyond this level or edition taken out. */
+export function atLevel(document: unknown, level: Level, edition: Edition = LATEST_EDITION): unknown {
   const resolved = new Map<string, unknown>();
 
   function follow(ref: string): unknown {
@@ -31,6 +32,7 @@ export function atLevel(document: unknown, level: Level): unknown {
     if (!isFields(node)) return node;
     if (typeof node.$ref === 'string') return follow(node.$ref);
     if (level === 'core' && node['x-level'] === 'production') return undefined;
+    if (Number(node['x-edition']) > edition) return undefined;
 
     const hidden = level === 'core' ? ((node['x-production-keywords'] ?? []) as string[]) : [];
     const entries = Object.entries(node)

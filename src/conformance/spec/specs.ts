@@ -1,6 +1,7 @@
 import { fieldsOf } from '../json';
 import type { Level, RunResult } from '../run-result';
 import { atLevel } from './document';
+import type { Edition } from './editions';
 import { type Operation, operationsOf } from './operations';
 import type { Schema } from './schema';
 import { readYaml, specFiles } from './spec-files';
@@ -9,7 +10,8 @@ export interface Specs {
   files: ReturnType<typeof specFiles>;
   /** The documents as they are written. */
   documents: Record<'bff' | 'orderApi' | 'events', unknown>;
-  rules: RunResult['rules'];
+  /** Of every level and edition. */
+  rules: (RunResult['rules'][number] & { edition: Edition })[];
   bff: Record<Level, Map<string, Operation>>;
   orderApi: Map<string, Operation>;
   /** The value of a Kafka record. */
@@ -24,7 +26,7 @@ export function loadSpecs(root?: string): Specs {
   return {
     files,
     documents: { bff, orderApi, events },
-    rules: rules.map(({ id, level, text }) => ({ id, level, text })),
+    rules: rules.map(({ id, level, edition, text }) => ({ id, level, edition, text })),
     bff: { core: operationsOf(atLevel(bff, 'core')), production: operationsOf(atLevel(bff, 'production')) },
     orderApi: operationsOf(atLevel(orderApi, 'core')),
     event: fieldsOf(fieldsOf(message).payload),

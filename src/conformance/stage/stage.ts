@@ -5,6 +5,8 @@ import { join } from 'node:path';
 import { CaptureBroker } from '../../sandbox/kafka/capture-broker';
 import { OrderApiSimulator, type SimulatorOptions } from '../../sandbox/order-api/simulator';
 import { Random } from '../random';
+import type { Level } from '../run-result';
+import type { Edition } from '../spec/editions';
 import type { Specs } from '../spec/specs';
 import { Candidate, type Command } from './candidate';
 import { BLOCK_SIZE, reservePorts } from './ports';
@@ -15,6 +17,9 @@ import { Traffic } from './traffic';
 /** What all the stages of one run share. */
 export interface Setup {
   specs: Specs;
+  /** Of the run. A Core check in a Production run still demands only Core. */
+  level: Level;
+  edition: Edition;
   seed: number;
   slackMs: number;
   startTimeoutMs: number;
