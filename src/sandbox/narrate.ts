@@ -39,12 +39,14 @@ function describeRecord({ topic, value, key, headers, acks }: CapturedRecord): s
 }
 
 export function narrate({ orderApi, kafka }: Sandbox, print: (line: string) => void): void {
-  // A delayed call is told when its answer is known. One that hangs is told at once: it may never settle.
+  // A call that hangs is told at once, since it may never settle, unless a gateway will answer for it.
+  const awaited = new WeakSet<Call>();
   orderApi.on('call', (call) => {
-    if (call.fault !== 'delay') print(describeCall(call));
+    if (call.fault === 'delay' || (!call.answer && orderApi.manners.gatewayTimeoutMs)) awaited.add(call);
+    else print(describeCall(call));
   });
   orderApi.on('settled', (call) => {
-    if (call.fault === 'delay') print(describeCall(call));
+    if (awaited.has(call)) print(describeCall(call));
   });
   kafka.on('record', (record) => print(describeRecord(record)));
   kafka.on('limit', (name) =>

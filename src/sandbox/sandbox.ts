@@ -1,5 +1,6 @@
 import { randomBytes } from 'node:crypto';
 import { CaptureBroker } from './kafka/capture-broker';
+import type { Manners } from './order-api/manners';
 import { OrderApiSimulator } from './order-api/simulator';
 
 export interface SandboxOptions {
@@ -11,6 +12,7 @@ export interface SandboxOptions {
   /** Each port is a free one by default. */
   orderApiPort?: number;
   kafkaPort?: number;
+  manners?: Manners;
 }
 
 /** Stand-ins for both of the BFF's dependencies. */
@@ -24,8 +26,14 @@ export interface Sandbox {
 }
 
 export async function startSandbox(options: SandboxOptions = {}): Promise<Sandbox> {
-  const { seed, host, topic = 'product-queries', apiKey = randomBytes(16).toString('hex') } = options;
-  const orderApi = await OrderApiSimulator.start({ apiKey, seed, host, port: options.orderApiPort });
+  const {
+    seed,
+    host,
+    manners,
+    topic = 'product-queries',
+    apiKey = randomBytes(16).toString('hex'),
+  } = options;
+  const orderApi = await OrderApiSimulator.start({ apiKey, seed, host, manners, port: options.orderApiPort });
   const kafka = await CaptureBroker.start({ topics: [topic], host, port: options.kafkaPort }).catch(
     async (error: unknown) => {
       await orderApi.close();

@@ -77,6 +77,23 @@ it('prints a control request that the control port accepts', async () => {
   expect((await fetch(url, { method: 'POST', body })).status).toBe(204);
 });
 
+it('takes manners from flags', async () => {
+  const flags = [
+    '--unlocked-keys',
+    '--ignores-keys',
+    '--answers-200-for-creation',
+    '--gateway-timeout-ms',
+    '9',
+  ];
+  const [control] = /(?<=Script faults at )\S+/.exec((await startSandbox(...flags)).output())!;
+  expect(await (await fetch(`${control}/order-api/manners`)).json()).toEqual({
+    unlockedKeys: true,
+    ignoresKeys: true,
+    answers200ForCreation: true,
+    gatewayTimeoutMs: 9,
+  });
+});
+
 it.each(['--order-api-port', '--kafka-port', '--control-port'])(
   'says in one line that %s is busy',
   async (flag) => {

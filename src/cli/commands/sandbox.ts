@@ -1,11 +1,14 @@
 import { type Command, InvalidArgumentError } from 'commander';
+import { MANNERS, type Manners } from '../../sandbox/order-api/manners';
 import type { StandaloneOptions } from '../../sandbox/standalone';
 import { runUntilStopped } from '../run-until-stopped';
 
-const wholeNumberUpTo = (max: number) => (text: string) => {
-  if (/^\d+$/.test(text) && Number(text) <= max) return Number(text);
-  throw new InvalidArgumentError(`Expected a whole number from 0 to ${max}.`);
-};
+const wholeNumberUpTo =
+  (max: number, min = 0) =>
+  (text: string) => {
+    if (/^\d+$/.test(text) && Number(text) >= min && Number(text) <= max) return Number(text);
+    throw new InvalidArgumentError(`Expected a whole number from ${min} to ${max}.`);
+  };
 
 function oneWord(text: string): string {
   if (/^[!-~]+$/.test(text)) return text;
@@ -37,13 +40,25 @@ export function define(command: Command): void {
       wholeNumberUpTo(Number.MAX_SAFE_INTEGER),
       1,
     )
-    .option('--quiet', 'do not show calls and records')
+    .option('--quiet', 'do not show calls and records');
+  for (const [name, meaning] of Object.entries(MANNERS)) {
+    command.option(`--${name.replace(/[A-Z]|\d+/g, '-$&').toLowerCase()}`, meaning);
+  }
+  command
+    .option(
+      '--gateway-timeout-ms <ms>',
+      'a gateway in front answers 504 after this long, and 502 for a dropped call',
+      wholeNumberUpTo(3_600_000, 1),
+    )
     .addHelpText(
       'after',
       '\nExample:\n  product-bff sandbox --order-api-port 8090 --kafka-port 9092 --control-port 8091',
     )
-    .action(async (options: StandaloneOptions) => {
+    .action(async (options: StandaloneOptions & Manners) => {
+      const manners = Object.fromEntries(
+        Object.entries(options).filter(([name]) => name in MANNERS || name === 'gatewayTimeoutMs'),
+      );
       const { startStandalone } = await import('../../sandbox/standalone.js');
-      await runUntilStopped(() => startStandalone(options, console.log));
+      await runUntilStopped(() => startStandalone({ ...options, manners }, console.log));
     });
 }

@@ -1,6 +1,6 @@
 // Turns what a check says about the Order API into rules that apply to that check's calls alone.
 import type { Call, Fault, Route, Rule } from '../../sandbox/order-api/simulator';
-import { ROUTES } from '../../sandbox/order-api/types';
+import { routes } from '../../sandbox/order-api/contract';
 import type { Data } from '../data';
 import type { Fields } from '../json';
 
@@ -52,7 +52,7 @@ export function rulesFor(given: Given, holdings: Holdings, data: Data): Rule[] {
   const asksFor = (id: number) => (call: Call) => call.path.endsWith(`/${id}`);
   return [
     ...(given.orderApi ?? []).flatMap((fault) =>
-      [fault.on ?? ROUTES].flat().map((route) => ruleFor(fault, route, holdings, data)),
+      [fault.on ?? routes()].flat().map((route) => ruleFor(fault, route, holdings, data)),
     ),
     ruleFor(found, 'GET /products', holdings, data),
     ruleFor(found, 'GET /orders', holdings, data),

@@ -1,5 +1,5 @@
 import type { Sandbox } from '../sandbox';
-import { readKafkaRule, readOrderApiRule, Refusal } from './rule-schemas';
+import { readKafkaRule, readManners, readOrderApiRule, Refusal } from './rule-schemas';
 
 /** Gives the answer's body, or nothing for a 204. */
 type Action = (body: Buffer) => unknown;
@@ -44,6 +44,8 @@ export function actionsFor({ orderApi, kafka, topic }: Sandbox): Map<string, Act
 
   return new Map<string, Action>([
     ['POST /order-api/rules', (body) => add(() => orderApi.script(readOrderApiRule(parseJson(body))))],
+    ['PUT /order-api/manners', (body) => void (orderApi.manners = readManners(parseJson(body)))],
+    ['GET /order-api/manners', () => orderApi.manners],
     ['POST /order-api/go-away', () => orderApi.goAway()],
     ['POST /order-api/come-back', () => orderApi.comeBack()],
     // The parsed body is left out: it repeats bodyText, and may be nested too deeply to write again.

@@ -1,7 +1,9 @@
 // What a rule may look like when it arrives as JSON.
 import { Ajv, type ErrorObject } from 'ajv';
 import type { BrokerRule } from '../kafka/capture-broker';
-import { ROUTES, type Rule } from '../order-api/types';
+import { routes } from '../order-api/contract';
+import { MANNERS, type Manners } from '../order-api/manners';
+import type { Rule } from '../order-api/types';
 
 /** A request that the control port cannot act on. Its message is the answer. */
 export class Refusal extends Error {
@@ -28,6 +30,7 @@ const ANSWER: Fields = {
     status: { type: 'integer', minimum: 200, maximum: 599 },
     body: {},
     rawBody: { type: 'string' },
+    html: { type: 'boolean' },
     headers: {
       type: 'object',
       // Node refuses to send `Trailer` with a body of known length.
@@ -39,13 +42,23 @@ const ANSWER: Fields = {
 };
 const ajv = new Ajv({ allErrors: true, verbose: true });
 
-function explain({ instancePath, message = 'is invalid', params, data }: ErrorObject): string {
-  const field = instancePath.slice(1) || 'the rule';
+function explain({ instancePath, message = 'is invalid', params, data, propertyName }: ErrorObject): string {
+  const field = instancePath.slice(1) || (propertyName ? 'a name' : 'the body');
   if ('additionalProperty' in params) return `this fault has no field "${String(params.additionalProperty)}"`;
   if ('missingProperty' in params) return `"${String(params.missingProperty)}" is missing`;
   const expected =
     'allowedValues' in params ? `must be one of ${JSON.stringify(params.allowedValues)}` : message;
   return `${field} ${expected}, found ${JSON.stringify(data)}`;
+}
+
+function check(schema: object, json: unknown): void {
+  const validate = ajv.compile(schema);
+  ajv.removeSchema(schema);
+  if (validate(json)) return;
+  const problems = (validate.errors ?? []).filter(
+    ({ keyword }) => !['if', 'propertyNames'].includes(keyword),
+  );
+  throw new Refusal(400, `${problems.map(explain).join('; ')}.`);
 }
 
 function ruleReader(shared: Fields, faults: Record<string, Fields>): (json: unknown) => unknown {
@@ -70,17 +83,12 @@ function ruleReader(shared: Fields, faults: Record<string, Fields>): (json: unkn
       },
       required: [...(shared.required ?? []), ...(fields.required ?? [])],
     };
-    const validate = ajv.compile(schema);
-    ajv.removeSchema(schema);
-    if (validate(json)) return json;
-    const problems = (validate.errors ?? []).filter(
-      ({ keyword }) => !['if', 'propertyNames'].includes(keyword),
-    );
-    throw new Refusal(400, `${problems.map(explain).join('; ')}.`);
+    check(schema, json);
+    return json;
   };
 }
 
-const route = { enum: ROUTES };
+const route = { enum: routes() };
 const on = { if: { type: 'array' }, then: { type: 'array', minItems: 1, items: route }, else: route };
 
 export const readOrderApiRule = ruleReader(
@@ -98,6 +106,15 @@ export const readOrderApiRule = ruleReader(
     none: {},
   },
 ) as (json: unknown) => Rule;
+
+export function readManners(json: unknown): Manners {
+  const properties = {
+    ...Object.fromEntries(Object.keys(MANNERS).map((name) => [name, { type: 'boolean' }])),
+    gatewayTimeoutMs: { type: 'integer', minimum: 1, maximum: ONE_HOUR_MS },
+  };
+  check({ type: 'object', propertyNames: { enum: Object.keys(properties) }, properties }, json);
+  return json as Manners;
+}
 
 export const readKafkaRule = ruleReader(
   {},

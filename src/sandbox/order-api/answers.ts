@@ -10,9 +10,16 @@ export function errorAnswer(status: number, message: string): Answer {
   return jsonAnswer(status, { timestamp: new Date().toISOString(), status, error, message });
 }
 
-export function scriptedAnswer({ status, body, rawBody, headers = {} }: ScriptedAnswer): Answer {
+export function htmlAnswer(status: number): Answer {
+  const title = `${status} ${STATUS_CODES[status] ?? 'Error'}`;
+  const body = `<html><head><title>${title}</title></head><body><h1>${title}</h1></body></html>`;
+  return { status, headers: { 'content-type': 'text/html' }, body };
+}
+
+export function scriptedAnswer({ status, body, rawBody, html, headers = {} }: ScriptedAnswer): Answer {
   let answer: Answer = { status, headers: {}, body: '' };
-  if (rawBody !== undefined) answer = { ...jsonAnswer(status, null), body: rawBody };
+  if (html) answer = htmlAnswer(status);
+  else if (rawBody !== undefined) answer = { ...jsonAnswer(status, null), body: rawBody };
   else if (body !== undefined) answer = jsonAnswer(status, body);
   else if (status >= 400) answer = errorAnswer(status, 'The request could not be served.');
 

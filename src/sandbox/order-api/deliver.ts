@@ -11,7 +11,7 @@ function writeHead(response: ServerResponse, call: Call, { status, headers, body
 }
 
 export function send(response: ServerResponse, call: Call, answer: Answer): void {
-  if (response.destroyed) return;
+  if (response.destroyed || response.headersSent) return;
   writeHead(response, call, answer);
   response.end(answer.body);
 }

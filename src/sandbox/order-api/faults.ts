@@ -1,6 +1,7 @@
 import type { ServerResponse } from 'node:http';
-import { scriptedAnswer } from './answers';
+import { htmlAnswer, scriptedAnswer } from './answers';
 import { dropMidBody, send, trickle } from './deliver';
+import type { Manners } from './manners';
 import { keyOf } from './real-answer';
 import type { Store } from './store';
 import type { Answer, Call, Fault } from './types';
@@ -9,6 +10,7 @@ interface Exchange {
   call: Call;
   response: ServerResponse;
   store: Store;
+  manners: Manners;
   /** Does what the call asks, storing included, and gives the real answer. */
   work: () => Answer;
 }
@@ -16,31 +18,44 @@ interface Exchange {
 /** The work is done whether or not the caller waits for the answer, as on a real server. */
 function delay({ call, response, store, work }: Exchange, delayMs: number): void {
   const answer = work();
-  const keyUse = call.storedId === undefined ? undefined : store.keys.get(keyOf(call));
-  if (keyUse) keyUse.inProgress = true;
+  const setInProgress = (inProgress: boolean): void => {
+    const keyUse = store.keys.get(keyOf(call));
+    if (keyUse && call.storedId !== undefined) keyUse.inProgress = inProgress;
+  };
+  setInProgress(true);
   setTimeout(() => {
-    if (keyUse) keyUse.inProgress = false;
+    setInProgress(false);
     send(response, call, answer);
   }, delayMs).unref();
 }
 
+function giveUpAfter({ call, response }: Exchange, timeoutMs: number): void {
+  const timer = setTimeout(() => send(response, call, htmlAnswer(504)), timeoutMs).unref();
+  response.once('close', () => clearTimeout(timer));
+}
+
 export function playOut(fault: Fault, exchange: Exchange): void {
-  const { call, response, work } = exchange;
+  const { call, response, work, manners } = exchange;
+  if (manners.sendsContinue) response.writeContinue();
+  if (manners.gatewayTimeoutMs) giveUpAfter(exchange, manners.gatewayTimeoutMs);
   if (fault.fault.startsWith('store-then-')) work();
   switch (fault.fault) {
     case 'none':
       send(response, call, work());
       break;
     case 'answer':
-    case 'store-then-answer':
-      send(response, call, scriptedAnswer(fault));
+    case 'store-then-answer': {
+      const status = manners.answers400ForCrash && fault.status === 500 ? 400 : fault.status;
+      send(response, call, scriptedAnswer({ ...fault, status }));
       break;
+    }
     case 'hang':
     case 'store-then-hang':
       break;
     case 'drop':
     case 'store-then-drop':
-      response.destroy();
+      if (manners.gatewayTimeoutMs) send(response, call, htmlAnswer(502));
+      else response.destroy();
       break;
     case 'drop-mid-body':
       dropMidBody(response, call, work());

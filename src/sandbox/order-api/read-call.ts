@@ -1,14 +1,25 @@
 import { isUtf8 } from 'node:buffer';
 import type { IncomingMessage } from 'node:http';
-import { parse as parseQuery } from 'node:querystring';
-import { type Call, type Route, ROUTES } from './types';
+import { parse as parseQuery, unescape } from 'node:querystring';
+import type { Call, Route } from './types';
 
 export const nowMs = (): number => performance.timeOrigin + performance.now();
 
-function routeOf(method: string, path: string, pathPrefix: string): Route | undefined {
-  if (!path.startsWith(pathPrefix)) return undefined;
-  const name = `${method} ${path.slice(pathPrefix.length).replace(/^\/orders\/[^/]+$/, '/orders/{id}')}`;
-  return ROUTES.find((route) => route === name);
+function paramsOf(route: Route, request: string): Call['params'] | undefined {
+  const [expected, found] = [route.split('/'), request.split('/')];
+  const params: Call['params'] = {};
+  const fits = (part: string, index: number): boolean => {
+    const name = /^\{(.+)\}$/.exec(part)?.[1];
+    if (name) params[name] = unescape(found[index] ?? '');
+    return name ? params[name] !== '' : part === found[index];
+  };
+  return expected.length === found.length && expected.every(fits) ? params : undefined;
+}
+
+/** As in OpenAPI, `/orders/latest` wins over `/orders/{id}`. */
+function match(routes: Route[], request: string): Pick<Call, 'route' | 'params'> {
+  const route = routes.find((one) => one === request) ?? routes.find((one) => paramsOf(one, request));
+  return { route, params: (route && paramsOf(route, request)) ?? {} };
 }
 
 function parseJson(bytes: Buffer, text: string): unknown {
@@ -20,7 +31,12 @@ function parseJson(bytes: Buffer, text: string): unknown {
   }
 }
 
-export function readCall(seq: number, request: IncomingMessage, body: Buffer, pathPrefix: string): Call {
+export function readCall(
+  seq: number,
+  request: IncomingMessage,
+  body: Buffer,
+  { routes, pathPrefix }: { routes: Route[]; pathPrefix: string },
+): Call {
   const { method = '', url = '' } = request;
   const [path = ''] = url.split('?', 1);
   const headers: Record<string, string> = {};
@@ -28,7 +44,7 @@ export function readCall(seq: number, request: IncomingMessage, body: Buffer, pa
   const bodyText = body.toString();
   return {
     seq,
-    route: routeOf(method, path, pathPrefix),
+    ...match(path.startsWith(pathPrefix) ? routes : [], `${method} ${path.slice(pathPrefix.length)}`),
     method,
     path,
     query: { ...(parseQuery(url.slice(path.length + 1)) as Call['query']) },

@@ -2,10 +2,10 @@ import type { Call, Fault, Rule } from './types';
 
 /** The rules that are still live, in the order in which they were added. */
 export class Script {
-  private readonly live = new Set<{ rule: Rule; routes: (string | undefined)[]; left: number }>();
+  private readonly live = new Set<{ rule: Rule; left: number }>();
 
   add(rule: Rule): { remove: () => void } {
-    const entry = { rule, routes: [rule.on].flat(), left: rule.times ?? Infinity };
+    const entry = { rule, left: rule.times ?? Infinity };
     if (entry.left > 0) this.live.add(entry);
     return { remove: () => void this.live.delete(entry) };
   }
@@ -13,7 +13,8 @@ export class Script {
   /** The first rule that matches wins, and has one use fewer. */
   take(call: Call): Fault | undefined {
     for (const entry of this.live) {
-      if (!entry.routes.includes(call.route) || (entry.rule.when && !entry.rule.when(call))) continue;
+      const { on = call.route, when } = entry.rule;
+      if (!call.route || ![on].flat().includes(call.route) || (when && !when(call))) continue;
       if (--entry.left <= 0) this.live.delete(entry);
       return entry.rule;
     }

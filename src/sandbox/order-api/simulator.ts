@@ -4,14 +4,16 @@ import { createServer as createTlsServer } from 'node:https';
 import { Listener } from '../listener';
 import { readBody } from '../read-body';
 import { errorAnswer } from './answers';
-import { contract, violationsOf } from './contract';
+import { type Operation, operationsOf } from './contract';
 import { playOut } from './faults';
 import { Journal } from './journal';
+import type { Manners } from './manners';
 import { nowMs, readCall } from './read-call';
-import { REAL_ANSWER } from './real-answer';
+import { realAnswer } from './real-answer';
 import { Script } from './script';
 import { Store } from './store';
 import type { Answer, Call, NewOrder, NewProduct, Order, Product, Route, Rule } from './types';
+import { violationsOf } from './violations';
 
 export type * from './types';
 
@@ -24,11 +26,18 @@ export interface SimulatorOptions {
   tls?: { key: string | Buffer; cert: string | Buffer };
   /** How many calls the journal keeps; 10,000 by default. */
   maxCalls?: number;
+  manners?: Manners;
+  /** An OpenAPI file to take the routes from, in place of spec/order-api.yaml. */
+  contractFile?: string;
 }
 
 /** An Order API with real state. Its controls are these methods: nothing on its port can reach them. */
 export class OrderApiSimulator extends EventEmitter<{ call: [Call]; settled: [Call] }> {
   readonly apiKey: string;
+  readonly routes: Route[];
+  /** Assign to it to change them, from the next call on. */
+  manners: Manners;
+  private readonly operations: Operation[];
   private readonly seed: number;
   private readonly pathPrefix: string;
   private readonly server: Server;
@@ -42,13 +51,19 @@ export class OrderApiSimulator extends EventEmitter<{ call: [Call]; settled: [Ca
     super();
     this.setMaxListeners(0);
     this.apiKey = options.apiKey;
+    this.manners = { ...options.manners };
+    this.operations = operationsOf(options.contractFile);
+    this.routes = this.operations.map(({ route }) => route);
     this.seed = options.seed ?? 1;
     this.pathPrefix = `/${options.pathPrefix ?? ''}`.replace(/^\/+/, '/').replace(/\/$/, '');
     this.store = new Store(this.seed);
     this.journal = new Journal(options.maxCalls ?? 10_000);
     const onRequest: RequestListener = (request, response) =>
       readBody(request, response, (body) => {
-        this.receive(readCall(++this.lastSeq, request, body, this.pathPrefix), response);
+        this.receive(
+          readCall(++this.lastSeq, request, body, { routes: this.routes, pathPrefix: this.pathPrefix }),
+          response,
+        );
       });
     this.server = options.tls ? createTlsServer(options.tls, onRequest) : createServer(onRequest);
     // An idle connection ends only when asked to, so that no run meets a stale one by chance.
@@ -57,7 +72,6 @@ export class OrderApiSimulator extends EventEmitter<{ call: [Call]; settled: [Ca
   }
 
   static async start(options: SimulatorOptions): Promise<OrderApiSimulator> {
-    contract();
     const simulator = new OrderApiSimulator(options);
     await simulator.listener.open();
     return simulator;
@@ -88,6 +102,8 @@ export class OrderApiSimulator extends EventEmitter<{ call: [Call]; settled: [Ca
   }
 
   script(rule: Rule): { remove: () => void } {
+    const unknown = [rule.on ?? []].flat().find((route) => !this.routes.includes(route));
+    if (unknown) throw new Error(`The contract has no ${unknown}. Its routes are ${this.routes.join(', ')}.`);
     return this.rules.add(rule);
   }
 
@@ -108,8 +124,9 @@ export class OrderApiSimulator extends EventEmitter<{ call: [Call]; settled: [Ca
     this.server.closeIdleConnections();
   }
 
-  /** Back to the seeded catalogue, with no orders, keys, rules or calls. */
+  /** Back to the seeded catalogue and the first manners, with no orders, keys, rules or calls. */
   reset(): void {
+    this.manners = { ...this.options.manners };
     this.rules.clear();
     this.journal.clear();
     this.store = new Store(this.seed);
@@ -120,7 +137,9 @@ export class OrderApiSimulator extends EventEmitter<{ call: [Call]; settled: [Ca
   }
 
   private receive(call: Call, response: ServerResponse): void {
-    const violations = violationsOf(call, this.apiKey);
+    const { store, manners } = this;
+    const operation = this.operations.find(({ route }) => route === call.route);
+    const violations = violationsOf(call, operation, this.apiKey);
     call.violations = violations.map(({ message }) => message);
     const fault = this.rules.take(call);
     if (fault) call.fault = fault.fault;
@@ -132,10 +151,10 @@ export class OrderApiSimulator extends EventEmitter<{ call: [Call]; settled: [Ca
       this.emit('settled', call);
     });
     const work = (): Answer =>
-      call.route && violations.length === 0
-        ? REAL_ANSWER[call.route](call, this.store)
+      operation && violations.length === 0
+        ? realAnswer(operation, call, store, manners)
         : errorAnswer(violations[0]?.status ?? 404, call.violations.join('; '));
-    playOut(fault ?? { fault: 'none' }, { call, response, store: this.store, work });
+    playOut(fault ?? { fault: 'none' }, { call, response, store, manners, work });
     this.emit('call', call);
   }
 }

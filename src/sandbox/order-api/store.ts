@@ -35,7 +35,6 @@ export class Store {
     return product;
   }
 
-  /** Stock is left as it is: the contract has no product with less than 1, and long runs must not run out. */
   addOrder({ id, productid, count, status = 'pending' }: NewOrder & Partial<Order>): Order {
     id ??= this.lastOrderId = freeIdAfter(this.lastOrderId, this.orders);
     const order = { id, productid, count, status };

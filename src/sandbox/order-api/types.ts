@@ -1,11 +1,5 @@
-export const ROUTES = [
-  'GET /products',
-  'POST /products',
-  'GET /orders',
-  'GET /orders/{id}',
-  'POST /orders',
-] as const;
-export type Route = (typeof ROUTES)[number];
+/** An operation of the contract, as it is written there: `GET /orders/{id}`. */
+export type Route = `${string} /${string}`;
 
 export type ProductType = 'book' | 'food' | 'gadget' | 'other';
 
@@ -35,6 +29,8 @@ export interface ScriptedAnswer {
   status: number;
   body?: unknown;
   rawBody?: string | Buffer;
+  /** An HTML page as the body, as a gateway sends. */
+  html?: boolean;
   headers?: Record<string, string>;
 }
 
@@ -52,7 +48,8 @@ export type Fault =
   | { fault: 'none' };
 
 export type Rule = {
-  on: Route | readonly Route[];
+  /** Without it, every route. */
+  on?: Route | readonly Route[];
   when?: (call: Call) => boolean;
   /** How many calls it applies to. Without it, all of them until it is removed. */
   times?: number;
@@ -71,6 +68,8 @@ export interface Call {
   method: string;
   /** As received, prefix included, without the query. */
   path: string;
+  /** The values of the route's `{names}`. */
+  params: Record<string, string>;
   query: Record<string, string | string[]>;
   /** Names are in lower case. */
   headers: Record<string, string>;

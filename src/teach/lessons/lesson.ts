@@ -1,4 +1,4 @@
-import { type Fault, ROUTES } from '../../sandbox/order-api/types';
+import type { Fault } from '../../sandbox/order-api/types';
 import type { Environment } from '../../service/config/environment';
 import type { Answer, Request } from '../stage/http';
 import type { Stage } from '../stage/stage';
@@ -24,7 +24,7 @@ export const OUTCOME_MAPPING = 'order-api/outcome-mapping.ts';
 /** The commonest story: the Order API does one wrong thing to one request. */
 export function whenOrderApi(fault: Fault, request: Request): Lesson['cause'] {
   return (stage) => {
-    stage.orderApi.script({ on: [...ROUTES], ...fault });
+    stage.orderApi.script(fault);
     return stage.send(request);
   };
 }

@@ -1,5 +1,6 @@
 // What the playground's menus offer.
-import { type Fault, ROUTES } from '../../sandbox/order-api/types';
+import { routes } from '../../sandbox/order-api/contract';
+import type { Fault } from '../../sandbox/order-api/types';
 import { answers } from '../lessons/lesson';
 import type { Request } from '../stage/http';
 import { BOOKS, get, post, search, TWO_OF_PRODUCT_1 } from '../stage/requests';
@@ -50,12 +51,12 @@ export const OPERATIONS = {
 } satisfies Record<string, Operation>;
 
 function doing(fault: Fault, times?: number): Behaviour['arrange'] {
-  return ({ orderApi }) => void orderApi.script({ on: [...ROUTES], times, ...fault });
+  return ({ orderApi }) => void orderApi.script({ times, ...fault });
 }
 
 /** A success whose body is a proxy's page. */
 function garbage({ orderApi }: Stage): void {
-  for (const on of ROUTES) {
+  for (const on of routes()) {
     const status = on.startsWith('POST') ? 201 : 200;
     orderApi.script({ on, times: 1, fault: 'store-then-answer', status, rawBody: '<h1>It works!</h1>' });
   }

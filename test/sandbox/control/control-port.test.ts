@@ -49,6 +49,14 @@ it('takes the Order API away until a reset', async () => {
   await listOrders().expect(200);
 });
 
+it('replaces the manners, and refuses one that it does not know', async () => {
+  const put = (manners: object) => request(control.url).put('/order-api/manners').send(manners);
+  await put({ ignoresKeys: true, gatewayTimeoutMs: 50 }).expect(204);
+  await put({ ignoreKeys: true }).expect(400, /ignoresKeys.*found ..ignoreKeys/);
+  await put({ sellsOut: 'yes' }).expect(400, /sellsOut must be boolean/);
+  await request(control.url).get('/order-api/manners').expect({ ignoresKeys: true, gatewayTimeoutMs: 50 });
+});
+
 const on = 'GET /orders';
 it.each<[object | string, string]>([
   ['{"on":', 'must be JSON'],
