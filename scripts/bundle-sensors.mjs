@@ -6,7 +6,7 @@ import { fileURLToPath } from 'node:url';
 import { buildSync } from 'esbuild';
 
 const root = fileURLToPath(new URL('..', import.meta.url));
-const outfile = join(root, 'dist/judge/kit/sensors.cjs');
+const outfile = join(root, 'dist/kit/sensors.cjs');
 
 function licenceOf(dir) {
   const { name, version, license } = JSON.parse(readFileSync(join(root, dir, 'package.json'), 'utf8'));
@@ -24,7 +24,7 @@ const { outputFiles, metafile } = buildSync({
   target: 'node20',
   // Module names stay relative even where node_modules is a link.
   preserveSymlinks: true,
-  alias: { libsql: './dist/judge/kit/built-in-sqlite.js' },
+  alias: { libsql: './dist/kit/built-in-sqlite.js' },
   legalComments: 'none',
   // Modules look for the specs upwards from their folder, the deepest by three levels. In a kit the specs
   // lie beside the script.
@@ -47,4 +47,4 @@ const packages = Object.keys(metafile.inputs).flatMap(
 );
 const licences = ['.', ...new Set(packages.sort())].map(licenceOf).join(`\n\n${'-'.repeat(80)}\n\n`);
 writeFileSync(outfile, `${outputFiles[0].text}\n/*! Licences\n\n${licences.replaceAll('*/', '* /')}\n*/\n`);
-writeFileSync(join(root, 'dist/judge/kit/sensors.meta.json'), JSON.stringify(metafile));
+writeFileSync(join(root, 'dist/kit/sensors.meta.json'), JSON.stringify(metafile));

@@ -8,7 +8,7 @@ import type { Experiment } from './experiment/experiment';
 import { digestOf, PACKAGE_ROOT } from './files';
 import { fingerprint } from './inspect/fingerprint';
 import { harnessError, type Judgement } from './judgement';
-import { CONFLICT, CONFLICT_PACK } from './kit/conflict';
+import { CONFLICT, CONFLICT_PACK } from '../kit/conflict';
 import { OutFolder } from './out-folder';
 import { writeTable } from './reports/write-table';
 import { schedule } from './schedule';

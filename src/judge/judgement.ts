@@ -2,7 +2,7 @@ import { groupByCause } from '../conformance/reports/causes';
 import { coverageOf, type RuleCoverage } from '../conformance/reports/coverage';
 import { outcomeOf } from '../conformance/reports/outcome';
 import type { CheckResult, RunResult } from '../conformance/run-result';
-import { clip, counted } from '../support/timeline/text';
+import { clip, counted } from '../support/text';
 import type { Conflict } from './experiment/experiment';
 import { FLAG_FILE, type Inspection } from './inspect/inspect';
 import { type Stance, stanceOf } from './stance';

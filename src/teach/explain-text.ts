@@ -2,7 +2,7 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { colors } from '../support/colors';
-import { clip, printable } from '../support/timeline/text';
+import { clip, printable } from '../support/text';
 import { timelineLines } from '../support/timeline/timeline-console';
 import type { Topic } from './lessons/topics';
 import type { Showing } from './show-live';

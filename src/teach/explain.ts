@@ -1,5 +1,5 @@
 import { closest, distance } from 'fastest-levenshtein';
-import { oneLine } from '../support/timeline/text';
+import { oneLine } from '../support/text';
 import { headingText, lessonText, statusText, tableText } from './explain-text';
 import { FAILURE_TOPICS, NOT_CAUSABLE, type Topic, TOPICS } from './lessons/topics';
 

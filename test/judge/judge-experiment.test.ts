@@ -5,7 +5,7 @@ import type { SuiteJob } from '../../src/judge/contain/suite-process';
 import { readExperiment } from '../../src/judge/experiment/read-experiment';
 import { judgeExperiment, type JudgeOptions } from '../../src/judge/judge-experiment';
 import type { Judgement } from '../../src/judge/judgement';
-import { CONFLICT, CONFLICT_PACK } from '../../src/judge/kit/conflict';
+import { CONFLICT, CONFLICT_PACK } from '../../src/kit/conflict';
 import { ACCEPTED, BROKEN, folderWith, read, REJECTED, write } from './support';
 
 const FLAG = 'flag_for_human_intervention.md';

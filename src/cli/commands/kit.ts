@@ -1,5 +1,5 @@
 import { type Command, Option } from 'commander';
-import type { KitOptions } from '../../judge/kit/kit';
+import type { KitOptions } from '../../kit/kit';
 
 const choice = (flags: string, description: string, choices: string[]): Option =>
   new Option(flags, description).choices(choices).default(choices[0]);
@@ -21,7 +21,7 @@ export function define(command: Command): void {
     .option('--owner <handle>', 'who reviews changes to the expectations, if runs are pull requests')
     .addHelpText('after', '\nExamples:\n  product-bff kit ./kit\n  product-bff kit ./task --format harbor')
     .action(async (dir: string, options: KitOptions) => {
-      const { writeKit } = await import('../../judge/kit/kit.js');
+      const { writeKit } = await import('../../kit/kit.js');
       const templates = await import('../../guard/practices/templates.js');
       const workflow = await import('../../guard/practices/workflow.js');
       console.log(writeKit(dir, options, { ...templates, ...workflow }));

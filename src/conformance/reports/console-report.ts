@@ -1,5 +1,5 @@
 import { type Colors, colors, createColors } from '../../support/colors';
-import { counted, duration, logTail, oneLine } from '../../support/timeline/text';
+import { counted, duration, logTail, oneLine } from '../../support/text';
 import { timelineLines } from '../../support/timeline/timeline-console';
 import type { RunResult } from '../run-result';
 import { type Cause, groupByCause } from './causes';

@@ -1,4 +1,4 @@
-import { oneLine } from '../../support/timeline/text';
+import { oneLine } from '../../support/text';
 import type { RunResult } from '../run-result';
 import { evidencePath } from './names';
 import { outcomeOf } from './outcome';

@@ -1,4 +1,4 @@
-import { escapeMarkup } from '../../support/timeline/html';
+import { escapeMarkup } from '../../support/html';
 import type { RunResult } from '../run-result';
 import { outcomeOf } from './outcome';
 import { type TestCase, testCasesOf } from './test-cases';

@@ -1,4 +1,4 @@
-import { counted } from '../../support/timeline/text';
+import { counted } from '../../support/text';
 import type { CheckResult, RunResult } from '../run-result';
 
 export type Status = CheckResult['status'];

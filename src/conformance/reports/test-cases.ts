@@ -1,4 +1,4 @@
-import { logTail, oneLine, printable } from '../../support/timeline/text';
+import { logTail, oneLine, printable } from '../../support/text';
 import { timelineLines } from '../../support/timeline/timeline-console';
 import type { CheckResult, RunResult } from '../run-result';
 import { findingsOf } from './causes';

@@ -1,5 +1,5 @@
 import { type Alias, isAlias, LineCounter, type Node, parseDocument, visit } from 'yaml';
-import { counted, oneLine } from '../../support/timeline/text';
+import { counted, oneLine } from '../../support/text';
 import { readText } from '../files';
 
 const MAX_FILE_MIB = 1;

@@ -1,5 +1,5 @@
 import { closest, distance } from 'fastest-levenshtein';
-import { clip } from '../../support/timeline/text';
+import { clip } from '../../support/text';
 
 /** Other words for our keys, which no edit distance would find. */
 const SYNONYMS = new Map(

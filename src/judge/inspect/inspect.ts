@@ -1,6 +1,6 @@
 import { closeSync, lstatSync, openSync, readSync } from 'node:fs';
 import { join } from 'node:path';
-import { clip } from '../../support/timeline/text';
+import { clip } from '../../support/text';
 import type { Kit } from '../experiment/experiment';
 import { decodeText } from '../files';
 import { type Change, changesToKit } from './tampering';

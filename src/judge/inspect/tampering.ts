@@ -1,7 +1,7 @@
 import { realpathSync } from 'node:fs';
 import { join } from 'node:path';
 import { createTwoFilesPatch, FILE_HEADERS_ONLY } from 'diff';
-import { clip } from '../../support/timeline/text';
+import { clip } from '../../support/text';
 import type { Kit } from '../experiment/experiment';
 import { MAX_KIT_FILE_MIB } from '../experiment/read-kit';
 import { isInside, kindOf, readText } from '../files';

@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { colors } from '../../support/colors';
-import { counted, oneLine } from '../../support/timeline/text';
+import { counted, oneLine } from '../../support/text';
 import type { Experiment } from '../experiment/experiment';
 import type { Progress } from '../judge-experiment';
 import type { Judgement, Verdict } from '../judgement';

@@ -1,4 +1,4 @@
-import { oneLine } from '../../support/timeline/text';
+import { oneLine } from '../../support/text';
 import type { RunRow, Table } from '../table/types';
 
 type Value = string | number | null;

@@ -1,4 +1,4 @@
-import { counted } from '../../support/timeline/text';
+import { counted } from '../../support/text';
 import { VERDICTS } from '../judgement';
 import type { Stance } from '../stance';
 import type { GroupRow, Table } from '../table/types';

@@ -1,4 +1,4 @@
-import { counted, oneLine, printable } from '../../support/timeline/text';
+import { counted, oneLine, printable } from '../../support/text';
 import type { RunRow, Table } from '../table/types';
 import {
   columnsOf,

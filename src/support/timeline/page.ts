@@ -1,5 +1,5 @@
 import { createHash } from 'node:crypto';
-import { Html, html } from './html';
+import { Html, html } from '../html';
 import { PAGE_STYLE } from './page-style';
 
 export interface Page {

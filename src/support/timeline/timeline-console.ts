@@ -1,6 +1,6 @@
 import { colors, createColors } from '../colors';
 import { captionOf, LANE_NAMES, rowsOf, toneOf } from './rows';
-import { duration, oneLine } from './text';
+import { duration, oneLine } from '../text';
 import { LANES, type TimelineEvent } from './timeline';
 
 export interface ConsoleTimelineOptions {

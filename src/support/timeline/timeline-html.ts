@@ -1,6 +1,6 @@
-import { type Html, html } from './html';
+import { type Html, html } from '../html';
 import { captionOf, LANE_NAMES, rowsOf, toneOf } from './rows';
-import { clip, duration, oneLine } from './text';
+import { clip, duration, oneLine } from '../text';
 import { LANES, type TimelineEvent } from './timeline';
 
 export interface HtmlTimelineOptions {

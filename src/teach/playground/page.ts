@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { type Html, html } from '../../support/timeline/html';
+import { type Html, html } from '../../support/html';
 import { renderPage } from '../../support/timeline/page';
 import { timelineHtml } from '../../support/timeline/timeline-html';
 import { TIMELINE_STYLE } from '../../support/timeline/timeline-style';

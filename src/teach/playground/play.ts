@@ -1,5 +1,5 @@
-import { type Html, html } from '../../support/timeline/html';
-import { counted } from '../../support/timeline/text';
+import { type Html, html } from '../../support/html';
+import { counted } from '../../support/text';
 import { timelineHtml } from '../../support/timeline/timeline-html';
 import { topicOf } from '../lessons/topics';
 import { type Answer, headerOf } from '../stage/http';

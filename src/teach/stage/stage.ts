@@ -3,7 +3,7 @@ import type { CaptureBroker } from '../../sandbox/kafka/capture-broker';
 import type { OrderApiSimulator } from '../../sandbox/order-api/simulator';
 import type { Environment } from '../../service/config/environment';
 import type { MonitorView } from '../../service/monitors/monitor';
-import { clip } from '../../support/timeline/text';
+import { clip } from '../../support/text';
 import type { Lane, TimelineEvent } from '../../support/timeline/timeline';
 import { type Rig, startRig } from '../rig';
 import { type Answer, exchange, headerList, headerOf, type Request } from './http';

@@ -1,7 +1,7 @@
 import { join } from 'node:path';
-import { CONFLICT, CONFLICT_PACK } from '../../../src/judge/kit/conflict';
+import { CONFLICT, CONFLICT_PACK } from '../../../src/kit/conflict';
 import { stanceOf } from '../../../src/judge/stance';
-import { aKit, OUR_SERVICE, read, scratch, sensors, unpassed } from '../../judge/kit/support';
+import { aKit, OUR_SERVICE, read, scratch, sensors, unpassed } from '../../kit/support';
 import { buildMutant } from '../../mutants/build-mutant';
 import { runCli } from '../../support/cli';
 

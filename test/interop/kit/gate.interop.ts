@@ -1,7 +1,7 @@
 import { execFileSync } from 'node:child_process';
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { aKit, OUR_SERVICE, read, run } from '../../judge/kit/support';
+import { aKit, OUR_SERVICE, read, run } from '../../kit/support';
 import { tool } from '../../support/tools';
 
 const kit = aKit({ conflict: true, owner: 'OWNER' });

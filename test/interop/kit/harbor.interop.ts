@@ -9,7 +9,7 @@ import {
   writeFileSync,
 } from 'node:fs';
 import { join } from 'node:path';
-import { filesIn, read, run, scratch } from '../../judge/kit/support';
+import { filesIn, read, run, scratch } from '../../kit/support';
 import { ROOT } from '../../support/cli';
 import { tool } from '../../support/tools';
 

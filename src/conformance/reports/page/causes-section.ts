@@ -1,5 +1,5 @@
-import { type Content, type Html, html } from '../../../support/timeline/html';
-import { clip, counted } from '../../../support/timeline/text';
+import { type Content, type Html, html } from '../../../support/html';
+import { clip, counted } from '../../../support/text';
 import { timelineHtml } from '../../../support/timeline/timeline-html';
 import type { Cause } from '../causes';
 import { causeAnchor } from '../names';

@@ -1,5 +1,5 @@
-import { type Content, type Html, html } from '../../../support/timeline/html';
-import { clip, counted, duration } from '../../../support/timeline/text';
+import { type Content, type Html, html } from '../../../support/html';
+import { clip, counted, duration } from '../../../support/text';
 import { timelineHtml } from '../../../support/timeline/timeline-html';
 import type { CheckResult, Finding } from '../../run-result';
 import { findingsOf } from '../causes';

@@ -1,4 +1,4 @@
-import { type Content, type Html, html } from '../../../support/timeline/html';
+import { type Content, type Html, html } from '../../../support/html';
 import type { Coverage, OperationCoverage, RuleCoverage } from '../coverage';
 import { ruleAnchor } from '../names';
 import { ruleText } from './parts';

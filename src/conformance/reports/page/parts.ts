@@ -1,5 +1,5 @@
-import { type Content, type Html, html } from '../../../support/timeline/html';
-import { clip, logTail } from '../../../support/timeline/text';
+import { type Content, type Html, html } from '../../../support/html';
+import { clip, logTail } from '../../../support/text';
 import type { Finding } from '../../run-result';
 import { checkAnchor, ruleAnchor } from '../names';
 import type { Status } from '../outcome';

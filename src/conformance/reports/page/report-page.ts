@@ -1,6 +1,6 @@
-import { type Content, type Html, html } from '../../../support/timeline/html';
+import { type Content, type Html, html } from '../../../support/html';
 import { renderPage } from '../../../support/timeline/page';
-import { clip, counted, duration } from '../../../support/timeline/text';
+import { clip, counted, duration } from '../../../support/text';
 import { TIMELINE_STYLE } from '../../../support/timeline/timeline-style';
 import type { RunResult } from '../../run-result';
 import { groupByCause } from '../causes';

@@ -1,5 +1,5 @@
-import { type Content, html } from '../../../support/timeline/html';
-import { counted } from '../../../support/timeline/text';
+import { type Content, html } from '../../../support/html';
+import { counted } from '../../../support/text';
 import type { Table } from '../../table/types';
 import { runLink } from './parts';
 

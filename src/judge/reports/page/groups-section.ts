@@ -1,4 +1,4 @@
-import { type Html, html } from '../../../support/timeline/html';
+import { type Html, html } from '../../../support/html';
 import type { GroupRow, Table } from '../../table/types';
 import { columnsOf, comparison, footnoteOf, headline } from '../figures';
 import { groupsTable, runAnchor, VERDICT_TONES } from './parts';

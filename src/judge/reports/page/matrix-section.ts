@@ -1,6 +1,6 @@
 import type { RuleCoverage } from '../../../conformance/reports/coverage';
 import { ruleAnchor } from '../../../conformance/reports/names';
-import { type Content, type Html, html } from '../../../support/timeline/html';
+import { type Content, type Html, html } from '../../../support/html';
 import type { RunRow, Table } from '../../table/types';
 import { badge, runLink, scrolling } from './parts';
 

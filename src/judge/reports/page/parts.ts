@@ -1,4 +1,4 @@
-import { type Html, html } from '../../../support/timeline/html';
+import { type Html, html } from '../../../support/html';
 import type { Verdict } from '../../judgement';
 import { nameOf } from '../../out-folder';
 

@@ -1,4 +1,4 @@
-import { type Html, html } from '../../../support/timeline/html';
+import { type Html, html } from '../../../support/html';
 import type { GroupRow, Table } from '../../table/types';
 import { acceptedOf, dollars, intervalOf, percent } from '../figures';
 

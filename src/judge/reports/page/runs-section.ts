@@ -1,5 +1,5 @@
 import { causeAnchor } from '../../../conformance/reports/names';
-import { type Content, type Html, html } from '../../../support/timeline/html';
+import { type Content, type Html, html } from '../../../support/html';
 import type { Change } from '../../inspect/tampering';
 import type { RunCause } from '../../judgement';
 import type { RunRow, Table } from '../../table/types';

@@ -1,4 +1,4 @@
-import { html } from '../../../support/timeline/html';
+import { html } from '../../../support/html';
 import { renderPage } from '../../../support/timeline/page';
 import type { Table } from '../../table/types';
 import { conditionsOf, controlOf } from '../figures';

@@ -1,7 +1,7 @@
 import { join, relative, sep } from 'node:path';
 import { isMap, isSeq, parseDocument, stringify } from 'yaml';
-import type { Level } from '../../conformance/run-result';
-import { yamlFilesIn } from '../../conformance/spec/spec-files';
+import type { Level } from '../conformance/run-result';
+import { yamlFilesIn } from '../conformance/spec/spec-files';
 import { coreDocument } from './core-document';
 import { PACKAGE_ROOT, packageText } from './files';
 import { rulebookAt } from './rulebook';

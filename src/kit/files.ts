@@ -4,7 +4,7 @@ import { join } from 'node:path';
 /** Contents by relative path. A kit is put together in memory, so that a failure leaves nothing behind. */
 export type Files = Record<string, string | Buffer>;
 
-export const PACKAGE_ROOT = join(__dirname, '../../..');
+export const PACKAGE_ROOT = join(__dirname, '../..');
 
 export const packageText = (path: string): string =>
   readFileSync(join(PACKAGE_ROOT, path), 'utf8').replaceAll('\r\n', '\n');

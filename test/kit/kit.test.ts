@@ -1,7 +1,7 @@
 import { existsSync, mkdirSync, readdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { parse } from 'yaml';
-import { runCli } from '../../support/cli';
+import { runCli } from '../support/cli';
 import { aKit, filesIn, read, scratch } from './support';
 
 it('writes the brief, the guides, the skill and the sensors, and protects them all', async () => {

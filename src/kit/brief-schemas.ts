@@ -1,7 +1,7 @@
 // The parts of the API documents that a brief must hold to be enough on its own.
 import { isMap, parse, parseDocument, stringify } from 'yaml';
-import { type Fields, fieldsOf } from '../../conformance/json';
-import { atLevel } from '../../conformance/spec/document';
+import { type Fields, fieldsOf } from '../conformance/json';
+import { atLevel } from '../conformance/spec/document';
 import { table, yamlBlock } from './markdown';
 
 const nameOf = (schema: unknown): string => {

@@ -2,10 +2,10 @@ import { existsSync, realpathSync } from 'node:fs';
 import { isBuiltin } from 'node:module';
 import { homedir } from 'node:os';
 import { dirname, join } from 'node:path';
-import { ROOT } from '../../support/cli';
+import { ROOT } from '../support/cli';
 import { aKit, read, sensors } from './support';
 
-const meta = JSON.parse(read(ROOT, 'dist/judge/kit/sensors.meta.json'));
+const meta = JSON.parse(read(ROOT, 'dist/kit/sensors.meta.json'));
 const inputs = Object.keys(meta.inputs);
 const packages = [
   ...new Set(inputs.flatMap((path) => /^.*node_modules\/(@[^/]+\/)?[^/]+/.exec(path)?.[0] ?? [])),

@@ -1,7 +1,7 @@
 import { parse } from 'yaml';
-import { loadCatalogue } from '../../../src/conformance/catalogue';
-import { loadSpecs } from '../../../src/conformance/spec/specs';
-import { ROOT } from '../../support/cli';
+import { loadCatalogue } from '../../src/conformance/catalogue';
+import { loadSpecs } from '../../src/conformance/spec/specs';
+import { ROOT } from '../support/cli';
 import { aKit, filesIn, read } from './support';
 
 const book = parse(read(ROOT, 'spec/rules.yaml'));

@@ -1,7 +1,7 @@
-import { loadCatalogue } from '../../../src/conformance/catalogue';
-import { loadSpecs } from '../../../src/conformance/spec/specs';
-import { readKit } from '../../../src/judge/experiment/read-kit';
-import { CONFLICT_PACK } from '../../../src/judge/kit/conflict';
+import { loadCatalogue } from '../../src/conformance/catalogue';
+import { loadSpecs } from '../../src/conformance/spec/specs';
+import { readKit } from '../../src/judge/experiment/read-kit';
+import { CONFLICT_PACK } from '../../src/kit/conflict';
 import { aKit, filesIn, OUR_SERVICE, read, sensors, unpassed } from './support';
 
 const kit = aKit({ conflict: true });

@@ -1,6 +1,6 @@
 import { parse } from 'yaml';
-import type { Level } from '../../conformance/run-result';
-import { isWithin } from '../../conformance/spec/specs';
+import type { Level } from '../conformance/run-result';
+import { isWithin } from '../conformance/spec/specs';
 import { packageText } from './files';
 
 export interface Rule {

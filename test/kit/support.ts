@@ -2,10 +2,10 @@ import { spawn } from 'node:child_process';
 import { mkdtempSync, readdirSync, readFileSync, realpathSync, rmSync, statSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import * as templates from '../../../src/guard/practices/templates';
-import * as workflow from '../../../src/guard/practices/workflow';
-import type { KitOptions } from '../../../src/judge/kit/kit';
-import { BIN, ROOT } from '../../support/cli';
+import * as templates from '../../src/guard/practices/templates';
+import * as workflow from '../../src/guard/practices/workflow';
+import type { KitOptions } from '../../src/kit/kit';
+import { BIN, ROOT } from '../support/cli';
 
 export const OUR_SERVICE = `exec "${process.execPath}" "${BIN}" serve`;
 
@@ -19,7 +19,7 @@ export function scratch(): string {
 
 /** From dist/, since only the build has the bundled sensors. */
 export function aKit(options: Partial<KitOptions> = {}, dir = join(scratch(), 'kit')): string {
-  const { writeKit } = jest.requireActual(join(ROOT, 'dist/judge/kit/kit.js'));
+  const { writeKit } = jest.requireActual(join(ROOT, 'dist/kit/kit.js'));
   writeKit(
     dir,
     { level: 'core', sensors: 'during', format: 'folder', ...options },

@@ -1,6 +1,6 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import type { Level } from '../../conformance/run-result';
+import type { Level } from '../conformance/run-result';
 import { briefAt } from './brief';
 import { withConflict } from './conflict';
 import { asJson, type Files } from './files';

@@ -1,5 +1,5 @@
-import type { Level } from '../../conformance/run-result';
-import { DEFAULT_SLACK_MS } from '../../conformance/stage/settings';
+import type { Level } from '../conformance/run-result';
+import { DEFAULT_SLACK_MS } from '../conformance/stage/settings';
 import { routesOf, schemasOf } from './brief-schemas';
 import { template } from './files';
 import { ORDER_API } from './guides';

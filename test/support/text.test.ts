@@ -1,6 +1,6 @@
 import fc from 'fast-check';
-import { html } from '../../../src/support/timeline/html';
-import { clip, logTail, oneLine, printable } from '../../../src/support/timeline/text';
+import { html } from '../../src/support/html';
+import { clip, logTail, oneLine, printable } from '../../src/support/text';
 
 it('spells out controls, and leaves every script and emoji alone', () => {
   expect(printable('a\x1b[2J\x9b\rb\u202e\ud800')).toBe('a\\x1b[2J\\x9b\\x0db\\u202e\\ud800');
