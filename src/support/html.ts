@@ -1,4 +1,4 @@
-import { printable } from './text';
+import { escapeMarkup } from './escape';
 
 /** Markup that is safe to put in a page. Make it with `html`; construct it only from our own constants. */
 export class Html {
@@ -11,19 +11,6 @@ export class Html {
 
 /** `false`, `null` and `undefined` draw nothing, so that `condition && html` reads well. */
 export type Content = Html | string | number | false | null | undefined | readonly Content[];
-
-const ENTITIES: Record<string, string> = {
-  '&': '&amp;',
-  '<': '&lt;',
-  '>': '&gt;',
-  '"': '&quot;',
-  "'": '&#39;',
-};
-
-/** Safe in an element's text and in a quoted attribute, in HTML and in XML. */
-export function escapeMarkup(text: string): string {
-  return printable(text).replace(/[&<>"']/g, (character) => ENTITIES[character] ?? character);
-}
 
 function draw(content: Content): string {
   if (content instanceof Html) return content.markup;

@@ -1,4 +1,4 @@
-import { escapeMarkup } from '../../support/html';
+import { escapeMarkup } from '../../support/escape';
 import type { RunResult } from '../run-result';
 import { outcomeOf } from './outcome';
 import { type TestCase, testCasesOf } from './test-cases';
