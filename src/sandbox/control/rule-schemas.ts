@@ -31,6 +31,7 @@ const ANSWER: Fields = {
     body: {},
     rawBody: { type: 'string' },
     html: { type: 'boolean' },
+    ...lasting('delayMs').properties,
     headers: {
       type: 'object',
       // Node refuses to send `Trailer` with a body of known length.

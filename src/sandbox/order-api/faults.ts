@@ -46,7 +46,9 @@ export function playOut(fault: Fault, exchange: Exchange): void {
     case 'answer':
     case 'store-then-answer': {
       const status = manners.answers400ForCrash && fault.status === 500 ? 400 : fault.status;
-      send(response, call, scriptedAnswer({ ...fault, status }));
+      const answer = scriptedAnswer({ ...fault, status });
+      if (fault.delayMs) delay({ ...exchange, work: () => answer }, fault.delayMs);
+      else send(response, call, answer);
       break;
     }
     case 'hang':

@@ -31,6 +31,8 @@ export interface ScriptedAnswer {
   rawBody?: string | Buffer;
   /** An HTML page as the body, as a gateway sends. */
   html?: boolean;
+  /** How late it is sent. */
+  delayMs?: number;
   headers?: Record<string, string>;
 }
 

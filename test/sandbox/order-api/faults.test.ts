@@ -70,7 +70,7 @@ it('drop-mid-body sends the head and breaks off the body', async () => {
 });
 
 it('delay answers 409 for the same key until the work is over', async () => {
-  sim.api.script({ on: 'POST /orders', times: 1, fault: 'delay', delayMs: 2000 });
+  sim.api.script({ on: 'POST /orders', times: 1, fault: 'delay', delayMs: 1000 });
   const key = newKey();
   const { storedId } = await postAndGiveUp(key);
 
@@ -89,6 +89,15 @@ it.each([
 
   expect(await (await get('/products')).json()).toEqual(sim.api.products());
   expect(performance.now() - startMs).toBeGreaterThan(190);
+});
+
+it('sends a scripted answer late', async () => {
+  sim.api.script({ fault: 'answer', status: 422, delayMs: 100 });
+  const startMs = performance.now();
+
+  expect((await post('/orders', ORDER)).status).toBe(422);
+  expect(performance.now() - startMs).toBeGreaterThan(90);
+  expect(sim.api.orders()).toEqual([]);
 });
 
 it('plays rules in order, each on its routes, for its calls and its number of times', async () => {
