@@ -1,4 +1,4 @@
-// Writes what is generated from the source: .env.example, and the marked tables in docs/.
+// Writes what is generated from the source: .env.example, the client's types, and the marked tables in docs/.
 // With --check it writes nothing, and fails if a file is out of date.
 const { existsSync, readFileSync, writeFileSync } = require('node:fs');
 const { join } = require('node:path');
@@ -6,6 +6,7 @@ const { parse } = require('yaml');
 const { SETTINGS } = require('../dist/service/config/settings');
 const { FAILURES } = require('../dist/service/errors/failures');
 const { NOT_CAUSABLE } = require('../dist/teach/lessons/topics');
+const { clientTypes } = require('./client-types');
 
 const ROOT = join(__dirname, '..');
 const read = (file) => (existsSync(join(ROOT, file)) ? readFileSync(join(ROOT, file), 'utf8') : '');
@@ -71,10 +72,13 @@ const FILES = {
   ),
 };
 
-for (const [file, content] of Object.entries(FILES)) {
-  if (content === read(file)) continue;
+function update(file, content) {
+  if (content === read(file)) return;
   if (process.argv.includes('--check')) {
     console.error(`${file} is out of date: run \`npm run docs\`.`);
     process.exitCode = 1;
   } else writeFileSync(join(ROOT, file), content);
 }
+
+for (const [file, content] of Object.entries(FILES)) update(file, content);
+clientTypes(parse(read('openapi.yaml'))).then((types) => update('src/client/schemas.ts', types));
