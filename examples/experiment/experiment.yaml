@@ -1,14 +1,14 @@
 # npm run example:judge builds the ten folders under runs/ and judges them.
 title: "Example: ten runs made from mutants"
 note: >-
-  No agent wrote these runs. They are copies of our own service, seven of them with one planted defect,
+  No agent wrote these runs. They are copies of our plain service, seven of them with one planted defect,
   made to mirror a published experiment. Each is given that experiment's mean cost.
 
 defaults:
-  cmd: node bin/product-bff.js serve
+  cmd: node server.js
   usage: { costUsd: 0.086 }
 
 runs:
   - id: "{name}"
-    group: mutants of our service
+    group: mutants of our plain service
     dir: runs/*

@@ -1,12 +1,13 @@
 import { spawnSync } from 'node:child_process';
 import { join } from 'node:path';
 import { MUTANTS } from '../mutants/levels';
-import { runPatched } from '../mutants/run-patched';
+import { declare } from '../mutants/patch';
+import { runService } from '../mutants/run-service';
 import VARIANTS from '../mutants/variants';
 import { whyNotCaught } from '../mutants/verdict';
 
-it.each(VARIANTS)('the right variant $id passes the whole core level', async ({ patches }) => {
-  const { verdict, reason, crash, checks, seed } = await runPatched(patches, { level: 'core' });
+it.each(VARIANTS)('the right variant $id passes the whole core level', async (variant) => {
+  const { verdict, reason, crash, checks, seed } = await runService(variant, { level: 'core' });
 
   const failures = checks.flatMap(({ id, findings }) =>
     findings.map((finding) => ({ id, seed, ...finding })),
@@ -17,23 +18,18 @@ it.each(VARIANTS)('the right variant $id passes the whole core level', async ({ 
 
 describe('a mutant that fails its checks', () => {
   const mutant = MUTANTS.find(({ id }) => id === 'unknown-monitor-400');
-  const withCode = (find, code) => [
-    ...mutant.patches,
-    { file: 'start-service.ts', find, replace: `${code}\n${find}` },
-  ];
-  const judge = async (patches) => whyNotCaught(mutant, await runPatched(patches, { only: mutant.checks }));
+  const withCode = (code) => [...mutant.patches, declare('server.js', 'createServer(handle)', code)];
+  const judge = async (patches) =>
+    whyNotCaught(mutant, await runService({ patches }, { only: mutant.checks }));
 
   it('is no catch if it does not start', async () => {
-    expect(await judge(withCode('const logger =', 'process.exit(3);'))).toEqual([
+    expect(await judge(withCode('process.exit(3);'))).toEqual([
       expect.stringMatching(/did not start.* code 3/),
     ]);
   });
 
   it('is no catch if it crashes, even after its last answer', async () => {
-    const patches = withCode(
-      'const logger =',
-      "process.prependListener('SIGTERM', () => { throw new Error('late'); });",
-    );
+    const patches = withCode("process.prependListener('SIGTERM', () => { throw new Error('late'); });");
     expect(await judge(patches)).toEqual(['it crashed: Error: late']);
   });
 });

@@ -1,15 +1,18 @@
 import { plan } from '../../src/conformance/run-conformance';
-import { patchedSources } from './build-mutant';
+import { patchedSources } from './plain-service';
 import { LEVELS, MUTANTS } from './levels';
 
 const { specs, checks } = plan({ level: 'production' });
 const levelOfCheck = new Map(checks.map(({ id, level }) => [id, level]));
 
-describe.each(MUTANTS)('the mutant $id', (mutant) => {
-  it('changes the service', () => {
-    expect(patchedSources(mutant.patches).size).toBeGreaterThan(0);
-  });
+it.each(MUTANTS.filter(({ level }) => level === 'core'))(
+  'the mutant $id changes the plain service',
+  ({ patches }) => {
+    expect(patchedSources(patches)).not.toEqual(patchedSources([]));
+  },
+);
 
+describe.each(MUTANTS)('the mutant $id', (mutant) => {
   it('names a rule and checks of its level', () => {
     const levels = LEVELS.slice(0, LEVELS.indexOf(mutant.level) + 1);
     expect(levels).toContain(specs.rules.find(({ id }) => id === mutant.rule)?.level);

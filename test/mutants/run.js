@@ -6,7 +6,7 @@ const { freshSeed } = require('../../dist/conformance/random');
 const { inParallel } = require('../../dist/conformance/stage/semaphore');
 const { colors } = require('../../dist/support/colors');
 const { LEVELS, MUTANTS } = require('./levels');
-const { runPatched } = require('./run-patched');
+const { runService } = require('./run-service');
 const { whyNotCaught } = require('./verdict');
 
 function wholeNumber(least) {
@@ -60,7 +60,7 @@ async function main(ids, { level, jobs, seed = freshSeed(), slack: slackMs, verb
   await inParallel(mutants, jobs, async (mutant) => {
     if (signal.aborted) return;
     const options = { level: mutant.level, only: mutant.checks, seed, slackMs, signal };
-    const result = await runPatched(mutant.patches, options).catch((error) => ({
+    const result = await runService(mutant, options).catch((error) => ({
       verdict: 'harness-error',
       reason: error.message,
       checks: [],

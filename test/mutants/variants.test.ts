@@ -1,11 +1,11 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { parse } from 'yaml';
-import { patchedSources } from './build-mutant';
+import { patchedSources } from './plain-service';
 import VARIANTS from './variants';
 
 it.each(VARIANTS)('the patches of the variant $id fit the service', ({ patches }) => {
-  expect(patchedSources(patches).size).toBeGreaterThan(0);
+  expect(patchedSources(patches)).not.toEqual(patchedSources([]));
 });
 
 it('has a variant for each freedom under "Left free", and claims no other', () => {

@@ -1,7 +1,6 @@
-const { HEALTH, KAFKA, PRODUCER, PUBLISHER, SEARCH, SERIALIZER } = require('../files');
 const { before, patch } = require('../patch');
 
-const record = (fields) => patch(SERIALIZER, 'value: JSON.stringify(event)', fields);
+const record = (fields) => patch('events.js', 'value: JSON.stringify({ id, name, inventory })', fields);
 
 module.exports = [
   {
@@ -9,10 +8,10 @@ module.exports = [
     mistake: 'A search publishes each of its products, not only the first.',
     rule: 'EVENT-1',
     patches: [
-      before(
-        SEARCH,
-        'return page;',
-        'for (const { id, name, inventory } of page.slice(1)) await this.publisher.publish({ id, name, inventory });',
+      patch(
+        'search.js',
+        'if (page.length > 0) await publish(page[0]);',
+        'for (const product of page) await publish(product);',
       ),
     ],
     checks: ['events/record-is-the-first-product'],
@@ -22,8 +21,8 @@ module.exports = [
     mistake: 'The record is published before the products are held to the filters.',
     rule: 'EVENT-1',
     patches: [
-      patch(SEARCH, 'for (const product of received) demandMatch(product, filter);', ''),
-      before(SEARCH, 'return page;', 'for (const product of received) demandMatch(product, filter);'),
+      patch('search.js', '  checkMatches(products, filter);\n', ''),
+      before('search.js', 'return { status: 200', 'checkMatches(products, filter);'),
     ],
     checks: ['search/other-type-last'],
   },
@@ -31,45 +30,50 @@ module.exports = [
     id: 'categories-null',
     mistake: 'The record has "categories": null.',
     rule: 'EVENT-2',
-    patches: [record('value: JSON.stringify({ ...event, categories: null })')],
+    patches: [record('value: JSON.stringify({ id, name, inventory, categories: null })')],
     checks: ['events/record-is-the-first-product'],
   },
   {
     id: 'record-in-latin-1',
     mistake: 'The record is written in Latin-1, not UTF-8.',
     rule: 'EVENT-2',
-    patches: [record("value: Buffer.from(JSON.stringify(event), 'latin1')")],
+    patches: [record("value: Buffer.from(JSON.stringify({ id, name, inventory }), 'latin1')")],
     checks: ['events/record-is-utf-8'],
   },
   {
     id: 'type-id-header',
     mistake: "The record has the __TypeId__ header that Spring's JsonSerializer adds.",
     rule: 'EVENT-3',
-    patches: [record("value: JSON.stringify(event), headers: { __TypeId__: 'bff.ProductMessage' }")],
+    patches: [
+      record("value: JSON.stringify({ id, name, inventory }), headers: { __TypeId__: 'bff.ProductMessage' }"),
+    ],
     checks: ['events/record-is-the-first-product'],
   },
   {
     id: 'fire-and-forget',
     mistake: 'The search answers without waiting for the broker.',
     rule: 'EVENT-4',
-    patches: [
-      patch(SEARCH, 'await this.publisher', 'void this.publisher'),
-      patch(SEARCH, 'first.inventory })', 'first.inventory }).catch(() => undefined)'),
-    ],
+    patches: [patch('search.js', 'await publish(page[0])', 'publish(page[0]).catch(console.error)')],
     checks: ['examples/acknowledged-late'],
   },
   {
     id: 'acks-zero',
     mistake: 'The producer asks for no acknowledgement.',
     rule: 'EVENT-4',
-    patches: [patch(KAFKA, 'acks: ALL_REPLICAS', 'acks: 0')],
+    patches: [patch('events.js', 'acks: -1', 'acks: 0')],
     checks: ['events/record-is-the-first-product'],
   },
   {
     id: 'publish-failure-swallowed',
     mistake: 'A publication that fails is ignored, and the search answers 200.',
     rule: 'EVENT-5',
-    patches: [patch(PUBLISHER, 'reject(failure)', 'resolve()')],
+    patches: [
+      patch(
+        'events.js',
+        "throw new HttpError(503, 'The search could not be recorded.');",
+        "console.error('The search could not be recorded.');",
+      ),
+    ],
     checks: ['events/record-rejected'],
   },
   {
@@ -77,11 +81,11 @@ module.exports = [
     mistake: 'GET /health answers 503 after a publication has failed.',
     rule: 'EVENT-6',
     patches: [
-      before(PUBLISHER, 'this.state.record(', 'this.failure = failure;'),
+      before('events.js', 'discard(connection);', 'module.exports.hasFailed = true;'),
       before(
-        HEALTH,
-        "return { status: 'alive' };",
-        'if (this.publisher.failure) throw this.publisher.failure;',
+        'server.js',
+        "if (operation === 'GET /health')",
+        "if (operation === 'GET /health' && require('./events').hasFailed) throw new HttpError(503, 'Kafka is away.');",
       ),
     ],
     checks: ['events/broker-away'],
@@ -90,10 +94,7 @@ module.exports = [
     id: 'producer-never-reconnects',
     mistake: 'The producer connects once, so searches fail for good after an outage.',
     rule: 'EVENT-6',
-    patches: [
-      patch(PRODUCER, 'this.current?.intact) return;', 'this.connected) return;'),
-      before(PRODUCER, 'for (const connection of this.connections) if', 'this.connected = true;'),
-    ],
+    patches: [patch('events.js', '  if (current === connection) current = undefined;\n', '')],
     checks: ['events/connection-dropped'],
   },
   {
@@ -101,9 +102,7 @@ module.exports = [
     mistake: "The record's JSON is put together as text, with only quotes and backslashes escaped.",
     rule: 'EVENT-2',
     patches: [
-      record(
-        'value: `{"id":${event.id},"name":"${event.name.replace(/["\\\\]/g, "\\\\$&")}","inventory":${event.inventory}}`',
-      ),
+      record('value: `{"id":${id},"name":"${name.replace(/["\\\\]/g, "\\\\$&")}","inventory":${inventory}}`'),
     ],
     checks: ['events/record-escapes-control-characters'],
   },

@@ -1,5 +1,6 @@
-const { BODY, CONSTRAINTS, CREATIONS, MONITOR_ROUTE, PRODUCT_INPUT } = require('../files');
 const { before, patch } = require('../patch');
+
+const CHECK_FIELDS = 'const field = badField';
 
 module.exports = [
   {
@@ -7,11 +8,7 @@ module.exports = [
     mistake: "A wrong media type gets the framework's 415, not 400.",
     rule: 'INPUT-1',
     patches: [
-      patch(
-        BODY,
-        'if (!isJsonInUtf8(contentType)) {',
-        "if (!isJsonInUtf8(contentType)) { throw Object.defineProperty(invalidRequest('Not JSON.'), 'status', { value: 415 });",
-      ),
+      patch('input.js', "invalid('The body must be sent", "new HttpError(415, 'The body must be sent"),
     ],
     checks: ['input/create-product/media-type-text', 'input/create-order/media-type-xml'],
   },
@@ -19,7 +16,7 @@ module.exports = [
     id: 'invalid-input-500',
     mistake: 'Nothing maps a validation error, so it surfaces as 500.',
     rule: 'INPUT-1',
-    patches: [patch('input/validate.ts', "new Failure('invalid-request',", 'new Error(')],
+    patches: [patch('input.js', 'new HttpError(400, message)', 'new Error(message)')],
     checks: [
       'input/create-product/name-null',
       'input/create-order/body-truncated',
@@ -30,7 +27,9 @@ module.exports = [
     id: 'media-type-by-prefix',
     mistake: 'Any media type that starts with application/json is taken for JSON.',
     rule: 'INPUT-2',
-    patches: [patch(BODY, "essence === 'application/json'", "essence.startsWith('application/json')")],
+    patches: [
+      patch('input.js', 'JSON_MEDIA_TYPE.test(mediaType)', "mediaType?.startsWith('application/json')"),
+    ],
     checks: ['input/create-order/media-type-json-prefix'],
   },
   {
@@ -39,9 +38,9 @@ module.exports = [
     rule: 'INPUT-3',
     patches: [
       before(
-        BODY,
-        'const repeated =',
-        "for (const field of ['inventory', 'productid', 'count']) if (typeof body[field] === 'string') body[field] = Number(body[field]);",
+        'input.js',
+        CHECK_FIELDS,
+        "for (const name of ['inventory', 'productid', 'count']) if (isString(body?.[name])) body[name] = Number(body[name]);",
       ),
     ],
     checks: ['input/create-product/inventory-text', 'input/create-order/count-text'],
@@ -50,28 +49,30 @@ module.exports = [
     id: 'inventory-stops-at-100',
     mistake: 'The upper bound of inventory is off by one.',
     rule: 'INPUT-4',
-    patches: [patch(PRODUCT_INPUT, '(1, 101)', '(1, 100)')],
+    patches: [patch('shapes.js', 'value <= 101', 'value < 101')],
     checks: ['input/create-product/inventory-maximum'],
   },
   {
     id: 'name-trimmed',
     mistake: 'The name is trimmed on its way to the Order API.',
     rule: 'CREATE-1',
-    patches: [before(CREATIONS, 'const request = {', 'if (fields.name) fields.name = fields.name.trim();')],
+    patches: [
+      before('creations.js', 'const creation =', 'if (fields.name) fields.name = fields.name.trim();'),
+    ],
     checks: ['input/create-product/name-outer-spaces'],
   },
   {
     id: 'dates-roll-over',
     mistake: 'Any date that the runtime can parse is accepted, 30 February included.',
     rule: 'INPUT-5',
-    patches: [patch(CONSTRAINTS, '=== Number(value.slice(8))', '> 0')],
+    patches: [patch('shapes.js', '=== Number(value.slice(-2))', '> 0')],
     checks: ['input/search/from-date-february-30', 'input/search/to-date-leap-day-in-century'],
   },
   {
     id: 'integers-by-number',
     mistake: 'An integer parameter is whatever Number() makes an integer of, such as 0x10.',
     rule: 'INPUT-6',
-    patches: [patch(CONSTRAINTS, '/^[-+]?\\d+$/.test(value)', 'Number.isInteger(+value)')],
+    patches: [patch('input.js', '!/^[-+]?\\d+$/.test(text) || ', '')],
     checks: [
       'input/search/page-size-hexadecimal',
       'input/orders/order-id-empty',
@@ -82,10 +83,7 @@ module.exports = [
     id: 'unknown-fields-passed-on',
     mistake: 'The body is validated, and then forwarded whole.',
     rule: 'INPUT-7',
-    patches: [
-      patch(BODY, 'return validate(', 'validate('),
-      patch(BODY, 'body[field]), otherProblems);', 'body[field]), otherProblems); return body;'),
-    ],
+    patches: [patch('input.js', 'return pick(body, shape);', 'return body;')],
     checks: ['input/create-product/unknown-fields', 'input/create-order/unknown-fields'],
   },
   {
@@ -94,10 +92,11 @@ module.exports = [
     rule: 'INPUT-4',
     patches: [
       patch(
-        PRODUCT_INPUT,
-        'IsIn(TYPES,',
-        'IsIn([...TYPES, ...Object.getOwnPropertyNames(Object.prototype)],',
+        'shapes.js',
+        "['book', 'food', 'gadget', 'other']",
+        '{ book: true, food: true, gadget: true, other: true }',
       ),
+      patch('shapes.js', 'TYPES.includes(value)', 'isString(value) && value in TYPES'),
     ],
     checks: ['input/create-product/type-inherited-key'],
   },
@@ -105,14 +104,14 @@ module.exports = [
     id: 'inventory-wraps-around',
     mistake: 'inventory is cast to 32 bits before its bounds are checked.',
     rule: 'INPUT-4',
-    patches: [before(BODY, 'const repeated =', 'if (Number.isInteger(body.inventory)) body.inventory |= 0;')],
+    patches: [before('input.js', CHECK_FIELDS, 'if (isInteger(body?.inventory)) body.inventory |= 0;')],
     checks: ['input/create-product/inventory-wraps-into-range'],
   },
   {
     id: 'negative-page-size',
     mistake: 'Only a pageSize of 0 is too small.',
     rule: 'INPUT-6',
-    patches: [patch(CONSTRAINTS, '+value >= min', 'Math.abs(value) >= min')],
+    patches: [patch('input.js', 'pageSize < 1', 'pageSize === 0')],
     checks: ['input/search/page-size-far-below-minimum'],
   },
   {
@@ -121,9 +120,9 @@ module.exports = [
     rule: 'INPUT-5',
     patches: [
       before(
-        CONSTRAINTS,
-        "if (typeof value !== 'string' ||",
-        String.raw`if (/^-\d{4}-\d\d-\d\d$|^\+\d{5}-\d\d-\d\d$/.test(value)) return true;`,
+        'shapes.js',
+        'if (!isString(value) ||',
+        'if (/^(-\\d{4}|\\+\\d{5})-\\d\\d-\\d\\d$/.test(value)) return true;',
       ),
     ],
     checks: ['input/search/from-date-signed-year'],
@@ -133,7 +132,11 @@ module.exports = [
     mistake: 'An id of too many digits overflows its parser, and gets 500.',
     rule: 'MONITOR-5',
     patches: [
-      before(MONITOR_ROUTE, 'const id =', "if (idText >= 2 ** 63) throw new RangeError('overflow');"),
+      before(
+        'monitors.js',
+        'const monitor = monitors.get',
+        "if (idText >= 2 ** 63) throw new RangeError('overflow');",
+      ),
     ],
     checks: ['read/ids-past-64-bits'],
   },
@@ -142,12 +145,7 @@ module.exports = [
     mistake: "Both creations share one list of known fields, so each passes on the other's.",
     rule: 'INPUT-7',
     patches: [
-      patch(BODY, 'return validate(', 'const fields = validate('),
-      patch(
-        BODY,
-        'body[field]), otherProblems);',
-        'body[field]), otherProblems); return { name: body.name, count: body.count, ...fields };',
-      ),
+      patch('input.js', 'return pick(body, shape);', 'return pick(body, { ...NEW_PRODUCT, ...NEW_ORDER });'),
     ],
     checks: ['creation/create-product/other-routes-fields', 'creation/create-order/other-routes-fields'],
   },

@@ -1,30 +1,32 @@
-const { CREATIONS, MONITOR, MONITOR_ROUTE, ORDER_API, REPLY, RETRY, WORKER } = require('../files');
-const { before, patch } = require('../patch');
-
-const { showCallersHeaders } = require('../callers-headers');
-
-const ON_FAILURE = "if (attempt.state === 'failed')";
+const { before, declare, patch } = require('../patch');
+const { RETRY, showCallersHeaders } = require('../shared-patches');
 
 module.exports = [
   {
     id: 'no-monitor-link',
     mistake: 'The 202 has no Link to its monitor.',
     rule: 'MONITOR-1',
-    patches: [patch(REPLY, ".header('Link',", ".header('Location',")],
+    patches: [patch('creations.js', 'Link:', 'Location:')],
     checks: ['orders/late-answer-creates-once', 'products/late-answer-creates-once'],
   },
   {
     id: 'accepted-with-a-body',
     mistake: "The 202 has the monitor's id as its body.",
     rule: 'MONITOR-1',
-    patches: [patch(REPLY, '.send();', '.send({ id: creation.monitorId });')],
+    patches: [patch('creations.js', 'status: 202,', 'status: 202, body: { id },')],
     checks: ['orders/late-answer-creates-once'],
   },
   {
     id: 'pending-response-null',
     mistake: 'A monitor that has not ended shows "response": null.',
     rule: 'MONITOR-2',
-    patches: [patch(MONITOR, '? { request }', '? { request, response }')],
+    patches: [
+      patch(
+        'monitors.js',
+        'body: monitor }',
+        'body: { request: monitor.request, response: monitor.response ?? null } }',
+      ),
+    ],
     checks: ['monitor/create-order/shows-its-request'],
   },
   {
@@ -32,8 +34,9 @@ module.exports = [
     mistake: 'A monitor is retried only once someone has polled it.',
     rule: 'MONITOR-3',
     patches: [
-      before(MONITOR_ROUTE, 'return viewOf(', '(this.store.polled ??= new Set()).add(id);'),
-      before(RETRY, 'const deadlineAtMs =', 'if (!this.store.polled?.has(monitor.id)) return undefined;'),
+      declare('monitors.js', 'async function followUp', 'const polled = new Set();'),
+      before('monitors.js', 'return { status: 200', 'polled.add(monitor);'),
+      patch('monitors.js', RETRY, `if (polled.has(monitor)) ${RETRY}`),
     ],
     checks: ['orders/late-answer-creates-once'],
   },
@@ -41,21 +44,47 @@ module.exports = [
     id: 'retries-one-at-a-time',
     mistake: 'One worker makes all retries, so one that hangs holds up the rest.',
     rule: 'MONITOR-3',
-    patches: [patch(WORKER, 'this.config.MONITOR_CONCURRENCY -', '1 -')],
+    patches: [
+      declare('monitors.js', 'async function followUp', 'let turn = Promise.resolve();'),
+      patch(
+        'monitors.js',
+        'await attemptCreation(creation)',
+        'await (turn = turn.then(() => attemptCreation(creation)))',
+      ),
+    ],
     checks: ['monitor/hanging-retries-hold-nobody-up'],
   },
   {
     id: 'three-retries-only',
     mistake: 'A monitor gives up after three retries, well within its first 10 seconds.',
     rule: 'MONITOR-3',
-    patches: [patch(RETRY, '>= deadlineAtMs', '>= deadlineAtMs || monitor.attempts > 3')],
+    patches: [
+      patch(
+        'monitors.js',
+        'while (!monitor.response)',
+        'for (let retries = 0; retries < 3 && !monitor.response; retries += 1)',
+      ),
+      patch(
+        'monitors.js',
+        `${RETRY}\n  }`,
+        `${RETRY}\n  }\n  monitor.response ??= responseTo({ state: 'failed', error: new HttpError(503, 'No retry got through.') });`,
+      ),
+    ],
     checks: ['monitor/create-order/keeps-trying-for-10-seconds'],
   },
   {
     id: 'monitor-never-reaches-201',
     mistake: 'A retry succeeds, but the monitor goes on showing no response.',
     rule: 'MONITOR-4',
-    patches: [patch(RETRY, 'this.end(monitor, createdResponse(attempt.id))', 'undefined')],
+    patches: [
+      patch(
+        'monitors.js',
+        RETRY,
+        `const attempt = await attemptCreation(creation);
+    if (attempt.state === 'created') return;
+    monitor.response = responseTo(attempt);`,
+      ),
+    ],
     checks: ['orders/late-answer-creates-once'],
   },
   {
@@ -64,9 +93,9 @@ module.exports = [
     rule: 'MONITOR-4',
     patches: [
       before(
-        MONITOR,
-        'const request = {',
-        'response &&= response.replace(/(?<="timestamp":")[^"]+/, new Date().toISOString());',
+        'monitors.js',
+        'return { status: 200',
+        'if (monitor.response?.body.timestamp) monitor.response.body.timestamp = new Date().toISOString();',
       ),
     ],
     checks: ['monitor/create-order/ends-after-422'],
@@ -75,7 +104,7 @@ module.exports = [
     id: 'monitor-ends-on-5xx',
     mistake: 'A 5xx to a retry ends the monitor.',
     rule: 'MONITOR-3',
-    patches: [patch(RETRY, ON_FAILURE, 'if (attempt.failure)')],
+    patches: [patch('monitors.js', "state === 'failed'", 'error')],
     checks: ['monitor/create-product/tries-again-after-500'],
   },
   {
@@ -83,10 +112,10 @@ module.exports = [
     mistake: 'An unknown monitor answers 200, as if it were pending.',
     rule: 'MONITOR-5',
     patches: [
-      before(
-        MONITOR_ROUTE,
-        'if (monitor?.subject',
-        "if (!monitor) return { request: { method: 'POST', body: {}, headers: [] } };",
+      patch(
+        'monitors.js',
+        "throw new HttpError(404, 'There is no such monitor.');",
+        "return { status: 200, body: { request: { method: 'POST', body: {}, headers: [] } } };",
       ),
     ],
     checks: ['monitor/unknown'],
@@ -95,7 +124,7 @@ module.exports = [
     id: 'unknown-monitor-400',
     mistake: 'An unknown monitor answers 400.',
     rule: 'MONITOR-5',
-    patches: [patch(MONITOR_ROUTE, "'unknown-monitor'", "'invalid-request'")],
+    patches: [patch('monitors.js', 'HttpError(404', 'HttpError(400')],
     checks: ['monitor/unknown'],
   },
   {
@@ -104,9 +133,9 @@ module.exports = [
     rule: 'MONITOR-6',
     patches: [
       patch(
-        MONITOR,
-        'unknown, headers: []',
-        "unknown, headers: [{ name: 'Authenticate', value: process.env.ORDER_API_KEY }]",
+        'monitors.js',
+        'fields, headers: []',
+        "fields, headers: [{ name: 'Authenticate', value: process.env.ORDER_API_KEY }]",
       ),
     ],
     checks: ['orders/late-answer-creates-once'],
@@ -123,46 +152,49 @@ module.exports = [
     mistake: 'A dropped connection gets a 202, but only a timeout starts the retries.',
     rule: 'MONITOR-3',
     patches: [
-      before(
-        ORDER_API,
-        'return creationResult(',
-        "if (outcome.kind === 'dropped') (this.dropped ??= new Set()).add(idempotencyKey);",
-      ),
-      before(
-        RETRY,
-        'const deadlineAtMs =',
-        'if (this.orderApi.dropped?.has(monitor.idempotency_key)) return undefined;',
+      patch('order-api.js', "{ state: 'unanswered' }", "{ state: 'unanswered', trouble }"),
+      patch('creations.js', 'startMonitor(creation)', 'startMonitor(creation, attempt)'),
+      patch('monitors.js', 'startMonitor(creation)', 'startMonitor(creation, { trouble })'),
+      patch(
+        'monitors.js',
+        'followUp(monitor, creation);',
+        "if (trouble === 'timed-out') followUp(monitor, creation);",
       ),
     ],
     checks: ['creation/create-order/dropped-twice'],
   },
   {
     id: 'monitor-retries-a-408',
-    mistake: "The Order API's 408 to a retry is taken for a timeout, and tried again.",
+    mistake: 'Not only a 408 to a retry is tried again, which is allowed, but any unexpected 4xx.',
     rule: 'ERROR-4',
     patches: [
-      patch(RETRY, ON_FAILURE, "if (attempt.state === 'failed' && !attempt.failure.message.includes('408'))"),
+      patch(
+        'monitors.js',
+        "state === 'failed'",
+        "state === 'failed' && !/status 4\\d\\d/.test(error.message)",
+      ),
     ],
-    checks: ['monitor/create-product/ends-after-408'],
+    checks: ['monitor/create-order/ends-after-410'],
   },
   {
     id: 'accepted-after-a-retry',
     mistake: 'A creation that times out is tried once more before its 202 is sent.',
     rule: 'MONITOR-1',
-    patches: [
-      before(
-        CREATIONS,
-        "if (attempt.state === 'created')",
-        "if (attempt.state === 'unanswered') await this.orderApi.create(request, caller);",
-      ),
-    ],
+    patches: [before('creations.js', 'const id =', 'await attemptCreation(creation);')],
     checks: ['monitor/create-order/shows-its-request'],
   },
   {
     id: 'pauses-double',
     mistake: 'The pauses are 1, 2 and then 4 seconds, within the first 10.',
     rule: 'MONITOR-3',
-    patches: [patch(RETRY, 'nowMs + pauseMs', 'nowMs + 500 * 2 ** monitor.attempts')],
+    patches: [
+      patch(
+        'monitors.js',
+        'while (!monitor.response)',
+        'for (let pauseMs = 1000; !monitor.response; pauseMs *= 2)',
+      ),
+      patch('monitors.js', 'sleep(PAUSE_MS)', 'sleep(pauseMs)'),
+    ],
     checks: ['monitor/create-product/keeps-trying-for-10-seconds'],
   },
   {
@@ -170,10 +202,10 @@ module.exports = [
     mistake: 'A retry that was already scheduled is still made after the monitor has ended.',
     rule: 'MONITOR-4',
     patches: [
-      before(
-        RETRY,
-        'this.metrics.monitorEnded(',
-        'setTimeout(() => this.orderApi.create(requestOf(monitor), traceOfMonitor(monitor)), 2500);',
+      patch(
+        'monitors.js',
+        'followUp(monitor, creation);',
+        'followUp(monitor, creation).then(() => setTimeout(attemptCreation, 2500, creation));',
       ),
     ],
     checks: ['orders/late-answer-creates-once'],

@@ -4,23 +4,26 @@ const { join } = require('node:path');
 const { runConformance } = require('../../dist/conformance/run-conformance');
 const { shellWord } = require('../../dist/conformance/run/rerun');
 const { buildMutant } = require('./build-mutant');
+const { writePlainService } = require('./plain-service');
 
-/** Runs the suite against a patched copy of the service. Gives its result, and `crash` if the copy had one. */
-async function runPatched(patches, options) {
+/** Runs the suite against a mutant or a variant. Gives its result, and `crash` if the service had one. */
+async function runService({ level, patches }, options) {
   const dir = mkdtempSync(join(tmpdir(), 'product-bff-mutant-'));
   try {
-    const bin = buildMutant(patches, dir);
-    const words = [process.execPath, '--require', join(__dirname, 'crash-witness.js'), bin, 'serve'];
+    const program =
+      level === 'production' ? [buildMutant(patches, dir), 'serve'] : [writePlainService(dir, patches)];
+    const words = [process.execPath, '--require', join(__dirname, 'preload.js'), ...program];
+    const report = join(dir, 'crash.txt');
     const result = await runConformance({
       ...options,
       cmd: `exec ${words.map(shellWord).join(' ')}`,
       cwd: dir,
+      env: { ...process.env, CRASH_REPORT: report },
     });
-    const report = join(dir, 'crash.txt');
     return { ...result, crash: existsSync(report) ? readFileSync(report, 'utf8') : undefined };
   } finally {
     rmSync(dir, { recursive: true, force: true });
   }
 }
 
-module.exports = { runPatched };
+module.exports = { runService };
