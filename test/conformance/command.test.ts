@@ -8,7 +8,7 @@ import { runConformance } from '../../src/conformance/run-conformance';
 import type { RunResult } from '../../src/conformance/run-result';
 import { BIN, runCli } from '../support/cli';
 import { eventually } from '../support/eventually';
-import { candidate, folder } from './support';
+import { folder, plainService } from './support';
 
 const QUICK = 'input/search/valid';
 const resultIn = (out: string) => JSON.parse(readFileSync(join(out, 'result.json'), 'utf8')) as RunResult;
@@ -44,7 +44,7 @@ describe('exit codes', () => {
     // DeleteTopics, version 0
     const ask = `const [host, port] = process.env.KAFKA_BOOTSTRAP_SERVERS.split(':');
       require('net').connect(port, host).end(Buffer.from('0000000a0014000000000001ffff', 'hex')).resume();`;
-    const cmd = `"${process.execPath}" ask.js; ${candidate('plain-bff')}`;
+    const cmd = `"${process.execPath}" ask.js; ${plainService()}`;
 
     const result = await runConformance({ cmd, cwd: folder({ 'ask.js': ask }), only: [QUICK] });
 
@@ -61,7 +61,7 @@ it('repeats a failure with --failed and with its printed command, on the same da
   const first = await conform(
     out,
     '--cmd',
-    candidate('plain-bff', 'type-header'),
+    plainService('type-id-header'),
     '--only',
     QUICK,
     'input/orders/valid',
@@ -80,7 +80,7 @@ it('repeats a failure with --failed and with its printed command, on the same da
 
 it('stops at the first failure with bail', async () => {
   const result = await runConformance({
-    cmd: candidate('plain-bff', 'error-path'),
+    cmd: plainService('error-body-has-a-code'),
     only: ['input/create-order/'],
     bail: true,
   });
@@ -119,7 +119,7 @@ it('prints the settings with --url, waits for the service, and keeps the setting
 
   const first = conform(out, '--url', url, '--only', QUICK);
   const printed = await eventually(() => (expect(settings()).toContain('KAFKA_TOPIC'), settings()), 60_000);
-  const service = spawn('/bin/sh', ['-c', `set -a; . ./settings.env; exec ${candidate('plain-bff')}`], {
+  const service = spawn('/bin/sh', ['-c', `set -a; . ./settings.env; exec ${plainService()}`], {
     cwd: out,
   });
   try {
@@ -135,7 +135,7 @@ describe('the process tree', () => {
   // A grandchild in a session of its own, which ignores SIGTERM.
   const stubborn = `process.on('SIGTERM', () => {}); require('fs').writeFileSync('pid', String(process.pid)); setTimeout(() => {}, 120000);`;
   const parent = `require('child_process').spawn(process.execPath, ['stubborn.js'], { detached: true, stdio: 'ignore' });`;
-  const cmd = `"${process.execPath}" parent.js & until [ -s pid ]; do sleep 0.1; done; ${candidate('plain-bff')}`;
+  const cmd = `"${process.execPath}" parent.js & until [ -s pid ]; do sleep 0.1; done; ${plainService()}`;
   const pidIn = (cwd: string) => readFileSync(join(cwd, 'pid'), 'utf8');
 
   function expectGone(pid: string) {

@@ -2,7 +2,7 @@ import { loadCatalogue } from '../../src/conformance/catalogue';
 import { runConformance } from '../../src/conformance/run-conformance';
 import { loadSpecs } from '../../src/conformance/spec/specs';
 import { runCli } from '../support/cli';
-import { candidate, folder } from './support';
+import { folder, plainService } from './support';
 
 const specs = loadSpecs();
 const scenario = (steps: string, more = '') =>
@@ -24,7 +24,7 @@ it("runs a pack's scenarios, and holds the service to what they expect", async (
       expect: { body: [{ id: $order, status: $status }] }`,
   });
 
-  const { checks } = await runConformance({ cmd: candidate('plain-bff'), packs: [pack], only: ['team/'] });
+  const { checks } = await runConformance({ cmd: plainService(), packs: [pack], only: ['team/'] });
 
   expect(checks).toMatchObject([
     { id: 'team/shows-completed', status: 'passed' },

@@ -1,5 +1,6 @@
 import { runConformance } from '../../src/conformance/run-conformance';
-import { candidate, causesOf } from './support';
+import { before } from '../mutants/patch';
+import { candidate, causesOf, plainService } from './support';
 
 const SUCCESSES = ['search/valid', 'orders/valid', 'create-product/valid', 'create-order/valid'].map(
   (id) => `input/${id}`,
@@ -31,7 +32,7 @@ describe('one defect is one cause', () => {
     'a creation timeout answered %d, with no monitor as its consequence',
     async (status) => {
       const result = await runConformance({
-        cmd: candidate('plain-bff', `timeout-status=${status}`),
+        cmd: plainService(`creation-timeout-${status}`),
         only: DEFERRED,
       });
 
@@ -45,23 +46,27 @@ describe('one defect is one cause', () => {
   );
 
   it.concurrent.each([
-    ['type-header', 'record-has-headers', ['input/search/valid', 'examples/acknowledged-late']],
-    ['answers-first', 'answer-before-ack', ['examples/acknowledged-late', 'events/record-rejected']],
+    ['type-id-header', 'record-has-headers', ['input/search/valid', 'examples/acknowledged-late']],
+    ['fire-and-forget', 'answer-before-ack', ['examples/acknowledged-late', 'events/record-rejected']],
     [
-      'timeout=600',
+      'order-api-timeout-hard-coded',
       'order-api-timeout-ignored',
       ['read/orders/times-out', 'read/search/times-out', 'read/order/times-out'],
     ],
     [
-      'checks-page-only',
+      'only-the-page-is-checked',
       'items-past-page-unchecked',
       ['search/day-after-past-the-page', 'search/broken-product-past-the-page'],
     ],
-    ['wrong-key', 'api-key-not-sent', ['input/create-order/valid', 'orders/late-answer-creates-once']],
-    ['needs-polls', 'retry-too-late', DEFERRED],
-    ['goes-on', 'attempt-after-end', DEFERRED],
+    [
+      'wrong-api-key-variable',
+      'api-key-not-sent',
+      ['input/create-order/valid', 'orders/late-answer-creates-once'],
+    ],
+    ['retries-only-when-polled', 'retry-too-late', DEFERRED],
+    ['one-attempt-after-the-end', 'attempt-after-end', DEFERRED],
   ])('%s is %s', async (defect, cause, only) => {
-    const result = await runConformance({ cmd: candidate('plain-bff', defect), only });
+    const result = await runConformance({ cmd: plainService(defect), only });
 
     expect(result.verdict).toBe('failed');
     expect(causesOf(result)).toEqual([cause]);
@@ -69,7 +74,7 @@ describe('one defect is one cause', () => {
 
   it.concurrent('the same service passes those checks without its defects', async () => {
     const result = await runConformance({
-      cmd: candidate('plain-bff'),
+      cmd: plainService(),
       only: [...SUCCESSES, ...DEFERRED, 'examples/acknowledged-late'],
     });
 
@@ -79,18 +84,26 @@ describe('one defect is one cause', () => {
 });
 
 it.concurrent.each([
-  ['dies-after=40', 'exited with code 3'],
-  ['hangs-after=40', 'GET /health gets no answer'],
-])('a service that %s gives one failure, and the rest is not run', async (defect, reason) => {
-  const result = await runConformance({
-    cmd: `exec ${candidate('plain-bff', defect)}`,
-    only: ['input/create-product/'],
-  });
+  ['dies', 'process.exit(3)', 'exited with code 3'],
+  ['hangs', 'return', 'GET /health gets no answer'],
+])(
+  'a service that %s after 40 requests gives one failure, and the rest is not run',
+  async (_, code, reason) => {
+    const defect = before(
+      'server.js',
+      'const { status, headers',
+      `if ((handle.calls = (handle.calls ?? 0) + 1) > 40) ${code};`,
+    );
+    const result = await runConformance({
+      cmd: `exec ${plainService(defect)}`,
+      only: ['input/create-product/'],
+    });
 
-  const failed = result.checks.filter(({ status }) => status === 'failed');
-  expect(failed.map(({ findings }) => findings)).toMatchObject([
-    [{ cause: 'candidate-lost', found: expect.stringContaining(reason) }],
-  ]);
-  expect(result.checks.filter(({ status }) => status === 'not-run').length).toBeGreaterThan(10);
-  expect(result.verdict).toBe('failed');
-});
+    const failed = result.checks.filter(({ status }) => status === 'failed');
+    expect(failed.map(({ findings }) => findings)).toMatchObject([
+      [{ cause: 'candidate-lost', found: expect.stringContaining(reason) }],
+    ]);
+    expect(result.checks.filter(({ status }) => status === 'not-run').length).toBeGreaterThan(10);
+    expect(result.verdict).toBe('failed');
+  },
+);

@@ -54,14 +54,8 @@ module.exports = [
     id: 'only-the-page-is-checked',
     mistake: 'Products are cut to pageSize before they are checked.',
     rule: 'ERROR-4',
-    patches: [
-      patch(
-        'search.js',
-        'checkMatches(products, filter);',
-        'checkMatches(products.slice(0, filter.pageSize), filter);',
-      ),
-    ],
-    checks: ['search/day-after-past-the-page'],
+    patches: [patch('order-api.js', 'items.map(', 'items.slice(0, headers?.pageSize).map(')],
+    checks: ['search/day-after-past-the-page', 'search/broken-product-past-the-page'],
   },
   {
     id: 'fulfilled-not-translated',
