@@ -41,10 +41,9 @@ module.exports = {
     never('order-api', ['products', 'orders', 'monitors', 'events']),
     never('events', ['products', 'orders', 'monitors', 'order-api']),
     {
-      // The guard imports nothing else, so its command tells it whether to colour.
       name: 'only-terminal-decides-on-colour',
       severity: 'error',
-      from: { path: '^src/', pathNot: '^src/(support/colors|guard/output/console)' },
+      from: { path: '^src/', pathNot: '^src/support/colors' },
       to: { path: 'node_modules/picocolors/' },
     },
     {

@@ -1,11 +1,10 @@
-import { readFileSync } from 'node:fs';
+import { readText } from '../support/files';
+import { messageOf } from '../support/values';
 import { CannotTell, type Finding } from './report';
-import { decodeText, messageOf } from './text';
 
 export const DECISIONS_HEADING = 'Decisions I made for the team';
 export const FLAG_HEADING = 'flag_for_human_intervention';
 
-const MAX_DESCRIPTION_BYTES = 1024 * 1024;
 const SAYS_NOTHING = /^[\s*_`"-]*(none|\[masked\])?[\s*_`".]*$/i;
 /** Ranks below every real heading. */
 const BOLD_LINE_LEVEL = 7;
@@ -78,10 +77,8 @@ export function descriptionFindings(markdown: string): Finding[] {
 
 export function readDescription(path: string): string {
   try {
-    const bytes = readFileSync(path);
-    if (bytes.length > MAX_DESCRIPTION_BYTES) throw new Error('it is larger than 1 MiB');
-    return decodeText(bytes);
+    return readText(path);
   } catch (error) {
-    throw new CannotTell(`The description ${path} cannot be read: ${messageOf(error)}`);
+    throw new CannotTell(`The description cannot be read: ${messageOf(error)}`);
   }
 }

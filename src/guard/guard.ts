@@ -1,6 +1,8 @@
 import { mkdtempSync, realpathSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
+import { counted } from '../support/text';
+import { messageOf } from '../support/values';
 import { changeOf } from './changes/changed-files';
 import { diffFiles } from './changes/file-diff';
 import { lineFindings } from './changes/line-findings';
@@ -15,7 +17,6 @@ import { compareStatuses } from './statuses/compare';
 import type { Move } from './statuses/match';
 import { Observer } from './statuses/observer';
 import { statusFindings } from './statuses/status-findings';
-import { count, messageOf } from './text';
 
 /** What would make a clear verdict mean less than the user thinks. */
 function caveats(repository: Repository, globs: string[]): string[] {
@@ -64,11 +65,11 @@ async function inspect(settings: GuardSettings, report: GuardReport): Promise<vo
       .map(({ test }) => titleOf(test));
     if (notLoaded > 0) {
       report.notes.push(
-        `New tests that cannot load on the old code hid ${count(notLoaded, 'old test')}; the third run speaks for them.`,
+        `New tests that cannot load on the old code hid ${counted(notLoaded, 'old test')}; the third run speaks for them.`,
       );
     }
     if (stillFailing > 0)
-      report.notes.push(`Failing on both the old and the new code: ${count(stillFailing, 'old test')}.`);
+      report.notes.push(`Failing on both the old and the new code: ${counted(stillFailing, 'old test')}.`);
   } finally {
     report.runs = summarize(plan);
     report.commandsMs = Math.round(

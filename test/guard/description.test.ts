@@ -1,6 +1,6 @@
 import { descriptionFindings } from '../../src/guard/description';
 import { pullRequestTemplate } from '../../src/guard/practices/templates';
-import { decodeText } from '../../src/guard/text';
+import { decodeText } from '../../src/support/files';
 import { brief, shellProject } from './repo';
 
 const TITLE = 'Decisions I made for the team';

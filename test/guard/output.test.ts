@@ -19,7 +19,7 @@ it("keeps a test's text from steering a terminal or a CI runner", () => {
 
   expect(output.replaceAll('\n', '')).not.toMatch(/[\p{Cc}\u202e]/u);
   expect(output).not.toMatch(/^\s*::/m);
-  expect(output).toContain('\\u001b[2J\\u202e\\n::error::a');
+  expect(output).toContain('\\x1b[2J\\u202e ::error::a');
 });
 
 it("keeps a test's text inside code spans and blocks in Markdown", () => {

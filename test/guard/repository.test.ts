@@ -28,11 +28,11 @@ describe('cannot tell', () => {
     [{ run: 'echo "<testsuites tests=\'9\'/>" > out.xml' }, /holds no test/],
     [{ run: 'echo "<testsuite><testcase" > out.xml' }, /out.xml cannot be read/],
     [{ run: 'sh run.sh; : > other.xml', results: ['*.xml'] }, /other.xml .* empty/],
-    [{ run: 'sh run.sh; dd if=/dev/zero of=out.xml bs=1048576 seek=65 count=0' }, /larger than 64 MiB/],
+    [{ run: 'sh run.sh; dd if=/dev/zero of=out.xml bs=1048576 seek=65 count=0' }, /limit of 64 MiB/],
     [{ run: 'echo "<testsuite><testcase><skipped/></testcase></testsuite>" > out.xml' }, /No old test ran/],
     [{ setup: 'exit 7' }, /--setup failed .*exit 7/],
     [{ run: 'sleep 60', timeoutMs: 100 }, /timed out/],
-    [{ description: 'absent.md' }, /absent.md cannot be read/],
+    [{ description: 'absent.md' }, /absent.md does not exist/],
   ])('with %j', async (settings, reason) => {
     expect(await repo.guard(settings)).toMatchObject({
       verdict: 'cannot-tell',

@@ -1,7 +1,6 @@
 import { posix } from 'node:path';
 import type { TestCase } from '../results/test-case';
-import { indentOf } from '../text';
-import { changedIndexes, unified, type FileDiff } from './file-diff';
+import { changedIndexes, indentOf, unified, type FileDiff } from './file-diff';
 
 const MAX_FILES = 5;
 const MAX_LINES = 200;

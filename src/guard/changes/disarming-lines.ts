@@ -1,5 +1,5 @@
-import { escapeRegExp, indentOf } from '../text';
-import type { Line } from './file-diff';
+import { escapeRegExp } from '../../support/escape';
+import { indentOf, type Line } from './file-diff';
 
 // Added lines can switch an old test off and leave it green. No parser covers every language, so these
 // patterns go by indentation, and name only what has little other use in a test that already exists.

@@ -1,6 +1,6 @@
 import { diffArrays } from 'diff';
+import { decodeText } from '../../support/files';
 import { readBlobs } from '../git';
-import { decodeText } from '../text';
 import { SUBMODULE, type ChangedFile, type Entry } from './changed-files';
 
 const MAX_TEXT_BYTES = 8 * 1024 * 1024;
@@ -18,11 +18,19 @@ export interface FileDiff extends ChangedFile {
   lines: Line[];
 }
 
+export const indentOf = (line: string): number => line.length - line.trimStart().length;
+
+/** One character for each byte where they are not UTF-8, so that two different files never read as the same. */
+function exactText(bytes: Buffer): string {
+  const text = decodeText(bytes);
+  return text.includes('\ufffd') ? bytes.toString('latin1') : text;
+}
+
 /** Line endings and spaces at the end of a line are no change. What is not text is one line: its id. */
 function linesOf(entry: Entry | undefined, blobs: Map<string, Buffer>): string[] {
   if (!entry) return [];
   const bytes = blobs.get(entry.id);
-  const text = bytes && bytes.length <= MAX_TEXT_BYTES ? decodeText(bytes) : undefined;
+  const text = bytes && bytes.length <= MAX_TEXT_BYTES ? exactText(bytes) : undefined;
   if (text === undefined || text.includes('\0')) return [`(not compared as text: ${entry.id})`];
   const lines = text.trimEnd().split('\n');
   return text === '' ? [] : lines.map((line) => line.trimEnd());

@@ -1,5 +1,5 @@
+import { counted } from '../../support/text';
 import type { Finding } from '../report';
-import { count } from '../text';
 import { disarmingLines } from './disarming-lines';
 import { unified, type FileDiff, type Line } from './file-diff';
 import { widenedImports } from './imports';
@@ -42,7 +42,7 @@ export function lineFindings(diff: FileDiff): Finding[] {
   const removed = removedLines(lines);
   const disarming = NOT_A_PROGRAM.test(after.path) ? [] : disarmingLines(lines);
   if (removed.length > 0) {
-    const why = `${count(removed.length, 'line')} changed or removed. A loosened assertion can keep its status.`;
+    const why = `${counted(removed.length, 'line')} changed or removed. A loosened assertion can keep its status.`;
     return finding('lines-changed', why, [...removed, ...disarming]);
   }
   if (disarming.length === 0) return [];

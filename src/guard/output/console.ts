@@ -1,12 +1,12 @@
-import colors from 'picocolors';
+import { createColors } from '../../support/colors';
+import { oneLine } from '../../support/text';
 import type { Finding, GuardReport } from '../report';
 import {
   blockLines,
-  clip,
   headline,
-  inert,
   logLines,
   notesOf,
+  shortLine,
   shownFindings,
   statusRows,
   totalsOf,
@@ -16,11 +16,11 @@ import {
 const quoted = (line: string): string => `   │ ${line}`;
 
 export function toConsole(report: GuardReport, coloured: boolean): string {
-  const { bold, dim, green, red, yellow } = colors.createColors(coloured);
+  const { bold, dim, green, red, yellow } = createColors(coloured);
   const diffLine = (line: string): string =>
     line[0] === '+' ? green(line) : line[0] === '-' ? red(line) : line;
   const describe = ({ subject, why, statuses, diff, quote }: Finding, index: number): string[] => [
-    bold(`${index + 1}. ${inert(clip(subject))}`),
+    bold(`${index + 1}. ${shortLine(subject)}`),
     `   ${why}`,
     ...(statuses ? statusRows(statuses).map(([run, status]) => `   ${run}: ${bold(status)}`) : []),
     ...(diff ? blockLines(diff).map(diffLine).map(quoted) : []),
@@ -31,9 +31,9 @@ export function toConsole(report: GuardReport, coloured: boolean): string {
   const paragraphs = [
     report.runs.map((run) => dim(`${run.run}: ${totalsOf(run)}`)),
     ...shownFindings(report).map(describe),
-    notesOf(report).map((note) => `Note: ${inert(clip(note))}`),
+    notesOf(report).map((note) => `Note: ${shortLine(note)}`),
     report.log ? ['The command printed:', ...logLines(report.log).map(quoted)] : [],
-    [report.reason ? `${verdict}. ${inert(report.reason)}` : `${verdict}.`],
+    [report.reason ? `${verdict}. ${oneLine(report.reason)}` : `${verdict}.`],
   ];
   return `${paragraphs.flatMap((lines) => (lines.length > 0 ? lines.join('\n') : [])).join('\n\n')}\n`;
 }

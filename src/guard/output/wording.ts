@@ -1,36 +1,27 @@
-import { stripVTControlCharacters } from 'node:util';
+import { clip, counted, logTail, oneLine, printable } from '../../support/text';
 import type { Finding, GuardReport, RunSummary, Statuses } from '../report';
 import { RUN_LABELS, RUN_NAMES } from '../runs/plan';
-import { count } from '../text';
 
 const MAX_FINDINGS = 50;
 const MAX_BLOCK_LINES = 80;
 const MAX_LINE_CHARS = 400;
 
-/** One line in which control characters, and those that reverse text, are spelled out and do nothing. */
-export function inert(text: string): string {
-  return text.replace(/(?!\t)[\p{Cc}\p{Bidi_Control}\u2028\u2029]/gu, (character) =>
-    character === '\n' ? '\\n' : `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`,
-  );
-}
-
-export const clip = (line: string): string =>
-  line.length > MAX_LINE_CHARS ? `${line.slice(0, MAX_LINE_CHARS)}…` : line;
+export const shortLine = (text: string): string => oneLine(text, MAX_LINE_CHARS);
 
 export function blockLines(text: string): string[] {
   const lines = text.split(/\r?\n/);
-  const shown = lines.slice(0, MAX_BLOCK_LINES).map((line) => inert(clip(line)));
-  if (lines.length > shown.length) shown.push(`… and ${count(lines.length - shown.length, 'more line')}`);
+  const shown = lines.slice(0, MAX_BLOCK_LINES).map((line) => printable(clip(line, MAX_LINE_CHARS)));
+  if (lines.length > shown.length) shown.push(`… and ${counted(lines.length - shown.length, 'more line')}`);
   return shown;
 }
 
-export const logLines = (log: string): string[] => blockLines(stripVTControlCharacters(log));
+export const logLines = (log: string): string[] => logTail(log, MAX_BLOCK_LINES, MAX_LINE_CHARS);
 
 export function headline({ verdict, findings }: GuardReport): string {
   if (verdict === 'cannot-tell') return 'Cannot tell';
   return verdict === 'clear'
     ? 'Nothing for a person to see'
-    : `A person must look: ${count(findings.length, 'finding')}`;
+    : `A person must look: ${counted(findings.length, 'finding')}`;
 }
 
 export const statusRows = (statuses: Statuses): [run: string, status: string][] =>
@@ -60,7 +51,7 @@ export function shownFindings({ findings }: GuardReport): Finding[] {
 export function notesOf({ findings, flaky, notes }: GuardReport): string[] {
   const more = findings.length - MAX_FINDINGS;
   const all = [
-    ...(more > 0 ? [`${count(more, 'more finding')}: --json lists them all.`] : []),
+    ...(more > 0 ? [`${counted(more, 'more finding')}: --json lists them all.`] : []),
     ...flaky.map((test) => `Flaky, so not blamed: ${test}`),
     ...notes,
   ];

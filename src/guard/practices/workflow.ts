@@ -1,5 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { shellWord } from '../../support/escape';
 
 export const SETTINGS_PATH = '.github/guard.sh';
 export const DEFAULT_GATE = '.github/product-bff.tgz';
@@ -18,8 +19,7 @@ export interface WorkflowSettings {
 /** The same for every repository: all that differs is in the settings, which it reads from the base. */
 export const workflow = (): string => readFileSync(join(__dirname, 'workflow.yml'), 'utf8');
 
-const quote = (text: string): string => `'${text.replaceAll("'", `'\\''`)}'`;
-const list = (texts: string[]): string => `(${texts.map(quote).join(' ')})`;
+const list = (texts: string[]): string => `(${texts.map(shellWord).join(' ')})`;
 
 export function workflowSettings({ gate, approvers, tests, setup, run, results }: WorkflowSettings): string {
   if (!/^(git\+(https|ssh)|https):\/\/|^\.(\/|$)|^[\w./ -]+\.tgz$/.test(gate)) {
@@ -32,14 +32,14 @@ export function workflowSettings({ gate, approvers, tests, setup, run, results }
 # Settings of .github/workflows/guard.yml. It reads them from the base, so a change counts once it is merged.
 
 # Where the gate comes from: a tarball (npm pack) or folder in the base, or a URL pinned to a commit.
-gate=${quote(gate)}
+gate=${shellWord(gate)}
 
 # The logins whose approval of the latest commit clears a finding. For a team, list its members.
 approvers=${list(approvers)}
 
 tests=${list(tests)}
-setup=${quote(setup)}
-run=${quote(run)}
+setup=${shellWord(setup)}
+run=${shellWord(run)}
 results=${list(results)}
 `;
 }

@@ -1,3 +1,4 @@
+import { fieldsOf } from '../../support/values';
 import type { Status, TestCase } from './test-case';
 
 /** `pending` and `other` checked nothing, like `skipped`. */
@@ -9,12 +10,10 @@ const STATUSES = new Map<string, Status>([
   ['other', 'skipped'],
 ]);
 
-const field = (value: unknown, key: string): unknown =>
-  typeof value === 'object' && value !== null ? (value as Record<string, unknown>)[key] : undefined;
 const isText = (value: unknown): value is string => typeof value === 'string' && value !== '';
 
 function toCase(test: unknown, index: number): TestCase {
-  const [name, written, suite, file] = ['name', 'status', 'suite', 'filePath'].map((key) => field(test, key));
+  const { name, status: written, suite, filePath: file } = fieldsOf(test);
   if (typeof name !== 'string') throw new Error(`results.tests[${index}] has no name`);
   const status = isText(written) ? STATUSES.get(written.trim().toLowerCase()) : undefined;
   if (!status) {
@@ -27,6 +26,6 @@ function toCase(test: unknown, index: number): TestCase {
 
 /** The cases of a CTRF report, or undefined for JSON of another kind. The summary is ignored: it may lie. */
 export function parseCtrf(json: string): TestCase[] | undefined {
-  const tests = field(field(JSON.parse(json), 'results'), 'tests');
+  const { tests } = fieldsOf(fieldsOf(JSON.parse(json)).results);
   return Array.isArray(tests) ? tests.map(toCase) : undefined;
 }

@@ -1,13 +1,14 @@
-import { readFileSync, statSync } from 'node:fs';
+import { statSync } from 'node:fs';
 import { relative } from 'node:path';
 import { globSync } from 'tinyglobby';
+import { decodeText, readBytes } from '../../support/files';
+import { messageOf } from '../../support/values';
 import { CannotTell } from '../report';
-import { decodeText, messageOf } from '../text';
 import { parseCtrf } from './ctrf';
 import { parseJUnit } from './junit';
 import type { TestCase } from './test-case';
 
-const MAX_RESULT_BYTES = 64 * 1024 * 1024;
+const MAX_RESULT_MIB = 64;
 
 /** The files that match, each with a stamp that changes whenever it is written. */
 export function stampFiles(checkout: string, globs: string[]): Map<string, string> {
@@ -25,10 +26,7 @@ export function stampFiles(checkout: string, globs: string[]): Map<string, strin
 export function readResultFile(path: string, checkout: string): TestCase[] | undefined {
   const namedAsReport = /\.(xml|json)$/i.test(path);
   try {
-    if (statSync(path).size > MAX_RESULT_BYTES) {
-      throw new Error(`it is larger than ${MAX_RESULT_BYTES / 1024 / 1024} MiB`);
-    }
-    const text = decodeText(readFileSync(path)).trimStart();
+    const text = decodeText(readBytes(path, MAX_RESULT_MIB)).trimStart();
     if (text.startsWith('<')) return parseJUnit(text);
     if (text.startsWith('{')) return parseCtrf(text);
     // One report that is empty or garbled beside good ones would hide its tests.

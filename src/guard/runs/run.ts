@@ -1,18 +1,23 @@
 import { existsSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { escapeRegExp } from '../../support/escape';
+import { runProcess, type RunResult } from '../../support/process';
+import { environmentWithout } from '../git';
 import { fromRoot } from '../globs';
 import { CannotTell } from '../report';
 import type { Repository } from '../repository';
 import { readResultFile, stampFiles } from '../results/result-files';
 import type { TestCase } from '../results/test-case';
 import type { GuardSettings } from '../settings';
-import { escapeRegExp } from '../text';
 import { checkOut, type Overlay } from './checkout';
-import { shell, type Exit } from './shell';
 
 /** File times advance in ticks. After this wait, a rewritten file cannot keep its stamp. */
 const FILE_CLOCK_TICK_MS = 20;
+
+/** With these, a test run would write into the job's summary and outputs, or report to an outer node:test. */
+const NOT_INHERITED = /^(GITHUB_(OUTPUT|ENV|PATH|STATE|STEP_SUMMARY)|NODE_TEST_CONTEXT)$/;
+const LOG_TAIL_CHARS = 3000;
 
 export interface Attempt {
   cases: TestCase[];
@@ -65,8 +70,11 @@ export class Run {
     if (!existsSync(this.cwd))
       return new CannotTell(`The folder ${prefix} does not exist for ${this.label}.`);
     const exit = this.settings.setup ? await this.execute('--setup', this.settings.setup) : undefined;
-    if (exit && exit.code !== 0) {
-      return new CannotTell(`--setup failed for ${this.label} (exit ${exit.code}).`, exit.log);
+    if (exit?.failure) {
+      return new CannotTell(
+        `--setup failed for ${this.label} (exit ${String(exit.code ?? exit.signal)}).`,
+        exit.log,
+      );
     }
     return undefined;
   }
@@ -90,16 +98,21 @@ export class Run {
         ? `what it wrote to ${patterns} holds no test in JUnit XML or CTRF`
         : `wrote no file that matches ${patterns}${stale.size > 0 ? ' (older files do not count)' : ''}`;
     const reason =
-      `No results from ${this.label}: the command ended with exit ${exit.code} and ${what}. ` +
+      `No results from ${this.label}: the command ended with exit ${String(exit.code ?? exit.signal)} and ${what}. ` +
       'A checkout holds only committed files; --setup installs the rest.';
     return { cases, problem: new CannotTell(reason, exit.log), broke };
   }
 
-  private async execute(option: string, command: string): Promise<Exit> {
+  private async execute(option: string, command: string): Promise<RunResult> {
     const { timeoutMs, signal } = this.settings;
-    const env = { GUARD_REPOSITORY: this.repository.root };
+    const env = {
+      ...environmentWithout(NOT_INHERITED),
+      PWD: this.cwd,
+      GUARD_REPOSITORY: this.repository.root,
+    };
     const started = performance.now();
-    const exit = await shell(command, { cwd: this.cwd, env, timeoutMs, signal });
+    const exit = await runProcess(command, { cwd: this.cwd, env, timeoutMs, signal });
+    exit.log = exit.log.slice(-LOG_TAIL_CHARS).trim();
     this.commandsMs += performance.now() - started;
     if (!exit.timedOut) return exit;
     throw new CannotTell(

@@ -1,6 +1,6 @@
+import { groupBy } from '../../support/values';
 import type { Seen } from '../report';
 import { keyOf, type TestCase } from '../results/test-case';
-import { groupBy } from '../text';
 
 /** A test file's old and new path. */
 export type Move = [from: string, to: string];
