@@ -1,20 +1,12 @@
 // One console line for each thing that reaches the sandbox.
+import { stringify as stringifyQuery } from 'node:querystring';
 import { colors } from '../support/colors';
+import { oneLine } from '../support/text';
 import type { CapturedRecord } from './kafka/capture-broker';
 import type { Call } from './order-api/types';
-import { stringify as stringifyQuery } from 'node:querystring';
 import type { Sandbox } from './sandbox';
 
-const MAX_SHOWN_CHARACTERS = 300;
-
-/** A caller's text, cut short, with nothing left in it that a terminal would act on. */
-function shown(text: string): string {
-  const cut = text.length > MAX_SHOWN_CHARACTERS ? `${text.slice(0, MAX_SHOWN_CHARACTERS)}…` : text;
-  return cut.replace(
-    /[\p{Cc}\p{Bidi_Control}\p{Zl}\p{Zp}]/gu,
-    (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`,
-  );
-}
+const shown = (text: string): string => oneLine(text, 300);
 
 function describeCall(call: Call): string {
   const query = stringifyQuery(call.query);

@@ -47,8 +47,7 @@ export async function startSandbox(options: SandboxOptions = {}): Promise<Sandbo
     settings: {
       ORDER_API_URL: orderApi.url,
       ORDER_API_KEY: apiKey,
-      // A client cannot connect to "every address".
-      KAFKA_BOOTSTRAP_SERVERS: kafka.address.replace(/^(0\.0\.0\.0|\[::\]):/, '127.0.0.1:'),
+      KAFKA_BOOTSTRAP_SERVERS: kafka.address,
       KAFKA_TOPIC: topic,
     },
     async close() {

@@ -1,4 +1,5 @@
 import { colors } from '../support/colors';
+import { shellWord } from '../support/escape';
 import { openControlPort } from './control/control-port';
 import { narrate } from './narrate';
 import { type Sandbox, type SandboxOptions, startSandbox } from './sandbox';
@@ -23,10 +24,6 @@ function inOneSentence(error: unknown): never {
   const problem = LISTEN_PROBLEMS[code];
   if (!problem) throw error;
   throw new Error(`Cannot listen on ${[address ?? hostname, port].filter(Boolean).join(':')}: ${problem}.`);
-}
-
-function shellWord(text: string): string {
-  return /^[\w.:/-]+$/.test(text) ? text : `'${text.replaceAll("'", `'\\''`)}'`;
 }
 
 function greeting({ settings }: Sandbox, controlUrl: string | undefined): string[] {

@@ -44,9 +44,9 @@ it('prints settings that work, shows calls and records as plain text, and stops 
   });
   await producer.disconnect();
 
-  await says(`"茶\\u009b2J","type":"food","inventory":1} → 201, stored as ${(await created.json()).id}`);
+  await says(`"茶\\x9b2J","type":"food","inventory":1} → 201, stored as ${(await created.json()).id}`);
   await says('GET /products?type=toy → 400, breaks the contract');
-  await says('product-queries a\\u001b[2J\\u000ab (acks all, headers x)');
+  await says('product-queries a\\x1b[2J b (acks all, headers x)');
   expect(output()).not.toContain('\u001b');
   expect(await stop('SIGINT')).toBe(0);
 });

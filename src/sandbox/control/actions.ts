@@ -1,3 +1,4 @@
+import { isInteger, isSafeNumber, parse } from 'lossless-json';
 import type { Sandbox } from '../sandbox';
 import { readKafkaRule, readManners, readOrderApiRule, Refusal } from './rule-schemas';
 
@@ -13,16 +14,24 @@ function checkNesting(value: unknown, depth: number): void {
   for (const inner of Object.values(value)) checkNesting(inner, depth + 1);
 }
 
+function exactNumber(text: string): number {
+  if (isSafeNumber(text, { approx: !isInteger(text) })) return Number(text);
+  throw new Refusal(400, `${text} cannot be held exactly. To send it in an answer, use "rawBody".`);
+}
+
 function parseJson(body: Buffer): unknown {
-  let json: unknown;
   try {
     // The decoder drops a byte-order mark.
-    json = JSON.parse(new TextDecoder('utf-8', { fatal: true }).decode(body));
+    const text = new TextDecoder('utf-8', { fatal: true }).decode(body);
+    const json: unknown = JSON.parse(text);
+    checkNesting(json, 0);
+    // Refuses a repeated key, and a number that JSON.parse has rounded.
+    parse(text, null, exactNumber);
+    return json;
   } catch (error) {
+    if (error instanceof Refusal) throw error;
     throw new Refusal(400, `The body must be JSON in UTF-8: ${(error as Error).message}`);
   }
-  checkNesting(json, 0);
-  return json;
 }
 
 /** Everything that the control port can do, by `METHOD /path`. */

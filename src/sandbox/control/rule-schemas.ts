@@ -1,6 +1,6 @@
-// What a rule may look like when it arrives as JSON.
-import { Ajv, type ErrorObject } from 'ajv';
-import type { BrokerRule } from '../kafka/capture-broker';
+// What rules and manners may look like when they arrive as JSON.
+import { type Schema, schemaProblems } from '../../support/schema';
+import type { BrokerRule } from '../kafka/faults';
 import { routes } from '../order-api/contract';
 import { MANNERS, type Manners } from '../order-api/manners';
 import type { Rule } from '../order-api/types';
@@ -15,114 +15,85 @@ export class Refusal extends Error {
   }
 }
 
-interface Fields {
-  properties?: Record<string, object>;
-  required?: string[];
-}
-
+const between = (minimum: number, maximum: number): Schema => ({ type: 'integer', minimum, maximum });
 const ONE_HOUR_MS = 3_600_000;
-const lasting = (name: string): Fields => ({
-  properties: { [name]: { type: 'integer', minimum: 0, maximum: ONE_HOUR_MS } },
-  required: [name],
-});
-const ANSWER: Fields = {
+const DURATION = between(0, ONE_HOUR_MS);
+const lasting = (name: string): Schema => ({ properties: { [name]: DURATION }, required: [name] });
+const ANSWER: Schema = {
   properties: {
-    status: { type: 'integer', minimum: 200, maximum: 599 },
+    status: between(200, 599),
     body: {},
     rawBody: { type: 'string' },
     html: { type: 'boolean' },
-    ...lasting('delayMs').properties,
+    delayMs: DURATION,
     headers: {
       type: 'object',
       // Node refuses to send `Trailer` with a body of known length.
-      propertyNames: { pattern: '^(?![Tt][Rr][Aa][Ii][Ll][Ee][Rr]$)[A-Za-z0-9-]+$' },
-      additionalProperties: { type: 'string', pattern: '^[ -~]*$' },
+      propertyNames: {
+        pattern: '^(?![Tt][Rr][Aa][Ii][Ll][Ee][Rr]$)[A-Za-z0-9-]+$',
+        description: 'a header name other than Trailer',
+      },
+      additionalProperties: { type: 'string', pattern: '^[ -~]*$', description: 'printable ASCII' },
     },
   },
   required: ['status'],
 };
-const ajv = new Ajv({ allErrors: true, verbose: true });
 
-function explain({ instancePath, message = 'is invalid', params, data, propertyName }: ErrorObject): string {
-  const field = instancePath.slice(1) || (propertyName ? 'a name' : 'the body');
-  if ('additionalProperty' in params) return `this fault has no field "${String(params.additionalProperty)}"`;
-  if ('missingProperty' in params) return `"${String(params.missingProperty)}" is missing`;
-  const expected =
-    'allowedValues' in params ? `must be one of ${JSON.stringify(params.allowedValues)}` : message;
-  return `${field} ${expected}, found ${JSON.stringify(data)}`;
-}
-
-function check(schema: object, json: unknown): void {
-  const validate = ajv.compile(schema);
-  ajv.removeSchema(schema);
-  if (validate(json)) return;
-  const problems = (validate.errors ?? []).filter(
-    ({ keyword }) => !['if', 'propertyNames'].includes(keyword),
-  );
-  throw new Refusal(400, `${problems.map(explain).join('; ')}.`);
-}
-
-function ruleReader(shared: Fields, faults: Record<string, Fields>): (json: unknown) => unknown {
+function reader(schema: Schema): (json: unknown) => unknown {
   return (json) => {
-    const name = (json as { fault?: unknown } | null)?.fault;
-    const fields = typeof name === 'string' && Object.hasOwn(faults, name) ? faults[name] : undefined;
-    if (!fields) {
-      const found = name === undefined ? 'none' : JSON.stringify(name);
-      throw new Refusal(
-        400,
-        `A rule needs a "fault", one of ${Object.keys(faults).join(', ')}; found ${found}.`,
-      );
-    }
-    const schema = {
-      type: 'object',
-      additionalProperties: false,
-      properties: {
-        fault: {},
-        times: { type: 'integer', minimum: 1 },
-        ...shared.properties,
-        ...fields.properties,
-      },
-      required: [...(shared.required ?? []), ...(fields.required ?? [])],
-    };
-    check(schema, json);
+    const problems = schemaProblems(schema, json).map(({ message }) =>
+      message.replace(/^The file/, 'The body'),
+    );
+    if (problems.length > 0) throw new Refusal(400, problems.join(' '));
     return json;
   };
 }
 
-const route = { enum: routes() };
-const on = { if: { type: 'array' }, then: { type: 'array', minItems: 1, items: route }, else: route };
-
-export const readOrderApiRule = ruleReader(
-  { properties: { on }, required: ['on'] },
-  {
-    answer: ANSWER,
-    'store-then-answer': ANSWER,
-    hang: {},
-    'store-then-hang': {},
-    drop: {},
-    'store-then-drop': {},
-    'drop-mid-body': {},
-    delay: lasting('delayMs'),
-    trickle: lasting('durationMs'),
-    none: {},
-  },
-) as (json: unknown) => Rule;
-
-export function readManners(json: unknown): Manners {
-  const properties = {
-    ...Object.fromEntries(Object.keys(MANNERS).map((name) => [name, { type: 'boolean' }])),
-    gatewayTimeoutMs: { type: 'integer', minimum: 1, maximum: ONE_HOUR_MS },
-  };
-  check({ type: 'object', propertyNames: { enum: Object.keys(properties) }, properties }, json);
-  return json as Manners;
+/** Which further fields a rule may have depends on its fault. */
+function ruleSchema(faults: Record<string, Schema>, shared: Record<string, Schema> = {}): Schema {
+  const common = { fault: { enum: Object.keys(faults) }, times: { type: 'integer', minimum: 1 }, ...shared };
+  const allOf = Object.entries(faults).map(([fault, { properties, required = [] }]) => ({
+    if: { properties: { fault: { const: fault } }, required: ['fault'] },
+    then: { properties: { ...common, ...properties }, required, additionalProperties: false },
+  }));
+  return { type: 'object', properties: { fault: common.fault }, required: ['fault'], allOf };
 }
 
-export const readKafkaRule = ruleReader(
-  {},
-  {
+const route = { enum: routes() };
+const on = { if: { type: 'array' }, then: { minItems: 1, items: route }, else: route };
+
+export const readOrderApiRule = reader(
+  ruleSchema(
+    {
+      answer: ANSWER,
+      'store-then-answer': ANSWER,
+      hang: {},
+      'store-then-hang': {},
+      drop: {},
+      'store-then-drop': {},
+      'drop-mid-body': {},
+      delay: lasting('delayMs'),
+      trickle: lasting('durationMs'),
+      none: {},
+    },
+    { on },
+  ),
+) as (json: unknown) => Rule;
+
+export const readKafkaRule = reader(
+  ruleSchema({
     'ack-late': lasting('delayMs'),
-    reject: { properties: { errorCode: { type: 'integer', minimum: 1, maximum: 32_767 } } },
+    reject: { properties: { errorCode: between(1, 32_767) } },
     silent: {},
     drop: {},
-  },
+  }),
 ) as (json: unknown) => BrokerRule;
+
+export const readManners = reader({
+  type: 'object',
+  properties: {
+    ...Object.fromEntries(Object.keys(MANNERS).map((name) => [name, { type: 'boolean' }])),
+    gatewayTimeoutMs: between(1, ONE_HOUR_MS),
+  },
+  additionalProperties: false,
+}) as (json: unknown) => Manners;

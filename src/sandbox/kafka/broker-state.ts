@@ -1,6 +1,7 @@
 import type { EventEmitter } from 'node:events';
+import { Script } from '../script';
 import type { CapturedRecord } from './captured-record';
-import { Faults } from './faults';
+import type { BrokerRule } from './faults';
 import { Journal } from './journal';
 import { Producers } from './producers';
 import { RecentMap } from './recent-map';
@@ -21,7 +22,7 @@ export class BrokerState {
   frozen = false;
   readonly limits = new Set<string>();
   readonly topics = new Topics((name) => this.reportLimit(name));
-  readonly faults = new Faults();
+  readonly faults = new Script<BrokerRule>();
   readonly producers = new Producers();
   readonly committedOffsets = new RecentMap<number>(MAX_COMMITTED_OFFSETS);
   /** Each answers a fetch that waits for records, if it now has some. */

@@ -1,5 +1,6 @@
-import { EventEmitter, once } from 'node:events';
-import { type AddressInfo, createServer, isIPv6, type Socket } from 'node:net';
+import { EventEmitter } from 'node:events';
+import { createServer, type Socket } from 'node:net';
+import { Listener } from '../listener';
 import { type BrokerEvents, BrokerState } from './broker-state';
 import type { CapturedRecord } from './captured-record';
 import { Connection } from './connection';
@@ -26,17 +27,13 @@ const MAX_CONNECTIONS = 1000;
 export class CaptureBroker extends EventEmitter<BrokerEvents> {
   private readonly state: BrokerState;
   private readonly connections = new Set<Connection>();
-  private readonly server = createServer({ noDelay: true }, (socket) => this.accept(socket));
-  private readonly host: string;
-  private port: number;
-  private closed = false;
-  private lastChange: Promise<unknown> = Promise.resolve();
+  private readonly listener: Listener;
 
   private constructor(options: CaptureBrokerOptions) {
     super();
-    this.host = options.host ?? '127.0.0.1';
-    this.port = options.port ?? 0;
-    this.server.maxConnections = MAX_CONNECTIONS;
+    const server = createServer({ noDelay: true }, (socket) => this.accept(socket));
+    server.maxConnections = MAX_CONNECTIONS;
+    this.listener = new Listener(server, options.host ?? '127.0.0.1', options.port ?? 0);
     this.state = new BrokerState(
       this,
       options.maxRecords ?? DEFAULT_MAX_RECORDS,
@@ -59,7 +56,7 @@ export class CaptureBroker extends EventEmitter<BrokerEvents> {
 
   /** `host:port` */
   get address(): string {
-    return `${isIPv6(this.host) ? `[${this.host}]` : this.host}:${this.port}`;
+    return this.listener.address;
   }
 
   /** Oldest first, with those rejected or never answered. */
@@ -79,10 +76,10 @@ export class CaptureBroker extends EventEmitter<BrokerEvents> {
 
   script(given: BrokerRule): { remove(): void } {
     const rule = { ...given };
-    this.state.faults.add(rule);
+    const added = this.state.faults.add(rule);
     return {
       remove: () => {
-        this.state.faults.remove(rule);
+        added.remove();
         for (const connection of this.connections) connection.endSilence(rule);
       },
     };
@@ -100,21 +97,13 @@ export class CaptureBroker extends EventEmitter<BrokerEvents> {
 
   /** Ends open connections and refuses new ones. */
   goAway(): Promise<void> {
-    return this.inTurn(async () => {
-      if (!this.server.listening) return;
-      this.server.close();
-      for (const connection of this.connections) connection.close();
-      await once(this.server, 'close');
-    });
+    for (const connection of this.connections) connection.close();
+    return this.listener.leave();
   }
 
   /** Listens again, on the same port. */
   comeBack(): Promise<void> {
-    return this.inTurn(async () => {
-      if (this.server.listening || this.closed) return;
-      await once(this.server.listen(this.port, this.host), 'listening');
-      this.port = (this.server.address() as AddressInfo).port;
-    });
+    return this.listener.open();
   }
 
   /** Forgets rules, records and limits, and thaws. Topics and offsets stay, since clients remember them. */
@@ -127,19 +116,12 @@ export class CaptureBroker extends EventEmitter<BrokerEvents> {
   }
 
   close(): Promise<void> {
-    this.closed = true;
-    return this.goAway();
-  }
-
-  private inTurn(change: () => Promise<void>): Promise<void> {
-    const changed = this.lastChange.then(change);
-    this.lastChange = changed.catch(() => undefined);
-    return changed;
+    return this.listener.close();
   }
 
   private accept(socket: Socket): void {
-    const host = (socket.localAddress ?? this.host).replace(/^::ffff:/, '');
-    const connection = new Connection(socket, this.state, { host, port: this.port });
+    const host = (socket.localAddress ?? '').replace(/^::ffff:/, '');
+    const connection = new Connection(socket, this.state, { host, port: socket.localPort ?? 0 });
     this.connections.add(connection);
     socket.on('close', () => this.connections.delete(connection));
   }

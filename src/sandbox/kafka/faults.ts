@@ -15,31 +15,3 @@ export type BrokerRule = BrokerFault & {
   /** How many produce requests it strikes; by default, all until it is removed. */
   times?: number;
 };
-
-/** The scripted rules. The first live one that matches wins. */
-export class Faults {
-  private readonly timesLeft = new Map<BrokerRule, number>();
-
-  add(rule: BrokerRule): void {
-    const times = rule.times ?? Infinity;
-    if (times > 0) this.timesLeft.set(rule, times);
-  }
-
-  remove(rule: BrokerRule): void {
-    this.timesLeft.delete(rule);
-  }
-
-  clear(): void {
-    this.timesLeft.clear();
-  }
-
-  strike(records: readonly CapturedRecord[]): BrokerRule | undefined {
-    for (const [rule, times] of this.timesLeft) {
-      if (rule.when && !records.some((record) => rule.when?.(record))) continue;
-      if (times > 1) this.timesLeft.set(rule, times - 1);
-      else this.timesLeft.delete(rule);
-      return rule;
-    }
-    return undefined;
-  }
-}

@@ -1,9 +1,8 @@
 // Reads the Order API's contract, so that an operation added to it is a route here too.
-import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { Ajv, type ValidateFunction } from 'ajv';
 import { fullFormats } from 'ajv-formats/dist/formats';
-import { parse } from 'yaml';
+import { readYaml } from '../../support/yaml';
 import { jsonAnswer } from './answers';
 import type { Answer, Route } from './types';
 
@@ -92,8 +91,7 @@ function compile(document: Document): Operation[] {
 }
 
 export function operationsOf(contractFile = OUR_CONTRACT): Operation[] {
-  const operations =
-    compiled.get(contractFile) ?? compile(parse(readFileSync(contractFile, 'utf8')) as Document);
+  const operations = compiled.get(contractFile) ?? compile(readYaml<Document>(contractFile).value);
   compiled.set(contractFile, operations);
   return operations;
 }

@@ -3,6 +3,7 @@ import { createServer, type RequestListener, type Server, type ServerResponse } 
 import { createServer as createTlsServer } from 'node:https';
 import { Listener } from '../listener';
 import { readBody } from '../read-body';
+import { Script } from '../script';
 import { errorAnswer } from './answers';
 import { type Operation, operationsOf } from './contract';
 import { playOut } from './faults';
@@ -10,7 +11,6 @@ import { Journal } from './journal';
 import type { Manners } from './manners';
 import { nowMs, readCall } from './read-call';
 import { realAnswer } from './real-answer';
-import { Script } from './script';
 import { Store } from './store';
 import type { Answer, Call, NewOrder, NewProduct, Order, Product, Route, Rule } from './types';
 import { violationsOf } from './violations';
@@ -43,7 +43,7 @@ export class OrderApiSimulator extends EventEmitter<{ call: [Call]; settled: [Ca
   private readonly server: Server;
   private readonly listener: Listener;
   private readonly journal: Journal;
-  private readonly rules = new Script();
+  private readonly rules = new Script<Rule>();
   private store: Store;
   private lastSeq = 0;
 
@@ -141,7 +141,10 @@ export class OrderApiSimulator extends EventEmitter<{ call: [Call]; settled: [Ca
     const operation = this.operations.find(({ route }) => route === call.route);
     const violations = violationsOf(call, operation, this.apiKey);
     call.violations = violations.map(({ message }) => message);
-    const fault = this.rules.take(call);
+    const fault = this.rules.take(
+      ({ on = this.routes, when }) =>
+        [on].flat().some((route) => route === call.route) && (when?.(call) ?? true),
+    );
     if (fault) call.fault = fault.fault;
 
     this.journal.add(call);

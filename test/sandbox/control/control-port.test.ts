@@ -52,24 +52,26 @@ it('takes the Order API away until a reset', async () => {
 it('replaces the manners, and refuses one that it does not know', async () => {
   const put = (manners: object) => request(control.url).put('/order-api/manners').send(manners);
   await put({ ignoresKeys: true, gatewayTimeoutMs: 50 }).expect(204);
-  await put({ ignoreKeys: true }).expect(400, /ignoresKeys.*found ..ignoreKeys/);
-  await put({ sellsOut: 'yes' }).expect(400, /sellsOut must be boolean/);
+  await put({ ignoreKeys: true }).expect(400, /Did you mean ..ignoresKeys/);
+  await put({ sellsOut: 'yes' }).expect(400, /sellsOut: expected true or false/);
   await request(control.url).get('/order-api/manners').expect({ ignoresKeys: true, gatewayTimeoutMs: 50 });
 });
 
 const on = 'GET /orders';
 it.each<[object | string, string]>([
   ['{"on":', 'must be JSON'],
-  ['null', 'needs a "fault"'],
+  ['null', 'The body: expected a mapping'],
   ['['.repeat(5000) + ']'.repeat(5000), 'at most 64 deep'],
-  [{ on, fault: 'constructor' }, 'found "constructor"'],
-  [{ fault: 'hang' }, '"on" is missing'],
-  [{ on: 'GET /order', fault: 'hang' }, 'on must be one of'],
-  [{ on, fault: 'delay', delay: 5 }, '"delayMs" is missing; this fault has no field "delay"'],
-  [{ on, fault: 'answer', status: '503' }, 'status must be integer, found "503"'],
+  [{ on, fault: 'constructor' }, '"constructor" is not known'],
+  [{ on }, '"fault" is missing'],
+  ['{"fault":"answer","status":200,"body":9007199254740993}', '9007199254740993 cannot be held exactly'],
+  ['{"fault":"hang","fault":"drop"}', "Duplicate key 'fault'"],
+  [{ on: 'GET /order', fault: 'hang' }, 'Did you mean "GET /orders"?'],
+  [{ on, fault: 'delay', delay: 5 }, '"delayMs" is missing. Unknown key "delay"'],
+  [{ on, fault: 'answer', status: '503' }, 'status: expected a whole number, found "503"'],
   [{ on, fault: 'answer', status: 200, headers: { 'a b': 'c' } }, 'found "a b"'],
   [{ on, fault: 'answer', status: 200, headers: { Trailer: 'c' } }, 'found "Trailer"'],
-  [{ on, fault: 'answer', status: 200, headers: { a: 'b\r\nc: d' } }, 'headers/a must match'],
+  [{ on, fault: 'answer', status: 200, headers: { a: 'b\r\nc: d' } }, 'a: expected printable ASCII'],
 ])('refuses bad rule %#, and scripts nothing', async (rule, message) => {
   const { body } = await post('/order-api/rules', rule).expect(400);
   expect(body.message).toContain(message);

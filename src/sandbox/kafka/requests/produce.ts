@@ -20,7 +20,8 @@ export const produce: RequestType = {
     });
 
     const parcels = topics.flatMap((topic) => topic.parcels);
-    const rule = broker.faults.strike(parcels.flatMap((parcel) => parcel.records));
+    const sent = parcels.flatMap((parcel) => parcel.records);
+    const rule = broker.faults.take(({ when }) => !when || sent.some((record) => when(record)));
     for (const parcel of parcels) {
       if (rule?.fault === 'reject') parcel.error ||= rule.errorCode ?? ERROR.invalidRecord;
       intake.keep(parcel);

@@ -1,7 +1,5 @@
-import type { Call, Fault, Rule } from './types';
-
 /** The rules that are still live, in the order in which they were added. */
-export class Script {
+export class Script<Rule extends { times?: number }> {
   private readonly live = new Set<{ rule: Rule; left: number }>();
 
   add(rule: Rule): { remove: () => void } {
@@ -11,10 +9,9 @@ export class Script {
   }
 
   /** The first rule that matches wins, and has one use fewer. */
-  take(call: Call): Fault | undefined {
+  take(matches: (rule: Rule) => boolean): Rule | undefined {
     for (const entry of this.live) {
-      const { on = call.route, when } = entry.rule;
-      if (!call.route || ![on].flat().includes(call.route) || (when && !when(call))) continue;
+      if (!matches(entry.rule)) continue;
       if (--entry.left <= 0) this.live.delete(entry);
       return entry.rule;
     }
