@@ -62,67 +62,73 @@ const viaPython =
 
 const HEADERS = [{ key: 'origin', value: Buffer.from('test') }];
 
+const FULL = Boolean(process.env.FULL);
+
 it.each([
-  { client: 'kcat (librdkafka)', send: viaKcat, acks: -1 },
-  { client: 'Java', send: viaJava, acks: -1 },
-  { client: 'franz-go', send: viaGo('franz-go'), acks: -1 },
-  { client: 'sarama', send: viaGo('sarama'), acks: 1 },
-  { client: 'kafka-go', send: viaGo('kafka-go'), acks: 0 },
-  { client: 'kafka-python', send: viaPython('kafka-python'), acks: -1 },
-  { client: 'aiokafka', send: viaPython('aiokafka'), acks: 1 },
+  { client: 'kcat (librdkafka)', send: viaKcat, acks: -1, usually: 'snappy' },
+  { client: 'Java', send: viaJava, acks: -1, usually: 'snappy' },
+  { client: 'franz-go', send: viaGo('franz-go'), acks: -1, usually: 'zstd' },
+  { client: 'sarama', send: viaGo('sarama'), acks: 1, usually: 'lz4' },
+  { client: 'kafka-go', send: viaGo('kafka-go'), acks: 0, usually: 'none' },
+  { client: 'kafka-python', send: viaPython('kafka-python'), acks: -1, usually: 'gzip' },
+  { client: 'aiokafka', send: viaPython('aiokafka'), acks: 1, usually: 'zstd' },
   {
     client: 'message format 0',
     send: viaPython('format-0'),
     acks: 1,
     headers: [],
-    compressions: ALL.slice(0, 3),
+    usually: 'gzip',
+    all: ALL.slice(0, 3),
   },
   {
     client: 'message format 1',
     send: viaPython('format-1'),
     acks: 1,
     headers: [],
-    compressions: ALL.slice(0, 4),
+    usually: 'lz4',
+    all: ALL.slice(0, 4),
   },
-])(
-  'captures $client exactly, with each compression',
-  async ({ send, acks, headers = HEADERS, compressions = ALL }) => {
-    await send(compressions);
+])('captures $client exactly', async ({ send, acks, headers = HEADERS, usually, all = ALL }) => {
+  const compressions = FULL ? all : [usually];
+  await send(compressions);
 
-    await eventually(() => expect(broker.records(TOPIC).length).toBe(compressions.length));
-    const outcome = acks === 0 ? 'unanswered' : 'acknowledged';
-    expect(
-      broker.records(TOPIC).map((record) => ({ ...record, value: record.value?.equals(Buffer.from(VALUE)) })),
-    ).toMatchObject(
-      compressions.map((compression) => ({
-        key: Buffer.from(KEY),
-        value: true,
-        headers,
-        acks,
-        compression,
-        outcome,
-      })),
-    );
-  },
-);
+  await eventually(() => expect(broker.records(TOPIC).length).toBe(compressions.length));
+  const outcome = acks === 0 ? 'unanswered' : 'acknowledged';
+  expect(
+    broker.records(TOPIC).map((record) => ({ ...record, value: record.value?.equals(Buffer.from(VALUE)) })),
+  ).toMatchObject(
+    compressions.map((compression) => ({
+      key: Buffer.from(KEY),
+      value: true,
+      headers,
+      acks,
+      compression,
+      outcome,
+    })),
+  );
+});
 
-it.each([
-  ['kcat', viaKcat],
-  ['Java', viaJava],
-  ['franz-go', viaGo('franz-go')],
-  ['sarama', viaGo('sarama')],
-  ['kafka-python', viaPython('kafka-python')],
-  ['aiokafka', viaPython('aiokafka')],
-])('makes %s fail, without a retry, by rejecting', async (_, send) => {
+it.each(
+  [
+    ['kcat', viaKcat],
+    ['Java', viaJava],
+    ['franz-go', viaGo('franz-go')],
+    ['sarama', viaGo('sarama')],
+    ['kafka-python', viaPython('kafka-python')],
+    ['aiokafka', viaPython('aiokafka')],
+  ].slice(0, FULL ? undefined : 1) as [string, Send][],
+)('makes %s fail, without a retry, by rejecting', async (_, send) => {
   broker.script({ fault: 'reject' });
   await expect(send(['none'])).rejects.toMatchObject({ code: 1 });
   expect(broker.records(TOPIC).map(({ outcome }) => outcome)).toEqual(['rejected']);
 });
 
-it.each([
-  ['Java', viaJava],
-  ['franz-go', viaGo('franz-go')],
-])('keeps one record when %s resends after a lost answer', async (_, send) => {
+it.each(
+  [
+    ['franz-go', viaGo('franz-go')],
+    ['Java', viaJava],
+  ].slice(0, FULL ? undefined : 1) as [string, Send][],
+)('keeps one record when %s resends after a lost answer', async (_, send) => {
   broker.script({ fault: 'drop', times: 1 });
   await send(['none']);
   expect(broker.records(TOPIC).map(({ outcome }) => outcome)).toEqual(['acknowledged']);

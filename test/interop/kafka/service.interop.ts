@@ -126,11 +126,14 @@ describe('over TLS', () => {
     await expectPublishedOnce([await successfulSearch()]);
   });
 
-  it.each(['plain', 'scram-sha-256'])('signs in with %s', async (mechanism) => {
-    await serve({ ...sasl(mechanism), KAFKA_SASL_PASSWORD: security.password });
-    await expectPublishedOnce([await successfulSearch()]);
-    expect(service.log()).not.toContain(security.password);
-  });
+  it.each(process.env.FULL ? ['plain', 'scram-sha-256'] : ['plain'])(
+    'signs in with %s',
+    async (mechanism) => {
+      await serve({ ...sasl(mechanism), KAFKA_SASL_PASSWORD: security.password });
+      await expectPublishedOnce([await successfulSearch()]);
+      expect(service.log()).not.toContain(security.password);
+    },
+  );
 
   it('signs in with scram-sha-512 and a password from a file', async () => {
     const file = join(dirname(security.caFile), 'password');
@@ -139,7 +142,7 @@ describe('over TLS', () => {
     await expectPublishedOnce([await successfulSearch()]);
   });
 
-  it.each(['plain', 'scram-sha-512'])(
+  it.each(process.env.FULL ? ['plain', 'scram-sha-512'] : ['scram-sha-512'])(
     'answers 503 to a wrong %s password, and logs the cause but no secret',
     async (mechanism) => {
       await serve({ ...sasl(mechanism), KAFKA_SASL_PASSWORD: 'not-the-right-one' });
