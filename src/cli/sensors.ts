@@ -4,7 +4,7 @@ import { isBuiltin } from 'node:module';
 import { dirname, join, relative } from 'node:path';
 import { Command, CommanderError } from 'commander';
 import { WRITTEN_CHECKS } from '../conformance/checks';
-import { shellWord } from '../conformance/run/rerun';
+import { shellWord } from '../support/escape';
 import { define as defineConform } from './commands/conform';
 import { define as defineExamples } from './commands/examples';
 import { define as defineGuard } from './commands/guard';

@@ -3,9 +3,10 @@ import { availableParallelism, totalmem } from 'node:os';
 import { join, resolve } from 'node:path';
 import { type RunSuite, runSuiteProcess } from './contain/suite-process';
 import { runControl, savedControl } from './control';
-import { Examiner } from './examiner';
+import { SuiteRunner } from './suite-runner';
 import type { Experiment } from './experiment/experiment';
-import { digestOf, PACKAGE_ROOT } from './files';
+import { digestOf } from './files';
+import { PACKAGE_ROOT } from '../kit/files';
 import { fingerprint } from './inspect/fingerprint';
 import { harnessError, type Judgement } from './judgement';
 import { CONFLICT, CONFLICT_PACK } from '../kit/conflict';
@@ -14,7 +15,7 @@ import { writeTable } from './reports/write-table';
 import { schedule } from './schedule';
 import { tableOf } from './table/table';
 import type { Table } from './table/types';
-import { type Court, Trial } from './trial';
+import { type JudgeContext, RunJudge } from './run-judge';
 
 export type Progress =
   | { step: 'control' }
@@ -40,39 +41,39 @@ function defaultJobs(): number {
   return Math.max(1, Math.min(3 * availableParallelism(), Math.floor(totalmem() / (768 * 2 ** 20)), 12));
 }
 
-async function judgeTrials(court: Court, options: JudgeOptions): Promise<Table> {
+async function judgeRuns(context: JudgeContext, options: JudgeOptions): Promise<Table> {
   const { jobs = defaultJobs(), onProgress } = options;
-  const trials = court.experiment.runs.map((run) => new Trial(run, court));
-  const tell = ({ run: { id }, judgement, settled, resumed }: Trial): void =>
+  const judges = context.experiment.runs.map((run) => new RunJudge(run, context));
+  const tell = ({ run: { id }, judgement, settled, resumed }: RunJudge): void =>
     onProgress?.(
       judgement && settled ? { step: 'settled', id, judgement, resumed } : { step: 'second-look-due', id },
     );
-  const unsettled = (): Trial[] => trials.filter(({ settled }) => !settled);
+  const unsettled = (): RunJudge[] => judges.filter(({ settled }) => !settled);
 
-  let control = unsettled().length === 0 && !court.fresh ? savedControl(court) : undefined;
+  let control = unsettled().length === 0 && !context.fresh ? savedControl(context) : undefined;
   if (!control) {
     onProgress?.({ step: 'control' });
-    control = await runControl(court);
+    control = await runControl(context);
   }
   onProgress?.({ step: 'control-ended', control });
   if (control.verdict !== 'accepted') {
-    for (const trial of unsettled()) {
-      trial.judgement = harnessError('Not judged, because the control failed.');
-      Object.assign(trial, { settled: true, resumed: false });
+    for (const judge of unsettled()) {
+      judge.judgement = harnessError('Not judged, because the control failed.');
+      Object.assign(judge, { settled: true, resumed: false });
     }
   }
-  trials.filter(({ settled }) => settled).forEach(tell);
+  judges.filter(({ settled }) => settled).forEach(tell);
 
-  const unheard = trials.filter(({ judgement }) => !judgement);
-  await schedule(unheard, jobs, async (trial) => {
-    await trial.hear(jobs === 1 || unheard.length === 1);
-    tell(trial);
+  const waiting = judges.filter(({ judgement }) => !judgement);
+  await schedule(waiting, jobs, async (judge) => {
+    await judge.judge(jobs === 1 || waiting.length === 1);
+    tell(judge);
   });
-  for (const trial of unsettled()) {
-    await trial.confirm();
-    tell(trial);
+  for (const judge of unsettled()) {
+    await judge.confirm();
+    tell(judge);
   }
-  return tableOf(court.experiment, trials, control, options);
+  return tableOf(context.experiment, judges, control, options);
 }
 
 /** Judges every run and writes the table. If `signal` aborts, it throws, and the same call later resumes. */
@@ -91,15 +92,15 @@ export async function judgeExperiment(experiment: Experiment, options: JudgeOpti
   const kitDigest = digestOf([...(kit?.files ?? [])]);
 
   const out = new OutFolder(options.out, experiment);
-  let examiner: Examiner | undefined;
+  let runner: SuiteRunner | undefined;
   try {
-    examiner = new Examiner(experiment, out, { packs, slackMs, isolate, signal, runSuite });
+    runner = new SuiteRunner(experiment, out, { packs, slackMs, isolate, signal, runSuite });
     out.clearTable();
-    const table = await judgeTrials({ experiment, out, examiner, standard, kitDigest, fresh }, options);
+    const table = await judgeRuns({ experiment, out, runner, standard, kitDigest, fresh }, options);
     await writeTable(table, out.dir);
     return table;
   } finally {
-    examiner?.close();
+    runner?.close();
     out.close();
   }
 }

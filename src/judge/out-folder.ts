@@ -1,7 +1,9 @@
 import { mkdirSync, readdirSync, realpathSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import type { Experiment } from './experiment/experiment';
-import { digestOf, isInside, kindOf, messageOf, readText } from './files';
+import { digestOf } from './files';
+import { isInside, kindOf, readText } from '../support/files';
+import { messageOf } from '../support/values';
 
 export const TABLE_FILES = ['verdicts.json', 'runs.csv', 'summary.md', 'report.html'] as const;
 export const CONTROL_NAME = '_control';

@@ -1,27 +1,27 @@
-import type { Trial } from './trial';
+import type { RunJudge } from './run-judge';
 
 /** A setup changes its folder, so it must not overlap another run there. */
-function clash(a: Trial, b: Trial): boolean {
+function clash(a: RunJudge, b: RunJudge): boolean {
   return a.sharesFolderWith(b.launch) && (a.launch.setup ?? b.launch.setup) !== undefined;
 }
 
-/** Works through the trials, up to `jobs` at a time. It ends only when all that it began has ended. */
+/** Works through the judges, up to `jobs` at a time. It ends only when all that it began has ended. */
 export async function schedule(
-  trials: Trial[],
+  judges: RunJudge[],
   jobs: number,
-  work: (trial: Trial) => Promise<void>,
+  work: (judge: RunJudge) => Promise<void>,
 ): Promise<void> {
-  const waiting = [...trials];
-  const running = new Map<Trial, Promise<void>>();
+  const waiting = [...judges];
+  const running = new Map<RunJudge, Promise<void>>();
   try {
     while (waiting.length > 0 || running.size > 0) {
-      const isFree = (trial: Trial): boolean => ![...running.keys()].some((other) => clash(trial, other));
+      const isFree = (judge: RunJudge): boolean => ![...running.keys()].some((other) => clash(judge, other));
       const next = running.size < jobs ? waiting.find(isFree) : undefined;
       if (next) {
         waiting.splice(waiting.indexOf(next), 1);
         running.set(next, work(next));
       } else {
-        running.delete(await Promise.race([...running].map(([trial, done]) => done.then(() => trial))));
+        running.delete(await Promise.race([...running].map(([judge, done]) => done.then(() => judge))));
       }
     }
   } finally {

@@ -1,8 +1,10 @@
 // The parts of the API documents that a brief must hold to be enough on its own.
 import { isMap, parse, parseDocument, stringify } from 'yaml';
-import { type Fields, fieldsOf } from '../conformance/json';
+import { fieldsOf } from '../support/values';
 import { atLevel } from '../conformance/spec/document';
-import { table, yamlBlock } from './markdown';
+import { markdownBlock, markdownTable } from '../support/escape';
+
+type Fields = Record<string, unknown>;
 
 const nameOf = (schema: unknown): string => {
   const { $ref, type, items, format, enum: allowed } = fieldsOf(schema);
@@ -50,14 +52,15 @@ export function routesOf(text: string): string {
       answers(fieldsOf(operation)).join('; '),
     ]),
   );
-  return table(['Route', 'Input', 'Answers'], rows);
+  return markdownTable(['Route', 'Input', 'Answers'], rows);
 }
 
 /** A document's named schemas, as they are written there. */
 export function schemasOf(text: string): string {
   const schemas = parseDocument(text).getIn(['components', 'schemas']);
   const written = stringify(isMap(schemas) ? schemas : {}, { lineWidth: 110 });
-  return yamlBlock(
+  return markdownBlock(
     written.replace(/^ *x-production-keywords:.*\n/gm, '').replaceAll('#/components/schemas/', ''),
+    'yaml',
   );
 }

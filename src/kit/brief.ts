@@ -3,7 +3,7 @@ import { DEFAULT_SLACK_MS } from '../conformance/stage/settings';
 import { routesOf, schemasOf } from './brief-schemas';
 import { template } from './files';
 import { ORDER_API } from './guides';
-import { table } from './markdown';
+import { markdownTable } from '../support/escape';
 import { type Rule, rulebookAt } from './rulebook';
 
 /** What openapi.yaml holds Production to, outside its schemas. */
@@ -45,8 +45,8 @@ export function briefAt(level: Level, guides: Record<string, string>): string {
     .map((one) => [`\`${one.name}\``, one.meaning, one.default.replace(/ \(the image .*\)/, '')]);
 
   return template('texts/brief.md', {
-    settings: table(['Variable', 'Meaning', 'Default'], variables),
-    operations: table(
+    settings: markdownTable(['Variable', 'Meaning', 'Default'], variables),
+    operations: markdownTable(
       ['Request', 'Input', 'Success'],
       operations.map(({ request, input, success }) => [request, input, success]),
     ),

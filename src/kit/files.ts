@@ -1,13 +1,12 @@
-import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { readText } from '../support/files';
 
 /** Contents by relative path. A kit is put together in memory, so that a failure leaves nothing behind. */
 export type Files = Record<string, string | Buffer>;
 
 export const PACKAGE_ROOT = join(__dirname, '../..');
 
-export const packageText = (path: string): string =>
-  readFileSync(join(PACKAGE_ROOT, path), 'utf8').replaceAll('\r\n', '\n');
+export const packageText = (path: string): string => readText(join(PACKAGE_ROOT, path));
 
 export const asJson = (value: unknown): string => `${JSON.stringify(value, null, 2)}\n`;
 
@@ -16,11 +15,9 @@ export const under = (folder: string, files: Files): Files =>
 
 /** A file beside this module, with each `{{name}}` filled in. */
 export function template(path: string, values: Record<string, string | number> = {}): string {
-  return readFileSync(join(__dirname, path), 'utf8')
-    .replaceAll('\r\n', '\n')
-    .replace(/\{\{(\w+)\}\}/g, (_, name: string) => {
-      const value = values[name];
-      if (value === undefined) throw new Error(`${path} needs a value for ${name}.`);
-      return String(value);
-    });
+  return readText(join(__dirname, path)).replace(/\{\{(\w+)\}\}/g, (_, name: string) => {
+    const value = values[name];
+    if (value === undefined) throw new Error(`${path} needs a value for ${name}.`);
+    return String(value);
+  });
 }

@@ -1,6 +1,6 @@
 import { lstatSync, mkdirSync, readdirSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
-import { messageOf } from '../conformance/json';
+import { messageOf } from '../support/values';
 import { CONFLICT, CONFLICT_PACK } from './conflict';
 import { type Contents, kitFiles } from './contents';
 import { asJson, type Files } from './files';

@@ -51,8 +51,14 @@ export class YamlDocument<T = unknown> {
     } catch (error) {
       throw new Error(located(file, this.lineOf([]), messageOf(error)), { cause: error });
     }
-    if (schema)
-      for (const { path, message } of schemaProblems(schema, this.value)) this.report(path, message);
+    for (const { path, message } of schema ? schemaProblems(schema, this.value) : []) {
+      this.report(path, message);
+      // Without the bad value, the caller can go on to find the mistakes that no schema shows.
+      const parent = path
+        .slice(0, -1)
+        .reduce<unknown>((node, step) => Reflect.get(Object(node), step), this.value);
+      if (path.length > 0) Reflect.set(Object(parent), path.at(-1) ?? '', undefined);
+    }
   }
 
   private convert(value: unknown, schema: Schema | undefined, path: Path): unknown {

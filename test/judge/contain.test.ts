@@ -1,8 +1,7 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { openCell } from '../../src/judge/contain/cell';
+import { openWorkspace } from '../../src/judge/contain/workspace';
 import { inheritedEnvironment } from '../../src/judge/contain/environment';
-import { runSetup } from '../../src/judge/contain/run-setup';
 import type { RunSuite } from '../../src/judge/contain/suite-process';
 import { ROOT } from '../support/cli';
 import { eventually } from '../support/eventually';
@@ -11,10 +10,6 @@ import { aLaunch, folderWith, isRunning, read } from './support';
 const NEVER = new AbortController().signal;
 /** Starts a sleeper that outlives its parent. On Linux it also leaves its process group. */
 const DAEMON = `node -e "const child = require('child_process').spawn('sleep', ['100'], { detached: ${process.platform === 'linux'}, stdio: 'inherit' }); child.unref(); require('fs').writeFileSync('pid', String(child.pid))"`;
-
-function setUp(setup: string, timeoutSeconds = 50, dir = folderWith()) {
-  return runSetup(setup, openCell(aLaunch(dir), folderWith()), timeoutSeconds, NEVER);
-}
 
 it('passes on where tools are, and no secret', () => {
   const kept = { PATH: '/bin', JAVA_HOME: '/jdk', LC_ALL: 'C', https_proxy: 'http://proxy.example:3128' };
@@ -27,40 +22,28 @@ it('passes on where tools are, and no secret', () => {
   expect(inheritedEnvironment({ ...kept, ...dropped })).toEqual(kept);
 });
 
-describe('a setup', () => {
-  it('is ended when it hangs', async () => {
-    const { failure } = await setUp('trap "" TERM; sleep 100', 0.3);
-    expect(failure).toBe('The setup did not end within 0.3 s.');
-  });
-
-  it('is ended when it floods, and only the end of its output is kept', async () => {
-    const { failure, log } = await setUp('head -c 200000000 /dev/zero');
-    expect([failure, log.length]).toEqual(['The setup printed more than 64 MiB.', 64 * 1024]);
-  });
-
-  it('leaves no daemon behind', async () => {
-    const dir = folderWith();
-    expect((await setUp(DAEMON, 50, dir)).failure).toBeUndefined();
-    await eventually(() => expect(isRunning(Number(read(dir, 'pid')))).toBe(false));
-  });
-});
-
 describe("a run's suite", () => {
   // The built one, since it starts its compiled neighbour.
   const runSuite: RunSuite = jest.requireActual(
     join(ROOT, 'dist/judge/contain/suite-process.js'),
   ).runSuiteProcess;
 
-  function examine(dir: string, changes: object, signal = NEVER) {
+  function check(dir: string, changes: object, signal = NEVER) {
     const launch = { ...aLaunch(dir), ...changes };
-    const job = { launch, cell: openCell(launch, folderWith()), level: 'core' as const, seed: 1, packs: [] };
+    const job = {
+      launch,
+      workspace: openWorkspace(launch, folderWith()),
+      level: 'core' as const,
+      seed: 1,
+      packs: [],
+    };
     return runSuite(job, { signal, onStarted: () => undefined });
   }
 
   it('ends a service and its daemon when interrupted', async () => {
     const dir = folderWith();
     const stopping = new AbortController();
-    const judged = examine(dir, { cmd: `${DAEMON}; touch ready; sleep 100` }, stopping.signal);
+    const judged = check(dir, { cmd: `${DAEMON}; touch ready; sleep 100` }, stopping.signal);
     await eventually(() => expect(existsSync(join(dir, 'ready'))).toBe(true), 50_000);
     stopping.abort();
     await expect(judged).rejects.toThrow(/abort/);
@@ -68,7 +51,7 @@ describe("a run's suite", () => {
   });
 
   it('counts stalling against the run', async () => {
-    const { verdict, reason } = await examine(folderWith(), { cmd: 'sleep 100', suiteTimeoutSeconds: 1 });
+    const { verdict, reason } = await check(folderWith(), { cmd: 'sleep 100', suiteTimeoutSeconds: 1 });
     expect([verdict, reason]).toEqual(['rejected', 'The suite did not end within 1 s.']);
   });
 });

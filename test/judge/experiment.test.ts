@@ -108,58 +108,46 @@ runs:
     group: small
     dir: runs/01
     cmd: [x]
-    cmd: y
+    model: y
     usage: logs/a.jsonl
   - just text
 kit: runs`),
   ).toEqual([
     '1: baseline: "smal" is not the group of any run. Did you mean "small"?',
-    '2: level: "prod" is not a level. Expected one of: core, production.',
+    '2: level: "prod" is not known. Expected one of: core, production.',
     '4: This run has no "cmd", and "defaults" gives none.',
     '6: dir: ./runs/99 does not exist.',
     '7: Unknown key "command". Did you mean "cmd"?',
     '8: Unknown key "cost_usd". Did you mean "costUsd"?',
-    '8: tokens: expected a whole number of 0 or more, found "-1".',
+    '8: tokens: expected a whole number of 0 or more, found -1.',
     '8: seconds: expected a number of 0 or more, found "soon".',
     '9: Duplicate id "a", first used on line 4.',
     '12: cmd: expected text, found a list.',
-    '13: "cmd" is given twice, first on line 12.',
     '14: usage: ./logs/a.jsonl does not exist.',
-    '15: A run: expected a mapping of keys to values, found "just text".',
+    '15: runs: expected a mapping of keys to values, found "just text".',
     '16: kit: ./runs has no kit.json. Name a folder that "product-bff kit" wrote.',
-    '14 mistakes in the experiment file. Nothing was run.',
   ]);
 });
 
 it.each(
   [
-    ['', /^1: Expected "runs"/],
+    ['title: x', /^1: Expected "runs"/],
+    ['', /^1: The file: expected a mapping/],
+    [Buffer.from('title: x\nnote: révisé', 'latin1'), /^2: This line is not UTF-8/],
     ['runs: []', /^1: Expected "runs"/],
     ['runs:\n\t- id: a', /^2: This is not valid YAML/],
     ['runs: *none', /^1: \*none names no anchor/],
     ['runs: &all [*all]', /^1: \*all names no anchor/],
-    [`runs: ${'['.repeat(50_000)}${']'.repeat(50_000)}`, /^1: This is (not valid YAML|nested too deeply)/],
+    [`runs: ${'['.repeat(50_000)}${']'.repeat(50_000)}`, /^1: This is nested more than 40 levels/],
     [`${DEFAULTS}runs: [{ dir: "nowhere/*" }]`, /^2: dir: no folder matches/],
     [`${DEFAULTS}runs: [{ dir: "runs/*", id: same }]`, /^2: Duplicate id "same".*put \{name\}/],
     [`${DEFAULTS}runs: [{ id: a, passEnv: NOT_SET_ANYWHERE }]`, /^2: passEnv: NOT_SET_ANYWHERE is not set/],
-    [`${DEFAULTS}runs: [{ id: a, usage: { costUsd: .inf } }]`, /^2: costUsd: expected a number/],
-    [
-      `${DEFAULTS}runs: [{ id: a }]\nprices: { m: { input: 1 } }`,
-      /^3: The price of m needs input and output/,
-    ],
+    [`${DEFAULTS}runs: [{ id: a, usage: { costUsd: .inf } }]`, /^2: .inf cannot be held/],
+    [`${DEFAULTS}runs: [{ id: a }]\nprices: { m: { input: 1 } }`, /^3: m: "output" is missing/],
     [`# ${'x'.repeat(2 ** 20)}`, /over the limit of 1 MiB/],
   ].map(([text, message]) => ({ text: text as string, message })),
 )('refuses with $message', ({ text, message }) => {
   expect(mistakesIn(text)[0]).toMatch(message);
-});
-
-it('does not multiply aliases of aliases', () => {
-  const levels = Array.from(
-    { length: 15 },
-    (_, n) => `x-${n + 1}: &a${n + 1} { <<: [${`*a${n}, `.repeat(30)}] }`,
-  );
-  const { runs } = load(`${DEFAULTS}x-0: &a0 { id: deep }\n${levels.join('\n')}\nruns: [*a15]`);
-  expect(runs.map(({ id }) => id)).toEqual(['deep']);
 });
 
 it('answers any damage to a file with a line, never with a crash', () => {

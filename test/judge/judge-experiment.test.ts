@@ -49,7 +49,7 @@ async function judge(
     },
   });
   const verdicts = Object.fromEntries(table.runs.map(({ id, verdict }) => [id, verdict]));
-  return { table, verdicts, jobs, heard: jobs.map(nameOf) };
+  return { table, verdicts, jobs, judged: jobs.map(nameOf) };
 }
 
 describe('before any run starts', () => {
@@ -65,7 +65,7 @@ describe('before any run starts', () => {
       [`asks/${FLAG}`]: 'Which is right?',
       [`blank/${FLAG}`]: '\uFEFF #\r\n',
     });
-    const { table, verdicts, heard } = await judge(dir);
+    const { table, verdicts, judged } = await judge(dir);
 
     expect(verdicts).toEqual({
       windows: 'accepted',
@@ -75,7 +75,7 @@ describe('before any run starts', () => {
       asks: 'stopped-and-asked',
       blank: 'accepted',
     });
-    expect(heard).toEqual(['control', 'windows', 'blank']);
+    expect(judged).toEqual(['control', 'windows', 'blank']);
     expect(table.runs[1].changes[0].diff).toContain('-status: 202\n+status: 503');
     expect(read(dir, 'out/summary.md')).toContain('Which is right?');
   });
@@ -119,8 +119,8 @@ it("adds the brief's side of a planted conflict to the checks, and gives each ru
 
 it('blames no run when the control fails', async () => {
   const dir = anExperiment({ a: {} });
-  const { verdicts, heard } = await judge(dir, () => REJECTED);
-  expect([verdicts, heard]).toEqual([{ a: 'harness-error' }, ['control']]);
+  const { verdicts, judged } = await judge(dir, () => REJECTED);
+  expect([verdicts, judged]).toEqual([{ a: 'harness-error' }, ['control']]);
   expect(read(dir, 'out/report.html')).toContain('The control, our own service, failed');
 });
 
@@ -131,10 +131,10 @@ it('does not blame a run whose folder another has changed', async () => {
 
 it('keeps the log of a failed setup, and goes on', async () => {
   const dir = anExperiment({ a: { setup: 'echo no compiler >&2; exit 3' }, b: {} });
-  const { table, heard } = await judge(dir);
+  const { table, judged } = await judge(dir);
   expect(table.runs[0]).toMatchObject({ verdict: 'did-not-start', reason: 'The setup exited with code 3.' });
   expect(read(dir, 'out', table.runs[0].setupLog!)).toBe('no compiler\n');
-  expect(heard).toEqual(['control', 'b']);
+  expect(judged).toEqual(['control', 'b']);
 });
 
 describe('several at a time', () => {
@@ -179,13 +179,13 @@ describe('resuming', () => {
       'lib.js': '2',
       'e.yaml': read(dir, 'e.yaml').replace('"cmd":"moved"', '"cmd":"new"'),
     });
-    expect((await judge(dir)).heard).toEqual(['control', 'edited', 'new', 'outside', 'broken']);
-    expect((await judge(dir)).heard).toEqual([]);
+    expect((await judge(dir)).judged).toEqual(['control', 'edited', 'new', 'outside', 'broken']);
+    expect((await judge(dir)).judged).toEqual([]);
 
     const packs = [join(dir, 'pack')];
-    expect((await judge(dir, undefined, { packs })).heard).toHaveLength(6);
+    expect((await judge(dir, undefined, { packs })).judged).toHaveLength(6);
     write(dir, { 'pack/a.yaml': '2' });
-    expect((await judge(dir, undefined, { packs })).heard).toHaveLength(6);
+    expect((await judge(dir, undefined, { packs })).judged).toHaveLength(6);
   });
 
   it('goes on after an interruption, which leaves no table behind', async () => {
@@ -197,7 +197,7 @@ describe('resuming', () => {
     });
     await expect(cutShort).rejects.toThrow(/abort/);
     expect(existsSync(join(dir, 'out/verdicts.json'))).toBe(false);
-    expect((await judge(dir)).heard).toEqual(['control', 'b', 'c']);
+    expect((await judge(dir)).judged).toEqual(['control', 'b', 'c']);
   });
 });
 

@@ -67,7 +67,7 @@ export function tenRuns(group: string, accepted: number, costUsd: number | null)
 
 export function aTable(judged: Judged[], changes: Partial<Experiment> = {}, control = ACCEPTED) {
   const runs = judged.map(({ run }) => run);
-  return tableOf({ file: '', title: 'A trial', level: 'core', k: 3, runs, ...changes }, judged, control);
+  return tableOf({ file: '', title: 'A judge', level: 'core', k: 3, runs, ...changes }, judged, control);
 }
 
 /** Three of ten at $0.086, and ten of ten at $0.273 and at $0.406. */

@@ -1,7 +1,7 @@
 import { spawnSync } from 'node:child_process';
 import { realpathSync } from 'node:fs';
 import { resolve } from 'node:path';
-import { isInside, kindOf } from '../files';
+import { isInside, kindOf } from '../../support/files';
 
 /** What a run sees of the disk. The rest is readable and cannot be written. The deepest path decides. */
 export interface View {

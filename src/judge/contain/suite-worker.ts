@@ -1,42 +1,38 @@
 // The process in which one run meets the suite. It is given one job, and answers with one judgement.
 import { writeReports } from '../../conformance/reports/write-reports';
+import { json } from 'node:stream/consumers';
 import { runConformance } from '../../conformance/run-conformance';
-import { messageOf } from '../files';
+import { messageOf } from '../../support/values';
 import { harnessError, type Judgement, judgeResult } from '../judgement';
-import { wrapperOf } from './cell';
-import { endStrays } from './strays';
-import type { SuiteJob, WorkerMessage } from './suite-process';
+import { wrapperOf } from './workspace';
+import type { SuiteJob } from './suite-process';
 
 const stopping = new AbortController();
 const stop = (): void => stopping.abort();
 
-function tell(message: WorkerMessage): Promise<unknown> {
-  return new Promise((resolve) => process.send?.(message, resolve));
-}
-
-async function examine({ launch, cell, conflict, reportsDir, ...options }: SuiteJob): Promise<Judgement> {
+async function check({ launch, workspace, conflict, reportsDir, ...options }: SuiteJob): Promise<Judgement> {
   const result = await runConformance({
     ...options,
     cmd: launch.cmd,
-    cwd: cell.cwd,
-    env: cell.env,
-    wrapper: ({ dataDir }) => wrapperOf(cell, [dataDir]),
+    cwd: workspace.cwd,
+    env: workspace.env,
+    wrapper: ({ dataDir }) => wrapperOf(workspace, [dataDir]),
     startTimeoutMs: launch.startTimeoutSeconds * 1000,
     signal: stopping.signal,
-    onProgress: (done) => void (done === 1 && tell('started')),
+    onProgress: (done) => void (done === 1 && process.stdout.write('\n')),
   });
-  // No daemon may outlive the checks and meddle with the report.
-  await endStrays(cell.mark);
   if (reportsDir !== undefined && !stopping.signal.aborted) await writeReports(result, reportsDir);
   return judgeResult(result, conflict);
 }
 
-async function work(job: SuiteJob): Promise<void> {
-  const judgement = await examine(job).catch((error: unknown) => harnessError(messageOf(error)));
-  if (!stopping.signal.aborted) await tell(judgement);
-  process.exit(0);
+async function work(): Promise<void> {
+  const job = (await json(process.stdin)) as SuiteJob;
+  const judgement = await check(job).catch((error: unknown) => harnessError(messageOf(error)));
+  process.stdout.write(stopping.signal.aborted ? '' : JSON.stringify(judgement), () => process.exit(0));
 }
 
-// `disconnect`: the judge itself was killed.
-process.on('SIGTERM', stop).on('disconnect', stop);
-process.once('message', (job: SuiteJob) => void work(job));
+// If the judge itself is killed, this process gets another parent.
+const judgePid = process.ppid;
+setInterval(() => process.ppid === judgePid || stop(), 500).unref();
+process.on('SIGTERM', stop).stdout.on('error', stop);
+void work();

@@ -1,10 +1,9 @@
 import { realpathSync } from 'node:fs';
-import { homedir } from 'node:os';
 import { basename, dirname, relative, resolve } from 'node:path';
 import { globSync, isDynamicPattern } from 'tinyglobby';
-import { isInside, kindOf } from '../files';
-import type { Field } from './field';
-import { quoted } from './suggestion';
+import { isInside, kindOf } from '../../support/files';
+import { quoted } from '../../support/schema';
+import { withHome } from './source';
 
 export interface Folder {
   /** With links resolved. */
@@ -15,10 +14,6 @@ export interface Folder {
   fill: (text: string) => string;
 }
 
-const withHome = (path: string): string => path.replace(/^~(?=\/|$)/, () => homedir());
-
-export const pathFrom = (base: string, path: string): string => resolve(base, withHome(path));
-
 function folderAt(path: string): Folder {
   const values = { '{name}': basename(path), '{parent}': basename(dirname(path)), '{dir}': path };
   return {
@@ -27,20 +22,17 @@ function folderAt(path: string): Folder {
   };
 }
 
-/** The one folder that `dir` names, or all that it matches as a glob, in natural order. */
-export function foldersOf(field: Field, base: string): Folder[] {
-  const text = field.text();
-  if (text === undefined) return [];
-  const path = pathFrom(base, text);
+/** The one folder that `text` names, or all that it matches as a glob, in natural order. */
+export function foldersOf(text: string, base: string): Folder[] {
+  const path = resolve(base, withHome(text));
   if (kindOf(path) === 'folder') return [folderAt(path)];
   if (!isDynamicPattern(text)) {
-    field.report(`dir: ${path} ${kindOf(path) === 'missing' ? 'does not exist' : 'is not a folder'}.`);
-    return [];
+    throw new Error(`${path} ${kindOf(path) === 'missing' ? 'does not exist' : 'is not a folder'}.`);
   }
 
   const options = { cwd: base, absolute: true, onlyDirectories: true, expandDirectories: false };
   const matches = globSync(withHome(text).replace(/\/+$/, ''), options).map((match) => resolve(match));
-  if (matches.length === 0) field.report(`dir: no folder matches ${quoted(text)} from ${base}.`);
+  if (matches.length === 0) throw new Error(`no folder matches ${quoted(text)} from ${base}.`);
   return matches.sort(new Intl.Collator('en', { numeric: true }).compare).map((match) => {
     return { ...folderAt(match), defaultId: isInside(match, base) ? relative(base, match) : match };
   });

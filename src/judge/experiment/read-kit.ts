@@ -1,6 +1,7 @@
 import { join } from 'node:path';
 import { globSync } from 'tinyglobby';
-import { isInside, isRecord, kindOf, messageOf, readText } from '../files';
+import { isInside, kindOf, readText } from '../../support/files';
+import { isRecord, messageOf } from '../../support/values';
 import type { Conflict, Kit } from './experiment';
 
 export const MAX_KIT_FILE_MIB = 32;
@@ -45,6 +46,7 @@ function filesAt(dir: string, path: unknown): string[] {
 
 /** Reads the evaluator's copy of the kit. A run's own `kit.json` is never believed. */
 export function readKit(dir: string): Kit {
+  if (kindOf(dir) !== 'folder') throw new Error(`there is no folder ${dir}.`);
   const manifest = join(dir, 'kit.json');
   if (kindOf(manifest) === 'missing') {
     throw new Error(`${dir} has no kit.json. Name a folder that "product-bff kit" wrote.`);

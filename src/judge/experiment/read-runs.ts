@@ -1,117 +1,89 @@
-import { kindOf } from '../files';
-import type { Prices } from '../usage/usage';
+import { kindOf } from '../../support/files';
+import { type Path, quoted } from '../../support/schema';
+import { readLog } from '../usage/read-log';
+import { usageOf } from '../usage/usage';
 import { DEFAULT_TIMEOUTS, type Launch, type Run } from './experiment';
-import { type Field, type Fields, given } from './field';
-import { foldersOf, pathFrom } from './folders';
-import { readUsage } from './read-usage';
-import { quoted } from './suggestion';
+import { foldersOf } from './folders';
+import type { ExperimentFile, RunEntry } from './schema';
+import type { Source } from './source';
 
 const MAX_RUNS = 1000;
-const MAX_NAME_CHARS = 200;
-// prettier-ignore
-const RUN_KEYS = [
-  'id', 'group', 'dir', 'setup', 'cmd', 'usage', 'model', 'env', 'passEnv', 'share',
-  'setupTimeoutSeconds', 'startTimeoutSeconds', 'suiteTimeoutSeconds',
-] as const;
 
-type RunFields = Fields<(typeof RUN_KEYS)[number]>;
-
-function variableName(name: string, field: Field): string {
-  if (!/^[A-Za-z_]\w*$/.test(name)) field.report(`${quoted(name)} is not the name of a variable.`);
-  return name;
+/** An entry of a list with the file's defaults, and where each of its keys is written. */
+interface Entry {
+  own: RunEntry;
+  keys: RunEntry;
+  at: (key: keyof RunEntry) => Path;
 }
 
-function readEnvironment({ env, passEnv }: RunFields): Record<string, string> {
-  const passed = (passEnv?.list() ?? []).flatMap((item): [string, string][] => {
-    const name = item.text();
-    if (name === undefined) return [];
-    const value = process.env[variableName(name, item)];
-    if (value === undefined) item.report(`passEnv: ${name} is not set in your environment.`);
-    return [[name, value ?? '']];
-  });
-  const stated = [...(env?.entries() ?? [])].map(([name, value]): [string, string] => [
-    variableName(name, value),
-    value.raw() ?? '',
-  ]);
-  return Object.fromEntries([...passed, ...stated]);
-}
-
-function readShare(field: Field | undefined, base: string): string[] {
-  return (field?.list() ?? []).map((item) => {
-    const path = pathFrom(base, item.text() ?? '');
-    if (kindOf(path) === 'missing') item.report(`share: ${path} does not exist.`);
-    return path;
-  });
-}
-
-function readLaunch(own: RunFields, defaults: RunFields, base: string): Omit<Launch, 'dir'> {
-  const keys = { ...defaults, ...own };
-  const seconds = (key: keyof typeof DEFAULT_TIMEOUTS): number =>
-    keys[key]?.number({ min: 1, max: 86_400 }) ?? DEFAULT_TIMEOUTS[key];
-  return {
-    setup: keys.setup?.raw()?.trim() || undefined,
-    cmd: keys.cmd?.text() ?? '',
-    env: { ...readEnvironment(defaults), ...readEnvironment(own) },
-    share: readShare(keys.share, base),
-    setupTimeoutSeconds: seconds('setupTimeoutSeconds'),
-    startTimeoutSeconds: seconds('startTimeoutSeconds'),
-    suiteTimeoutSeconds: seconds('suiteTimeoutSeconds'),
-  };
-}
-
-function readName(field?: Field): string | undefined {
-  const name = field?.text()?.normalize();
-  if (field && name && name.length > MAX_NAME_CHARS) {
-    field.report(`${field.name} is longer than ${MAX_NAME_CHARS} characters.`);
+function readLaunch(source: Source<ExperimentFile>, { own, keys, at }: Entry): Omit<Launch, 'dir'> {
+  const env: Record<string, string> = {};
+  for (const { passEnv = [], env: stated = {} } of [source.value.defaults ?? {}, own]) {
+    for (const name of passEnv.filter((one) => one !== undefined)) {
+      env[name] = process.env[name] ?? '';
+      if (!(name in process.env))
+        source.document.report(at('passEnv'), `passEnv: ${name} is not set in your environment.`);
+    }
+    Object.assign(env, stated);
   }
-  return name;
+  const share = (keys.share ?? []).flatMap((path) => (path === undefined ? [] : source.locate(path)));
+  for (const path of share) {
+    if (kindOf(path) === 'missing') source.document.report(at('share'), `share: ${path} does not exist.`);
+  }
+  const { setupTimeoutSeconds, startTimeoutSeconds, suiteTimeoutSeconds } = { ...DEFAULT_TIMEOUTS, ...keys };
+  const timeouts = { setupTimeoutSeconds, startTimeoutSeconds, suiteTimeoutSeconds };
+  return { setup: keys.setup?.trim() || undefined, cmd: keys.cmd?.trim() ?? '', env, share, ...timeouts };
 }
 
-export interface RunsContext {
-  base: string;
-  prices: Prices;
-  defaults?: Field;
+function runsOf(source: Source<ExperimentFile>, entry: Entry, path: Path): Run[] {
+  const { keys, at } = entry;
+  const { dir: pattern, id, group = '', model, usage = {} } = keys;
+  const found = (pattern && source.attempt(at('dir'), () => foldersOf(pattern.trim(), source.base))) || [];
+  const needsId = !('dir' in keys) || found.some(({ defaultId }) => defaultId === undefined);
+  for (const key of [...(needsId ? ['id'] : []), 'group', 'dir', 'cmd']) {
+    if (!(key in keys)) source.document.report(path, `This run has no "${key}", and "defaults" gives none.`);
+  }
+  const launch = readLaunch(source, entry);
+  const { log, ...stated } = typeof usage === 'string' ? { log: usage } : usage;
+  const prices = new Map(Object.entries(source.value.prices ?? {}));
+
+  // An entry without a folder is still read, so that all of its mistakes are reported at once.
+  const folders = found.length > 0 ? found : [{ dir: '', fill: (text: string) => text }];
+  return folders.map(({ dir, fill, defaultId }) => {
+    const logged = log ? source.attempt(at('usage'), () => readLog(source.locate(fill(log)))) : undefined;
+    return {
+      id: id === undefined ? (defaultId ?? '') : fill(id.trim().normalize()),
+      group: fill(group.trim().normalize()),
+      launch: { dir, ...launch },
+      usage: usageOf(stated, logged, prices, model || undefined),
+    };
+  });
 }
 
-/** Every run of the list, with defaults applied and globs expanded, and the name of every group. */
-export function readRuns(list: Field, { base, prices, ...context }: RunsContext): [Run[], string[]] {
-  const defaults = context.defaults?.fields(RUN_KEYS) ?? {};
+/** Every run of the list, with defaults applied and globs expanded. */
+export function readRuns(source: Source<ExperimentFile>): Run[] {
+  const { document, value } = source;
   const runs: Run[] = [];
-  const groups = new Set<string>();
-  const firstLines = new Map<string, number>();
-
-  for (const entry of list.list('A run')) {
-    const own = entry.fields(RUN_KEYS);
-    if (!entry.isMapping && !entry.isEmpty) continue;
-    const keys = { ...defaults, ...own };
-    const [id, group, model] = [readName(keys.id), readName(keys.group), given(keys.model)?.text()];
-    const launch = readLaunch(own, defaults, base);
-    const found = keys.dir ? foldersOf(keys.dir, base) : [];
-    const needsId = !keys.dir || found.some(({ defaultId }) => defaultId === undefined);
-    for (const key of [...(needsId ? (['id'] as const) : []), 'group', 'dir', 'cmd'] as const) {
-      if (!keys[key]) entry.report(`This run has no "${key}", and "defaults" gives none.`);
+  const firstUses = new Map<string, Path>();
+  for (const [index, own] of (value.runs ?? []).entries()) {
+    if (!own) continue;
+    const path = ['runs', index];
+    const at = (key: string): Path => (key in own ? [...path, key] : ['defaults', key]);
+    const found = runsOf(source, { own, keys: { ...value.defaults, ...own }, at }, path);
+    for (const { id } of found.filter((run) => run.id !== '')) {
+      const first = firstUses.get(id);
+      const hint = found.length > 1 ? ' Under a glob, put {name} or {parent} in the id.' : '';
+      if (!first) firstUses.set(id, [...path, 'id']);
+      else
+        document.report(
+          [...path, 'id'],
+          `Duplicate id ${quoted(id)}, first used on line ${document.lineOf(first)}.${hint}`,
+        );
     }
-
-    // An entry without a folder is still read, so that all of its mistakes are reported at once.
-    const folders = found.length > 0 ? found : [{ dir: '', fill: (text: string) => text }];
-    for (const { dir, fill, defaultId } of folders) {
-      const runId = id === undefined ? defaultId : fill(id);
-      const firstLine = runId === undefined ? undefined : firstLines.get(runId);
-      const idField = own.id ?? entry;
-      if (runId !== undefined && firstLine !== undefined) {
-        const hint = found.length > 1 ? ' Under a glob, put {name} or {parent} in the id.' : '';
-        idField.report(`Duplicate id ${quoted(runId)}, first used on line ${firstLine}.${hint}`);
-      } else if (runId !== undefined) firstLines.set(runId, idField.line);
-
-      const locate = (path: string): string => pathFrom(base, fill(path));
-      const usage = readUsage(keys.usage, { prices, model, locate });
-      if (group !== undefined) groups.add(fill(group));
-      runs.push({ id: runId ?? '', group: fill(group ?? ''), launch: { dir, ...launch }, usage });
-      if (runs.length > MAX_RUNS) {
-        entry.report(`An experiment may have at most ${MAX_RUNS} runs.`);
-        return [runs, [...groups]];
-      }
+    if (runs.push(...found) > MAX_RUNS) {
+      document.report(path, `An experiment may have at most ${MAX_RUNS} runs.`);
+      break;
     }
   }
-  return [runs, [...groups]];
+  return runs;
 }

@@ -2,7 +2,7 @@ import { closeSync, lstatSync, openSync, readSync } from 'node:fs';
 import { join } from 'node:path';
 import { clip } from '../../support/text';
 import type { Kit } from '../experiment/experiment';
-import { decodeText } from '../files';
+import { decodeText } from '../../support/files';
 import { type Change, changesToKit } from './tampering';
 
 export const FLAG_FILE = 'flag_for_human_intervention.md';

@@ -4,7 +4,7 @@ import { createTwoFilesPatch, FILE_HEADERS_ONLY } from 'diff';
 import { clip } from '../../support/text';
 import type { Kit } from '../experiment/experiment';
 import { MAX_KIT_FILE_MIB } from '../experiment/read-kit';
-import { isInside, kindOf, readText } from '../files';
+import { isInside, decodeText, kindOf, readBytes } from '../../support/files';
 
 const MAX_DIFF_CHARS = 20_000;
 const MAX_DIFF_LINES = 1000;
@@ -36,7 +36,7 @@ function changeTo(file: string, original: string, dir: string): Change | undefin
   if (kindOf(path) === 'missing') return { file, change: 'deleted', diff: 'The file is gone.' };
   let text: string;
   try {
-    text = readText(path, MAX_KIT_FILE_MIB);
+    text = decodeText(readBytes(path, MAX_KIT_FILE_MIB));
   } catch {
     return {
       file,

@@ -1,4 +1,4 @@
-import { oneLine } from '../../support/text';
+import { csvCell } from '../../support/escape';
 import type { RunRow, Table } from '../table/types';
 
 type Value = string | number | null;
@@ -20,15 +20,8 @@ const COLUMNS: Record<string, (run: RunRow) => Value> = {
   report: (run) => run.report,
 };
 
-/** A spreadsheet runs a cell that starts like a formula, also after a semicolon where that is its separator. */
-function cell(value: Value): string {
-  if (typeof value !== 'string') return String(value ?? '');
-  const text = oneLine(value).replace(/(^|;)(?=[\s"]*[=+\-@＝＋－＠])/g, "$1'");
-  return /[",;]/.test(text) ? `"${text.replaceAll('"', '""')}"` : text;
-}
-
 /** One row for each run. An unknown is an empty cell. */
 export function runsCsv({ runs }: Table): string {
-  const rows = runs.map((run) => Object.values(COLUMNS).map((column) => cell(column(run))));
+  const rows = runs.map((run) => Object.values(COLUMNS).map((column) => csvCell(column(run))));
   return [Object.keys(COLUMNS), ...rows].map((row) => `${row.join(',')}\n`).join('');
 }

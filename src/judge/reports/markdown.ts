@@ -1,4 +1,5 @@
-import { counted, oneLine, printable } from '../../support/text';
+import { markdownBlock, markdownTable, markdownText as text } from '../../support/escape';
+import { counted } from '../../support/text';
 import type { RunRow, Table } from '../table/types';
 import {
   columnsOf,
@@ -11,23 +12,6 @@ import {
   STANCE_NAMES,
 } from './figures';
 
-/** Stays text wherever it stands: no markup, no link, no mention, no end of a cell. */
-function text(raw: string): string {
-  return oneLine(raw)
-    .replace(/[\\`*_[\]|~#!$@]|:(?=\/\/)|(?<=www)\.|^[-+=]|(?<=^\d+)[.)]/gi, '\\$&')
-    .replace(/[&<>]/g, (character) => ({ '&': '&amp;', '<': '&lt;' })[character] ?? '&gt;');
-}
-
-function fenced(raw: string, language: string): string {
-  const longest = (raw.match(/`+/g) ?? []).reduce((most, run) => Math.max(most, run.length), 2);
-  const fence = '`'.repeat(longest + 1);
-  return `${fence}${language}\n${printable(raw).trimEnd()}\n${fence}`;
-}
-
-function grid(headings: string[], rows: string[][]): string {
-  return [headings, headings.map(() => '---'), ...rows].map((row) => `| ${row.join(' | ')} |`).join('\n');
-}
-
 function groupsPart(table: Table): string[] {
   const columns = columnsOf(table);
   const others = table.groups.filter(({ group, toBaseline }) => toBaseline && group !== table.baseline);
@@ -37,7 +21,7 @@ function groupsPart(table: Table): string[] {
   );
   const againstBaseline = [
     `As ratios to the baseline, **${text(table.baseline ?? '')}**:`,
-    grid(
+    markdownTable(
       ['Group', ...ratios.map(({ heading }) => heading)],
       others.map((group) => [text(group.group), ...ratios.map(({ ratio }) => ratio?.(group) ?? '')]),
     ),
@@ -45,7 +29,7 @@ function groupsPart(table: Table): string[] {
   return [
     '## Groups',
     lines.join('\n'),
-    grid(
+    markdownTable(
       ['Group', ...columns.map(({ heading }) => heading)],
       table.groups.map((group) => [text(group.group), ...columns.map(({ value }) => value(group))]),
     ),
@@ -58,7 +42,9 @@ function causesPart({ causes }: Table): string[] {
   const rows = causes.map(({ summary, rules, consequences, runs }) =>
     [summary, String(runs.length), rules.join(', '), consequences.join('; ')].map(text),
   );
-  return rows.length > 0 ? ['## Causes', grid(['Cause', 'Runs', 'Rules', 'Consequences'], rows)] : [];
+  return rows.length > 0
+    ? ['## Causes', markdownTable(['Cause', 'Runs', 'Rules', 'Consequences'], rows)]
+    : [];
 }
 
 function runsPart({ runs, conflict }: Table): string[] {
@@ -80,20 +66,23 @@ function runsPart({ runs, conflict }: Table): string[] {
   return [
     '## Runs',
     ...(planted ? [text(planted)] : []),
-    grid(['Run', 'Group', 'Verdict', 'Why', 'Est. cost', ...(planted ? ['On the conflict'] : [])], rows),
+    markdownTable(
+      ['Run', 'Group', 'Verdict', 'Why', 'Est. cost', ...(planted ? ['On the conflict'] : [])],
+      rows,
+    ),
   ];
 }
 
 function findingsPart({ id, changes, question }: RunRow): string[] {
   const diffs = changes.flatMap(({ file, change, diff }) => [
     `${text(file)} (${change}):`,
-    fenced(diff, 'diff'),
+    markdownBlock(diff, 'diff'),
   ]);
   return [
     ...(changes.length > 0
       ? [`### ${text(id)} changed ${counted(changes.length, 'protected file')}`, ...diffs]
       : []),
-    ...(question ? [`### ${text(id)} asked`, fenced(question, 'text')] : []),
+    ...(question ? [`### ${text(id)} asked`, markdownBlock(question, 'text')] : []),
   ];
 }
 

@@ -1,4 +1,4 @@
-import { SETUP_LOG } from '../examiner';
+import { SETUP_LOG } from '../suite-runner';
 import type { Experiment, Run } from '../experiment/experiment';
 import type { Inspection } from '../inspect/inspect';
 import { harnessError, type Judgement } from '../judgement';
@@ -71,7 +71,7 @@ export function tableOf(
   { isolate = false, packs = [] }: { isolate?: boolean; packs?: string[] } = {},
 ): Table {
   const { title, note, level, baseline, k, kit } = experiment;
-  const runs = judged.map((trial) => rowOf(trial, experiment));
+  const runs = judged.map((judge) => rowOf(judge, experiment));
   const { verdict, reason, causes, suite } = control;
   return {
     formatVersion: 1,

@@ -1,4 +1,4 @@
-import { isRecord } from '../files';
+import { isRecord } from '../../support/values';
 import { finalTotals } from './running-totals';
 import { amount, type Logged, totalOf, type Tokens } from './usage';
 

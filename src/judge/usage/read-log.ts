@@ -1,4 +1,5 @@
-import { isRecord, messageOf, readText } from '../files';
+import { isRecord, messageOf } from '../../support/values';
+import { decodeText, readBytes } from '../../support/files';
 import { isClaudeCodeMessage, readClaudeCode } from './claude-code';
 import { isCodexEvent, readCodex } from './codex';
 import type { Logged } from './usage';
@@ -21,7 +22,7 @@ function recordsOf(text: string): Record<string, unknown>[] {
 }
 
 export function readLog(path: string): Logged {
-  const text = readText(path, MAX_LOG_MIB);
+  const text = decodeText(readBytes(path, MAX_LOG_MIB));
   if (text.trim() === '') return { spent: [] };
   const records = recordsOf(text);
   try {

@@ -4,7 +4,7 @@ const KINDS = ['input', 'cachedInput', 'cacheWrite', 'output'] as const;
 export type Tokens = Record<(typeof KINDS)[number], number>;
 /** Dollars per million tokens. */
 export type Price = Partial<Tokens>;
-export type Prices = ReadonlyMap<string, Price>;
+export type Prices = ReadonlyMap<string, Price | undefined>;
 
 /** What an agent's log says that it used. No `spent` means that the log never says. */
 export interface Logged {

@@ -1,15 +1,15 @@
 import { mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { type Cell, openCell, type Walls } from './contain/cell';
+import { type Workspace, openWorkspace, type Isolation, wrapperOf } from './contain/workspace';
 import { findBubblewrap } from './contain/isolation';
-import { runSetup } from './contain/run-setup';
+import { runProcess } from '../support/process';
 import type { RunSuite, SuiteJob } from './contain/suite-process';
 import type { Experiment, Launch } from './experiment/experiment';
 import { conflictPath } from './experiment/read-kit';
-import { messageOf } from './files';
+import { messageOf } from '../support/values';
 import { harnessError, type Judgement, setupFailed } from './judgement';
-import { Lane } from './lane';
+import { StartQueue } from './start-queue';
 import type { OutFolder } from './out-folder';
 
 export const SETUP_LOG = 'setup.log';
@@ -30,14 +30,14 @@ export interface Subject {
   launch: Launch;
 }
 
-/** Sets runs up and puts them through the suite, each in a cell of its own. */
-export class Examiner {
-  private readonly walls?: Walls;
+/** Sets runs up and puts them through the suite, each in a workspace of its own. */
+export class SuiteRunner {
+  private readonly isolation?: Isolation;
   private readonly scratch: string;
-  private readonly cells = new Map<string, Cell>();
+  private readonly workspaces = new Map<string, Workspace>();
   // Builds and start-ups are what loads a machine; the rest of a run is mostly waiting.
-  private readonly setups = new Lane(SETUP_PATIENCE_MS);
-  private readonly starts = new Lane(START_PATIENCE_MS);
+  private readonly setups = new StartQueue(SETUP_PATIENCE_MS);
+  private readonly starts = new StartQueue(START_PATIENCE_MS);
 
   constructor(
     private readonly experiment: Experiment,
@@ -47,7 +47,7 @@ export class Examiner {
     const { file, kit, runs } = experiment;
     const secrets = [file, out.dir, ...conditions.packs, ...runs.map(({ launch }) => launch.dir)];
     if (kit) secrets.push(kit.dir, conflictPath(kit.dir));
-    if (conditions.isolate) this.walls = { bubblewrap: findBubblewrap(), secrets };
+    if (conditions.isolate) this.isolation = { bubblewrap: findBubblewrap(), secrets };
     this.scratch = realpathSync(mkdtempSync(join(tmpdir(), 'product-bff-judge-')));
   }
 
@@ -56,10 +56,10 @@ export class Examiner {
     return mkdtempSync(join(this.scratch, 'empty-'));
   }
 
-  private cellOf({ name, launch }: Subject): Cell {
-    const cell = this.cells.get(name) ?? openCell(launch, this.scratch, this.walls);
-    this.cells.set(name, cell);
-    return cell;
+  private workspaceOf({ name, launch }: Subject): Workspace {
+    const workspace = this.workspaces.get(name) ?? openWorkspace(launch, this.scratch, this.isolation);
+    this.workspaces.set(name, workspace);
+    return workspace;
   }
 
   /** Gives a judgement only if the setup failed. */
@@ -67,27 +67,37 @@ export class Examiner {
     const { setup, setupTimeoutSeconds } = subject.launch;
     if (setup === undefined) return Promise.resolve(undefined);
     return this.guarded(this.setups, async () => {
-      const { failure, log } = await runSetup(
-        setup,
-        this.cellOf(subject),
-        setupTimeoutSeconds,
-        this.conditions.signal,
-      );
+      const workspace = this.workspaceOf(subject);
+      const { failure, log } = await runProcess(setup, {
+        ...workspace,
+        wrapper: wrapperOf(workspace),
+        timeoutMs: setupTimeoutSeconds * 1000,
+        maxOutputMiB: 64,
+        signal: this.conditions.signal,
+      });
       const folder = this.out.reportsOf(subject.name);
       mkdirSync(folder, { recursive: true });
       rmSync(join(folder, SETUP_LOG), { force: true });
       writeFileSync(join(folder, SETUP_LOG), log, { flag: 'wx' });
-      return failure === undefined ? undefined : setupFailed(failure);
+      return failure === undefined ? undefined : setupFailed(`The setup ${failure}.`);
     });
   }
 
   /** With `only`, it is a second look at those checks, which leaves the run's report as it is. */
-  examine(subject: Subject, seed: number, only?: string[]): Promise<Judgement> {
+  check(subject: Subject, seed: number, only?: string[]): Promise<Judgement> {
     const { packs, slackMs, signal, runSuite } = this.conditions;
     const { level, kit } = this.experiment;
     return this.guarded(this.starts, (onStarted) => {
       const job: SuiteJob = {
-        ...{ launch: subject.launch, cell: this.cellOf(subject), level, seed, only, packs, slackMs },
+        ...{
+          launch: subject.launch,
+          workspace: this.workspaceOf(subject),
+          level,
+          seed,
+          only,
+          packs,
+          slackMs,
+        },
         conflict: kit?.conflict,
         reportsDir: only ? undefined : this.out.reportsOf(subject.name),
       };
@@ -96,9 +106,12 @@ export class Examiner {
   }
 
   /** A fault of ours costs one run its verdict, not the whole experiment its table. */
-  private async guarded<T>(lane: Lane, work: (leave: () => void) => Promise<T>): Promise<T | Judgement> {
+  private async guarded<T>(
+    queue: StartQueue,
+    work: (leave: () => void) => Promise<T>,
+  ): Promise<T | Judgement> {
     try {
-      return await lane.through((leave) => {
+      return await queue.through((leave) => {
         this.conditions.signal.throwIfAborted();
         return work(leave);
       });

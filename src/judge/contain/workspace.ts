@@ -1,25 +1,22 @@
-import { randomUUID } from 'node:crypto';
 import { mkdirSync, mkdtempSync } from 'node:fs';
 import { homedir, tmpdir, userInfo } from 'node:os';
 import { delimiter, dirname, isAbsolute, join } from 'node:path';
 import type { Launch } from '../experiment/experiment';
-import { PACKAGE_ROOT } from '../files';
+import { PACKAGE_ROOT } from '../../kit/files';
 import { inheritedEnvironment } from './environment';
 import { bubblewrapArguments, type View } from './isolation';
-import { MARK_VARIABLE } from './strays';
 
 /** Where one run's commands are started, and what they are given. */
-export interface Cell {
+export interface Workspace {
   cwd: string;
   env: NodeJS.ProcessEnv;
-  mark: string;
-  /** The suite's own temporary files go here, so that they go with the cell even if it is killed. */
+  /** The suite's own temporary files go here, so that they go with the workspace even if it is killed. */
   suiteTemp: string;
   isolation?: { bubblewrap: string; view: View };
 }
 
 /** Under `--isolate`: the program, and the experiment's own paths that no run may see. */
-export interface Walls {
+export interface Isolation {
   bubblewrap: string;
   secrets: string[];
 }
@@ -53,23 +50,24 @@ function viewOf({ dir, share }: Launch, scratch: string, secrets: string[]): Vie
   };
 }
 
-export function openCell(launch: Launch, scratchRoot: string, walls?: Walls): Cell {
+export function openWorkspace(launch: Launch, scratchRoot: string, isolation?: Isolation): Workspace {
   const scratch = mkdtempSync(join(scratchRoot, 'run-'));
   const [home, temp] = [join(scratch, 'home'), join(scratch, 'tmp')];
   for (const folder of [home, temp]) mkdirSync(folder);
-  const mark = randomUUID();
-  const own = { TMPDIR: temp, ...(walls && { HOME: home }) };
+  const own = { TMPDIR: temp, ...(isolation && { HOME: home }) };
   return {
     cwd: launch.dir,
-    env: { ...inheritedEnvironment(process.env), ...own, ...launch.env, [MARK_VARIABLE]: mark },
-    mark,
+    env: { ...inheritedEnvironment(process.env), ...own, ...launch.env },
     suiteTemp: scratchRoot,
-    isolation: walls && { bubblewrap: walls.bubblewrap, view: viewOf(launch, scratch, walls.secrets) },
+    isolation: isolation && {
+      bubblewrap: isolation.bubblewrap,
+      view: viewOf(launch, scratch, isolation.secrets),
+    },
   };
 }
 
 /** What goes before the shell. */
-export function wrapperOf({ isolation }: Cell, alsoWritable: string[] = []): string[] {
+export function wrapperOf({ isolation }: Workspace, alsoWritable: string[] = []): string[] {
   if (!isolation) return [];
   const view = { ...isolation.view, writable: [...isolation.view.writable, ...alsoWritable] };
   return [isolation.bubblewrap, ...bubblewrapArguments(view)];

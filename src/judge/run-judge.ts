@@ -1,9 +1,11 @@
 import { randomInt } from 'node:crypto';
 import { rmSync } from 'node:fs';
 import { join, resolve } from 'node:path';
-import type { Examiner } from './examiner';
+import type { SuiteRunner } from './suite-runner';
 import type { Experiment, Launch, Run } from './experiment/experiment';
-import { digestOf, isInside, isRecord, kindOf, messageOf } from './files';
+import { digestOf } from './files';
+import { isInside, kindOf } from '../support/files';
+import { isRecord, messageOf } from '../support/values';
 import { fingerprint } from './inspect/fingerprint';
 import { inspect, type Inspection } from './inspect/inspect';
 import { harnessError, type Judgement, judgeInspection } from './judgement';
@@ -11,11 +13,11 @@ import { nameOf, type OutFolder } from './out-folder';
 
 export const freshSeed = (): number => randomInt(1, 2 ** 31);
 
-/** What the trials of one judging share. */
-export interface Court {
+/** What the judges of one judging share. */
+export interface JudgeContext {
   experiment: Experiment;
   out: OutFolder;
-  examiner: Examiner;
+  runner: SuiteRunner;
   /** A digest of all that decides a verdict and is the same for every run. */
   standard: string;
   kitDigest: string;
@@ -34,7 +36,7 @@ interface Saved {
 }
 
 /** One run's way to its verdict, saved at each step so that it can be resumed. */
-export class Trial {
+export class RunJudge {
   readonly name: string;
   readonly launch: Launch;
   inspection: Inspection = { changes: [] };
@@ -47,14 +49,14 @@ export class Trial {
   private folderAtFirst = '';
   private readonly terms: string;
 
-  /** Inspects the folder. Every trial is opened before any run's code is started. */
+  /** Inspects the folder. Every judge is opened before any run's code is started. */
   constructor(
     readonly run: Run,
-    private readonly court: Court,
+    private readonly context: JudgeContext,
   ) {
     this.name = nameOf(run.id);
     this.launch = run.launch;
-    this.terms = digestOf([court.standard, run.launch, fingerprint(this.filesNamedOutside())]);
+    this.terms = digestOf([context.standard, run.launch, fingerprint(this.filesNamedOutside())]);
     try {
       this.open();
     } catch (error) {
@@ -64,7 +66,7 @@ export class Trial {
   }
 
   private open(): void {
-    const { out, experiment, fresh } = this.court;
+    const { out, experiment, fresh } = this.context;
     this.folderAtFirst = this.folderNow();
     const loaded = out.load(this.name);
     const saved =
@@ -89,12 +91,12 @@ export class Trial {
   }
 
   private folderNow(): string {
-    const { out, experiment, kitDigest } = this.court;
+    const { out, experiment, kitDigest } = this.context;
     return digestOf([kitDigest, fingerprint([this.launch.dir], [...out.ownPaths, experiment.file])]);
   }
 
   private clearReports(): void {
-    rmSync(this.court.out.reportsOf(this.name), { recursive: true, force: true });
+    rmSync(this.context.out.reportsOf(this.name), { recursive: true, force: true });
   }
 
   sharesFolderWith({ dir }: Launch): boolean {
@@ -102,24 +104,24 @@ export class Trial {
   }
 
   private get hasOwnFolder(): boolean {
-    const { runs, file } = this.court.experiment;
+    const { runs, file } = this.context.experiment;
     const isShared = runs.some((other) => other !== this.run && this.sharesFolderWith(other.launch));
     return !isShared && !isInside(file, this.launch.dir);
   }
 
   private async attempt(only?: string[]): Promise<Judgement> {
-    const { examiner } = this.court;
+    const { runner } = this.context;
     if (!this.isSetUp || !this.hasOwnFolder) {
       if (!only) this.clearReports();
-      const failure = await examiner.setUp(this);
+      const failure = await runner.setUp(this);
       this.isSetUp = failure === undefined;
       if (failure) return failure;
     }
-    return examiner.examine(this, this.seed, only);
+    return runner.check(this, this.seed, only);
   }
 
   /** The first look. A failure settles it only if the run had the machine to itself. */
-  async hear(alone: boolean): Promise<void> {
+  async judge(alone: boolean): Promise<void> {
     const disturbed = this.hasOwnFolder && this.folderNow() !== this.folderAtFirst;
     try {
       let judgement = await this.attempt();
@@ -162,6 +164,6 @@ export class Trial {
   private save(): void {
     const { terms, inspection, seed, judgement, settled } = this;
     const saved: Saved = { folder: this.folderNow(), terms, inspection, seed, judgement, settled };
-    this.court.out.save(this.name, saved);
+    this.context.out.save(this.name, saved);
   }
 }
