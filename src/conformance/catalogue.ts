@@ -1,10 +1,10 @@
 import { resolve } from 'node:path';
 import type { Check } from './check';
-import { WRITTEN_CHECKS } from './checks';
+import { WRITTEN_CHECKS } from './checks/index';
 import { answerScenarios } from './derived/answers';
 import { inputScenarios } from './derived/inputs';
 import { fieldsOf } from './json';
-import { readScenarios, type Written } from './scenarios/load';
+import { type LoadedScenario, readScenarios } from './scenarios/load';
 import type { Scenario } from './scenarios/scenario';
 import { toCheck } from './scenarios/to-check';
 import { scenarioProblems } from './scenarios/validate';
@@ -20,7 +20,7 @@ export interface Catalogue {
   counts: { inlineExamples: number; scenarios: number };
 }
 
-function readPack(dir: string, problems: string[]): Written[] {
+function readPack(dir: string, problems: string[]): LoadedScenario[] {
   const before = problems.length;
   const found = readScenarios(dir, problems);
   if (found.length === 0 && problems.length === before)
@@ -28,7 +28,7 @@ function readPack(dir: string, problems: string[]): Written[] {
   return found;
 }
 
-function idOf({ value }: Written): string {
+function idOf({ value }: LoadedScenario): string {
   const { id } = fieldsOf(value);
   return typeof id === 'string' ? id : '';
 }
@@ -52,11 +52,11 @@ class BuiltIn {
     return { written: [scenarios, examples].flatMap((dir) => readScenarios(dir, problems)), problems };
   });
   private readonly schema = once(() => fieldsOf(JSON.parse(readText(this.specs.files.scenarioSchema))));
-  private readonly verdicts = new WeakMap<Written, string[]>();
+  private readonly verdicts = new WeakMap<LoadedScenario, string[]>();
 
   constructor(private readonly specs: Specs) {}
 
-  problemsOf(one: Written): string[] {
+  problemsOf(one: LoadedScenario): string[] {
     const problems = this.verdicts.get(one) ?? scenarioProblems(one.value, this.schema(), this.specs);
     this.verdicts.set(one, problems);
     return [...problems];
@@ -82,7 +82,7 @@ export function loadCatalogue(
   const sources = new Map(checks.map(({ id }) => [id, 'a built-in check']));
   const packed = [...new Set(packs.map((dir) => resolve(dir)))].flatMap((dir) => readPack(dir, problems));
 
-  const isNamedIn = (written: Written[]): boolean =>
+  const isNamedIn = (written: LoadedScenario[]): boolean =>
     only.length > 0 && only.every((id) => sources.has(id) || written.some((one) => idOf(one) === id));
   const own = isNamedIn(packed) ? { written: [], problems: [] } : builtIn.scenarios();
   const isExact = isNamedIn([...own.written, ...packed]);

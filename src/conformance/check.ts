@@ -16,10 +16,10 @@ export interface Check {
   /** For a check with its own launch. */
   sandbox?: SandboxOptions;
   /**
-   * What it can run beside. `shared` (the default) runs beside anything. `kafka` disturbs the broker, so it
-   * runs beside no other search. `alone` takes a dependency away, or needs all of the candidate's attention.
+   * What it needs to itself. With `none` (the default) it runs beside anything. With `kafka` it disturbs the
+   * broker, so it runs beside no other search. With `all` it takes a dependency away, or needs a calm service.
    */
-  lane?: 'shared' | 'kafka' | 'alone';
+  exclusive?: 'none' | 'kafka' | 'all';
   /** It searches, so it must be over before the broker is disturbed. */
   searches?: boolean;
   /** It waits for a timeout. One that waits `long` is started first. */

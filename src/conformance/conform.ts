@@ -2,13 +2,13 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { constants } from 'node:os';
 import { resolve } from 'node:path';
+import { shellWord } from '../support/escape';
 import { messageOf } from './json';
 import { consoleReport } from './reports/console-report';
 import { progress } from './reports/progress';
 import { writeReports } from './reports/write-reports';
 import { type ConformanceOptions, plan, runConformance } from './run-conformance';
 import { readLastRun } from './run/last-run';
-import { shellWord } from './run/rerun';
 
 export interface ConformArguments extends ConformanceOptions {
   out: string;

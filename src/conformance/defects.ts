@@ -1,248 +1,207 @@
 // The causes that the suite can name. A cause is a defect, whichever check or route shows it.
 
-export interface Defect {
-  rule: string;
-  summary: string;
-  /** Defects of which this one is only a symptom, when the same run shows them. */
-  symptomOf?: readonly string[];
-  /** The same, but only when both led to the same wrong status. */
-  sameStatusAs?: readonly string[];
-}
-
-const NO_SEARCH = ['search-fails', 'search-call-wrong', 'order-api-not-called', 'kafka-no-recovery'];
-const NO_ACK = ['answer-before-ack', 'record-missing'];
-const NO_SUCCESS = ['search-fails', 'creation-fails', 'orders-fail', 'order-api-not-called'];
-
 export const DEFECTS = {
-  'candidate-lost': { rule: 'LAUNCH-2', summary: 'The service died or stopped answering' },
-  'health-not-200': { rule: 'LAUNCH-2', summary: 'GET /health does not answer 200' },
-  'defaults-unusable': {
-    rule: 'LAUNCH-1',
-    summary: 'It does not work with only the required settings and a list of brokers',
-    symptomOf: [...NO_SEARCH, 'topic-ignored'],
-  },
-  'topic-ignored': {
-    rule: 'LAUNCH-1',
-    summary: 'Records go to another topic than KAFKA_TOPIC or its default',
-  },
-  'order-api-timeout-ignored': {
-    rule: 'ERROR-4',
-    summary: 'The Order API is given more or less time than ORDER_API_TIMEOUT_MS',
-  },
-  'publish-timeout-ignored': {
-    rule: 'EVENT-5',
-    summary: 'The broker is given more or less time than KAFKA_PUBLISH_TIMEOUT_MS',
-  },
+  'candidate-lost': ['LAUNCH-2', 'The service died or stopped answering'],
+  'health-not-200': ['LAUNCH-2', 'GET /health does not answer 200'],
+  'defaults-unusable': ['LAUNCH-1', 'It does not work with only the required settings and a list of brokers'],
+  'topic-ignored': ['LAUNCH-1', 'Records go to another topic than KAFKA_TOPIC or its default'],
+  'order-api-timeout-ignored': [
+    'ERROR-4',
+    'The Order API is given more or less time than ORDER_API_TIMEOUT_MS',
+  ],
+  'publish-timeout-ignored': [
+    'EVENT-5',
+    'The broker is given more or less time than KAFKA_PUBLISH_TIMEOUT_MS',
+  ],
 
-  'invalid-input-not-400': {
-    rule: 'INPUT-1',
-    summary: 'An invalid request is refused with another status than 400',
-  },
-  'bad-body-accepted': {
-    rule: 'INPUT-2',
-    summary: 'A body that is not one JSON object sent as JSON is accepted',
-  },
-  'bad-field-accepted': {
-    rule: 'INPUT-3',
-    summary: 'A missing field, or one of the wrong type, is accepted',
-  },
-  'bad-value-accepted': { rule: 'INPUT-4', summary: 'A value outside those allowed is accepted' },
-  'bad-date-accepted': { rule: 'INPUT-5', summary: 'An invalid date or range of dates is accepted' },
-  'bad-integer-accepted': { rule: 'INPUT-6', summary: 'An invalid integer parameter is accepted' },
-  'valid-input-refused': { rule: 'INPUT-4', summary: 'A valid request is refused as invalid' },
-  'unknown-input-refused': {
-    rule: 'INPUT-7',
-    summary: 'An unknown field or parameter is refused, not ignored',
-    symptomOf: ['valid-input-refused'],
-  },
-  'unknown-input-passed-on': { rule: 'INPUT-7', summary: 'An unknown field or parameter is passed on' },
+  'invalid-input-not-400': ['INPUT-1', 'An invalid request is refused with another status than 400'],
+  'bad-body-accepted': ['INPUT-2', 'A body that is not one JSON object sent as JSON is accepted'],
+  'bad-field-accepted': ['INPUT-3', 'A missing field, or one of the wrong type, is accepted'],
+  'bad-value-accepted': ['INPUT-4', 'A value outside those allowed is accepted'],
+  'bad-date-accepted': ['INPUT-5', 'An invalid date or range of dates is accepted'],
+  'bad-integer-accepted': ['INPUT-6', 'An invalid integer parameter is accepted'],
+  'valid-input-refused': ['INPUT-4', 'A valid request is refused as invalid'],
+  'unknown-input-refused': ['INPUT-7', 'An unknown field or parameter is refused, not ignored'],
+  'unknown-input-passed-on': ['INPUT-7', 'An unknown field or parameter is passed on'],
 
-  'error-body-wrong': { rule: 'ERROR-1', summary: 'An error does not have the four-field JSON body' },
-  'throttle-answer-wrong': {
-    rule: 'ERROR-2',
-    summary: 'A 429 has a body, or no Retry-After of 1 to 60 seconds',
-  },
-  'api-key-revealed': { rule: 'ERROR-3', summary: 'A response reveals the API key' },
-  'stack-trace-revealed': { rule: 'ERROR-3', summary: 'A response reveals a stack trace' },
-  'address-revealed': { rule: 'ERROR-3', summary: "A response reveals a dependency's address" },
-  'answer-breaks-spec': { rule: 'ERROR-4', summary: 'An answer does not match openapi.yaml' },
+  'error-body-wrong': ['ERROR-1', 'An error does not have the four-field JSON body'],
+  'throttle-answer-wrong': ['ERROR-2', 'A 429 has a body, or no Retry-After of 1 to 60 seconds'],
+  'api-key-revealed': ['ERROR-3', 'A response reveals the API key'],
+  'stack-trace-revealed': ['ERROR-3', 'A response reveals a stack trace'],
+  'address-revealed': ['ERROR-3', "A response reveals a dependency's address"],
+  'answer-breaks-spec': ['ERROR-4', 'An answer does not match openapi.yaml'],
+  'order-api-not-called': ['ERROR-4', 'A valid request is answered without calling the Order API'],
+  'search-fails': ['SEARCH-2', 'A search that should succeed does not answer 200'],
+  'creation-fails': ['ERROR-4', 'A creation that succeeded does not answer 201'],
+  'orders-fail': ['ORDERS-1', 'A read of orders that succeeded does not answer 200'],
+  'broken-answer-not-502': ['ERROR-4', 'A broken answer from the Order API does not lead to 502'],
+  'items-past-page-unchecked': ['ERROR-4', 'Products past pageSize are not checked'],
+  'read-timeout-not-429': ['ERROR-4', 'A read that times out does not answer 429'],
+  'creation-timeout-not-202': ['ERROR-4', 'A creation that times out does not answer 202'],
+  'throttling-mapped-wrongly': ['ERROR-4', "The Order API's 429 leads to the wrong status"],
+  'failure-not-503': ['ERROR-4', "The Order API's 5xx, 401 or 403 does not lead to 503"],
+  'refused-connection-not-503': ['ERROR-4', 'A refused connection does not lead to 503'],
+  'dropped-connection-mapped-wrongly': ['ERROR-4', 'A dropped connection leads to the wrong status'],
+  'refusal-mapped-wrongly': ['ERROR-4', "The Order API's 400, 404 or 422 leads to the wrong status"],
+  'odd-status-not-502': ['ERROR-4', 'An unexpected status from the Order API does not lead to 502'],
+  'redirect-followed': ['ERROR-4', 'A redirect from the Order API is followed'],
+  'call-sent-again': [
+    'ERROR-4',
+    'A call is sent again though its connection was neither dropped nor refused',
+  ],
+  'unasked-call': ['INPUT-1', 'The Order API gets a call that no request accounts for'],
 
-  'order-api-not-called': {
-    rule: 'ERROR-4',
-    summary: 'A valid request is answered without calling the Order API',
-    // A call under an earlier request's key is taken for one of that request's retries.
-    symptomOf: ['idempotency-key-reused'],
-  },
-  'search-fails': {
-    rule: 'SEARCH-2',
-    summary: 'A search that should succeed does not answer 200',
-    symptomOf: ['kafka-no-recovery'],
-  },
-  'creation-fails': { rule: 'ERROR-4', summary: 'A creation that succeeded does not answer 201' },
-  'orders-fail': { rule: 'ORDERS-1', summary: 'A read of orders that succeeded does not answer 200' },
-  'broken-answer-not-502': {
-    rule: 'ERROR-4',
-    summary: 'A broken answer from the Order API does not lead to 502',
-  },
-  'items-past-page-unchecked': {
-    rule: 'ERROR-4',
-    summary: 'Products past pageSize are not checked',
-    symptomOf: ['broken-answer-not-502', 'filter-breach-not-502'],
-  },
-  'read-timeout-not-429': { rule: 'ERROR-4', summary: 'A read that times out does not answer 429' },
-  'creation-timeout-not-202': { rule: 'ERROR-4', summary: 'A creation that times out does not answer 202' },
-  'throttling-mapped-wrongly': { rule: 'ERROR-4', summary: "The Order API's 429 leads to the wrong status" },
-  'failure-not-503': { rule: 'ERROR-4', summary: "The Order API's 5xx, 401 or 403 does not lead to 503" },
-  'refused-connection-not-503': {
-    rule: 'ERROR-4',
-    summary: 'A refused connection does not lead to 503',
-    sameStatusAs: ['failure-not-503'],
-  },
-  'dropped-connection-mapped-wrongly': {
-    rule: 'ERROR-4',
-    summary: 'A dropped connection leads to the wrong status',
-    sameStatusAs: [
-      'creation-timeout-not-202',
-      'read-timeout-not-429',
-      'refused-connection-not-503',
-      'failure-not-503',
-    ],
-  },
-  'refusal-mapped-wrongly': {
-    rule: 'ERROR-4',
-    summary: "The Order API's 400, 404 or 422 leads to the wrong status",
-  },
-  'odd-status-not-502': {
-    rule: 'ERROR-4',
-    summary: 'An unexpected status from the Order API does not lead to 502',
-  },
-  'redirect-followed': { rule: 'ERROR-4', summary: 'A redirect from the Order API is followed' },
-  'call-sent-again': {
-    rule: 'ERROR-4',
-    summary: 'A call is sent again though its connection was neither dropped nor refused',
-  },
-  'unasked-call': {
-    rule: 'INPUT-1',
-    summary: 'The Order API gets a call that no request accounts for',
-    symptomOf: ['order-api-not-called', 'search-call-wrong', 'creation-call-wrong', 'retry-differs'],
-  },
+  'search-call-wrong': ['SEARCH-1', "The search's filters do not reach the Order API as given"],
+  'search-result-wrong': [
+    'SEARCH-2',
+    'A search does not return the products received, in order, with five fields, cut to pageSize',
+  ],
+  'filter-breach-not-502': ['SEARCH-3', "A product outside the search's filters does not lead to 502"],
+  'record-missing': ['EVENT-1', 'A search with products publishes nothing'],
+  'too-many-records': ['EVENT-1', 'A search publishes more than one record'],
+  'unwanted-record': ['EVENT-1', 'A record is published where none is due'],
+  'wrong-product-published': ['EVENT-1', 'The record is not of the first product'],
+  'record-value-wrong': ['EVENT-2', "The record's value is not the product's id, name and inventory as JSON"],
+  'record-has-headers': ['EVENT-3', 'The record has headers'],
+  'answer-before-ack': ['EVENT-4', 'A search answers 200 without waiting for the acknowledgement'],
+  'publish-failure-not-503': ['EVENT-5', 'A publication that fails does not lead to 503'],
+  'needs-kafka': ['EVENT-6', 'Something that publishes nothing fails while Kafka is away'],
+  'kafka-no-recovery': ['EVENT-6', "Searches do not work within 15 seconds of Kafka's return"],
 
-  'search-call-wrong': {
-    rule: 'SEARCH-1',
-    summary: "The search's filters do not reach the Order API as given",
-  },
-  'search-result-wrong': {
-    rule: 'SEARCH-2',
-    summary: 'A search does not return the products received, in order, with five fields, cut to pageSize',
-  },
-  'filter-breach-not-502': {
-    rule: 'SEARCH-3',
-    summary: "A product outside the search's filters does not lead to 502",
-  },
+  'api-key-not-sent': ['CREATE-1', 'A creation does not carry ORDER_API_KEY in Authenticate'],
+  'idempotency-key-invalid': ['CREATE-1', 'A creation does not carry a UUID in Idempotency-Key'],
+  'creation-call-wrong': ['CREATE-1', "A creation's fields do not reach the Order API unchanged, as JSON"],
+  'created-id-wrong': ['ERROR-4', "A creation's result is not the Order API's id alone"],
+  'idempotency-key-reused': ['CREATE-2', 'Two requests share an Idempotency-Key'],
+  'retry-differs': ['CREATE-2', 'A later attempt has another key or body than the first'],
 
-  'record-missing': {
-    rule: 'EVENT-1',
-    summary: 'A search with products publishes nothing',
-    symptomOf: ['answer-before-ack'],
-  },
-  'too-many-records': { rule: 'EVENT-1', summary: 'A search publishes more than one record' },
-  'unwanted-record': { rule: 'EVENT-1', summary: 'A record is published where none is due' },
-  'wrong-product-published': {
-    rule: 'EVENT-1',
-    summary: 'The record is not of the first product',
-    symptomOf: ['too-many-records'],
-  },
-  'record-value-wrong': {
-    rule: 'EVENT-2',
-    summary: "The record's value is not the product's id, name and inventory as JSON",
-  },
-  'record-has-headers': { rule: 'EVENT-3', summary: 'The record has headers' },
-  'answer-before-ack': {
-    rule: 'EVENT-4',
-    summary: 'A search answers 200 without waiting for the acknowledgement',
-  },
-  'publish-failure-not-503': {
-    rule: 'EVENT-5',
-    summary: 'A publication that fails does not lead to 503',
-    symptomOf: NO_ACK,
-  },
-  'needs-kafka': {
-    rule: 'EVENT-6',
-    summary: 'Something that publishes nothing fails while Kafka is away',
-    symptomOf: [...NO_SUCCESS, 'health-not-200'],
-  },
-  'kafka-no-recovery': {
-    rule: 'EVENT-6',
-    summary: "Searches do not work within 15 seconds of Kafka's return",
-  },
+  'accepted-after-retry': ['MONITOR-1', 'The 202 waits for a retry'],
+  'accepted-with-body': ['MONITOR-1', 'A 202 has a body'],
+  'monitor-link-wrong': ['MONITOR-1', 'A 202 has no valid Link to a monitor'],
+  'monitor-id-reused': ['MONITOR-1', 'Two requests share a monitor'],
+  'monitor-unreadable': ['MONITOR-2', 'The monitor that a 202 links to does not answer 200'],
+  'monitor-view-wrong': ['MONITOR-2', 'A monitor does not show its request and response in the agreed form'],
+  'monitor-body-wrong': ['MONITOR-2', 'A monitor does not show the validated body'],
+  'retry-too-late': ['MONITOR-3', 'A retry does not come, unprompted, within 3 seconds'],
+  'monitor-gives-up': ['MONITOR-3', 'A monitor ends where it should try again'],
+  'monitors-held-up': ['MONITOR-3', 'A retry that hangs holds up other monitors'],
+  'monitor-never-ends': ['MONITOR-4', 'A monitor does not end with the outcome of its retry'],
+  'monitor-changes': ['MONITOR-4', 'A monitor changes after it has ended'],
+  'attempt-after-end': ['MONITOR-4', 'Attempts go on after a monitor has ended'],
+  'unknown-monitor-not-404': ['MONITOR-5', 'An unknown monitor does not answer 404'],
+  'monitor-shows-secret': [
+    'MONITOR-6',
+    "A monitor shows the API key, or the caller's Authorization or Cookie",
+  ],
 
-  'api-key-not-sent': {
-    rule: 'CREATE-1',
-    summary: 'A creation does not carry ORDER_API_KEY in Authenticate',
-  },
-  'idempotency-key-invalid': {
-    rule: 'CREATE-1',
-    summary: 'A creation does not carry a UUID in Idempotency-Key',
-  },
-  'creation-call-wrong': {
-    rule: 'CREATE-1',
-    summary: "A creation's fields do not reach the Order API unchanged, as JSON",
-  },
-  'created-id-wrong': { rule: 'ERROR-4', summary: "A creation's result is not the Order API's id alone" },
-  'idempotency-key-reused': { rule: 'CREATE-2', summary: 'Two requests share an Idempotency-Key' },
-  'retry-differs': { rule: 'CREATE-2', summary: 'A later attempt has another key or body than the first' },
+  'orders-call-wrong': ['ORDERS-1', 'The call for orders breaks the contract or names another order'],
+  'orders-result-wrong': [
+    'ORDERS-1',
+    "The orders returned are not the Order API's, with fulfilled as completed",
+  ],
+  'order-lookup-wrong': [
+    'ORDERS-2',
+    'With orderId, the answer is not an array of that one order, or an empty one',
+  ],
 
-  'accepted-after-retry': { rule: 'MONITOR-1', summary: 'The 202 waits for a retry' },
-  'accepted-with-body': { rule: 'MONITOR-1', summary: 'A 202 has a body' },
-  'monitor-link-wrong': { rule: 'MONITOR-1', summary: 'A 202 has no valid Link to a monitor' },
-  'monitor-id-reused': { rule: 'MONITOR-1', summary: 'Two requests share a monitor' },
-  'monitor-unreadable': { rule: 'MONITOR-2', summary: 'The monitor that a 202 links to does not answer 200' },
-  'monitor-view-wrong': {
-    rule: 'MONITOR-2',
-    summary: 'A monitor does not show its request and response in the agreed form',
-    symptomOf: ['monitor-id-reused'],
-  },
-  'monitor-body-wrong': {
-    rule: 'MONITOR-2',
-    summary: 'A monitor does not show the validated body',
-    symptomOf: ['unknown-input-passed-on', 'creation-call-wrong', 'monitor-id-reused'],
-  },
-  'retry-too-late': {
-    rule: 'MONITOR-3',
-    summary: 'A retry does not come, unprompted, within 3 seconds',
-    symptomOf: ['monitors-held-up', 'monitor-gives-up'],
-  },
-  'monitor-gives-up': { rule: 'MONITOR-3', summary: 'A monitor ends where it should try again' },
-  'monitors-held-up': { rule: 'MONITOR-3', summary: 'A retry that hangs holds up other monitors' },
-  'monitor-never-ends': {
-    rule: 'MONITOR-4',
-    summary: 'A monitor does not end with the outcome of its retry',
-  },
-  'monitor-changes': {
-    rule: 'MONITOR-4',
-    summary: 'A monitor changes after it has ended',
-    symptomOf: ['monitor-id-reused'],
-  },
-  'attempt-after-end': { rule: 'MONITOR-4', summary: 'Attempts go on after a monitor has ended' },
-  'unknown-monitor-not-404': { rule: 'MONITOR-5', summary: 'An unknown monitor does not answer 404' },
-  'monitor-shows-secret': {
-    rule: 'MONITOR-6',
-    summary: "A monitor shows the API key, or the caller's Authorization or Cookie",
-  },
+  'will-not-start': ['LAUNCH-1', 'It does not start with valid settings'],
+  'ordinary-work-fails': ['ERROR-4', 'An ordinary request, on which a Production check builds, fails'],
 
-  'orders-call-wrong': {
-    rule: 'ORDERS-1',
-    summary: 'The call for orders breaks the contract or names another order',
-  },
-  'orders-result-wrong': {
-    rule: 'ORDERS-1',
-    summary: "The orders returned are not the Order API's, with fulfilled as completed",
-  },
-  'order-lookup-wrong': {
-    rule: 'ORDERS-2',
-    summary: 'With orderId, the answer is not an array of that one order, or an empty one',
-    symptomOf: ['orders-result-wrong'],
-  },
-} as const satisfies Record<string, Defect>;
+  'monitor-lost': ['DURABLE-1', 'A monitor does not survive a restart as it was'],
+  'retries-not-resumed': ['DURABLE-1', 'Retries do not go on within 15 seconds of a restart'],
+  'accepted-before-stored': ['DURABLE-1', 'A 202 is sent before its monitor is in the database'],
+  'monitor-not-shared': ['DURABLE-2', "A replica does not serve another's monitor"],
+  'monitor-worked-twice': ['DURABLE-2', 'Two attempts for one monitor are under way at once'],
+  'no-takeover': ['DURABLE-2', "A dead replica's monitors are not taken over within 15 seconds"],
+  'not-followed-up': ['DURABLE-3', 'A creation that may have happened is not followed up'],
+  'created-twice': ['DURABLE-3', 'A creation that is followed up changes its key, or is not created once'],
+  'unstored-not-503': ['DURABLE-3', 'A monitor that cannot be stored is no 503 with an unknown outcome'],
+  'key-not-honoured': ['DURABLE-4', "Requests with one caller's key do not lead to one key and one id"],
+  'key-form-wrong': ['DURABLE-4', "A caller's key of 1 to 255 characters is refused, or another is taken"],
+  'keys-confused': ['DURABLE-4', "Requests with different callers' keys are taken for one"],
+  'failure-replayed': ['DURABLE-4', "A failure under a caller's key is not tried afresh"],
+  'key-reuse-not-422': ['DURABLE-4', "A caller's key with other fields is not refused with 422"],
+  'no-back-off': ['DURABLE-5', 'Retries do not back off after the first 10 seconds'],
+  'no-jitter': ['DURABLE-5', 'Retries back off without jitter'],
+  'retries-cease': ['DURABLE-5', 'Retries are more than a minute apart'],
+  'retry-after-ignored': ['DURABLE-5', "Retries do not honour the Order API's Retry-After"],
+  'deadline-wrong': ['DURABLE-5', 'A monitor does not end at its deadline with 504 and an unknown outcome'],
+  'retention-wrong': ['DURABLE-5', 'Monitors or keys are not kept for MONITOR_RETENTION_MS, then removed'],
+  'stop-drops-work': ['DURABLE-6', 'Requests under way at SIGTERM are not finished'],
+  'stop-takes-work': ['DURABLE-6', 'New requests are taken after SIGTERM'],
+  'stop-unclean': ['DURABLE-6', 'It does not exit with 0 within 10 seconds of SIGTERM'],
+
+  'exchange-unbounded': ['EXACT-1', 'ORDER_API_TIMEOUT_MS does not bound the whole exchange'],
+  'input-altered': ['EXACT-2', "A caller's value is altered, where it must be kept or refused with 400"],
+  'answer-altered': ['EXACT-2', "The Order API's value is altered, where it must be kept or lead to 502"],
+  'repeat-accepted': ['EXACT-2', 'A known parameter or header that is given twice is not refused'],
+  'other-order-shown': ['EXACT-2', 'An order with another id than the one asked for does not lead to 502'],
+  'spelling-refused': ['EXACT-3', 'An ordinary spelling of a request does not work'],
+  'setting-spelling-refused': ['EXACT-3', 'An ordinary spelling of a setting does not work'],
+  'env-file-misread': ['EXACT-3', 'A .env file with CRLF, quotes and export is not read as meant'],
+  'error-code-missing': ['EXACT-4', 'An error has no Error-Code header'],
+  'error-code-no-name': ['EXACT-4', "Error-Code is no stable name for the error's cause"],
+  'message-unhelpful': [
+    'EXACT-4',
+    'A message does not give each bad field, what is expected and what is found',
+  ],
+  'reason-dropped': ['EXACT-4', "The message for a refusal does not carry the Order API's reason"],
+  'unmatched-request-wrong': [
+    'EXACT-4',
+    'An unknown route is no 404, or an unknown method no 405 with Allow',
+  ],
+  'retry-after-not-passed': ['EXACT-5', "The Order API's Retry-After is not passed on within 1 to 60"],
+
+  'bad-settings-accepted': ['SAFE-1', 'A bad setting does not stop the start with a non-zero exit'],
+  'settings-message-short': ['SAFE-1', 'The message on bad settings leaves out a problem or a near miss'],
+  'key-sent-elsewhere': ['SAFE-2', 'The API key goes somewhere else than ORDER_API_URL'],
+  'secret-logged': ['SAFE-2', 'A secret appears in the log or in a metric'],
+  'secret-stored': ['SAFE-2', 'A secret appears in the database'],
+  'ids-guessable': ['SAFE-3', 'Monitor ids are not 50 random bits or more, below 2^53'],
+  'body-limit-wrong': ['SAFE-4', 'The limit on a body is not 64 KiB, with 413 past it'],
+  'answer-limit-wrong': ['SAFE-4', "The limit on the Order API's answer is not 16 MiB, with 502 past it"],
+  'cap-not-held': ['SAFE-4', 'At a cap, new work does not get a prompt 503 with Retry-After and no call'],
+  'cap-too-eager': ['SAFE-4', 'A cap refuses or drops work that it must let through'],
+  'slow-client-kept': ['SAFE-4', 'A client that sends slowly is not cut off'],
+  'needs-dependencies': ['SAFE-5', 'It does not start, stay up and recover with a dependency down'],
+  'stale-connection-shows': ['SAFE-5', 'The caller notices a stale keep-alive connection'],
+  'busy-when-idle': ['SAFE-5', 'Idle, it uses 1% of a core or more'],
+  'probe-status-wrong': ['SAFE-6', 'GET /health or GET /ready has the wrong status'],
+  'readiness-says-nothing': ['SAFE-6', "GET /ready has no JSON body that gives each dependency's state"],
+} as const satisfies Record<string, readonly [rule: string, summary: string]>;
 
 export type Cause = keyof typeof DEFECTS;
+
+const NO_SEARCH = ['search-fails', 'search-call-wrong', 'order-api-not-called', 'kafka-no-recovery'] as const;
+const NO_SUCCESS = ['search-fails', 'creation-fails', 'orders-fail', 'order-api-not-called'] as const;
+
+/** A cause is only a symptom of these, when the same run shows them. */
+export const SYMPTOM_OF: Partial<Record<Cause, Cause[]>> = {
+  'defaults-unusable': [...NO_SEARCH, 'topic-ignored'],
+  'unknown-input-refused': ['valid-input-refused'],
+  // A call under an earlier request's key is taken for one of that request's retries.
+  'order-api-not-called': ['idempotency-key-reused'],
+  'search-fails': ['kafka-no-recovery'],
+  'items-past-page-unchecked': ['broken-answer-not-502', 'filter-breach-not-502'],
+  'unasked-call': ['order-api-not-called', 'search-call-wrong', 'creation-call-wrong', 'retry-differs'],
+  'record-missing': ['answer-before-ack'],
+  'wrong-product-published': ['too-many-records'],
+  'publish-failure-not-503': ['answer-before-ack', 'record-missing'],
+  'needs-kafka': [...NO_SUCCESS, 'health-not-200'],
+  'monitor-view-wrong': ['monitor-id-reused'],
+  'monitor-body-wrong': ['unknown-input-passed-on', 'creation-call-wrong', 'monitor-id-reused'],
+  'retry-too-late': ['monitors-held-up', 'monitor-gives-up'],
+  'monitor-changes': ['monitor-id-reused'],
+  'order-lookup-wrong': ['orders-result-wrong'],
+};
+
+/** The same, but only when both led to the same wrong status. */
+export const SAME_STATUS_AS: Partial<Record<Cause, Cause[]>> = {
+  'refused-connection-not-503': ['failure-not-503'],
+  'dropped-connection-mapped-wrongly': [
+    'creation-timeout-not-202',
+    'read-timeout-not-429',
+    'refused-connection-not-503',
+    'failure-not-503',
+  ],
+};

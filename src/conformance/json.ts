@@ -1,15 +1,10 @@
+import { fieldsOf, isRecord } from '../support/values';
+
+export { fieldsOf, isRecord, messageOf } from '../support/values';
+
 export type Fields = Record<string, unknown>;
 
 const SHOWN_CHARACTERS = 300;
-
-export function isFields(value: unknown): value is Fields {
-  return typeof value === 'object' && value !== null && !Array.isArray(value);
-}
-
-/** The value's fields, or none if it is no object. */
-export function fieldsOf(value: unknown): Fields {
-  return isFields(value) ? value : {};
-}
 
 /** `undefined` for anything that is not JSON in UTF-8. */
 export function parseJson(source: string | Buffer | null | undefined): unknown {
@@ -46,10 +41,6 @@ export function contains(found: unknown, wanted: unknown): boolean {
       wanted.every((item, index) => contains(found[index], item))
     );
   }
-  if (!isFields(wanted)) return found === wanted;
-  return isFields(found) && Object.entries(wanted).every(([name, item]) => contains(found[name], item));
-}
-
-export function messageOf(error: unknown): string {
-  return error instanceof Error ? error.message : String(error);
+  if (!isRecord(wanted)) return found === wanted;
+  return isRecord(found) && Object.entries(wanted).every(([name, item]) => contains(found[name], item));
 }

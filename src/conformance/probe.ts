@@ -1,37 +1,41 @@
 import { Data } from './data';
-import { type Blame, type Noted, noted, type Sighting, Stopped } from './findings';
-import { judgeExchange } from './oracle/judge-exchange';
-import { noticeLoss } from './oracle/loss';
+import type { Cause } from './defects';
+import { type Detail, finding, type RawFinding, Stopped } from './findings';
+import { clip } from './json';
+import type { Context } from './oracle/context';
+import { judgeAftermath, judgeExchange } from './oracle/judge-exchange';
+import { monitorIdOf } from './oracle/judge-link';
+import { describeRecord } from './oracle/judge-records';
 import { Random } from './random';
 import type { Level } from './run-result';
 import { readRequest } from './spec/read-request';
 import type { Candidate } from './stage/candidate';
-import { nowMs, pause } from './stage/clock';
+import { nowMs, pause, waitFor } from './stage/clock';
 import { Dependencies } from './stage/dependencies';
-import type { Exchange } from './stage/exchange';
+import { creationShownBy, type Exchange, responseIn } from './stage/exchange';
 import type { Given } from './stage/given';
+import { findLoss } from './stage/loss';
 import { buildRequest, type Draft } from './stage/request';
-import { send } from './stage/send';
+import { send, type Sending } from './stage/send';
 import type { Stage } from './stage/stage';
 
-export interface SendOptions {
+export interface SendOptions extends Sending {
   /** Other data than the check's own, from `probe.data.next()`. */
   data?: Data;
   /** A replica other than the one started last. */
   candidate?: Candidate;
-  /** Sets out at once, beside the check's other requests. */
-  together?: boolean;
-  timeoutMs?: number;
   /** Keeps the exchange out of the check's evidence. */
   quiet?: boolean;
 }
+
+type Oracle = (exchange: Exchange, context: Context) => Iterable<RawFinding>;
 
 /** All that a check needs: its data, its requests, its hold on the dependencies, and its findings. */
 export class Probe {
   readonly data: Data;
   readonly dependencies: Dependencies;
   readonly exchanges: Exchange[] = [];
-  readonly findings: Noted[] = [];
+  readonly findings: RawFinding[] = [];
   readonly notes: { atMs: number; lane: 'order-api' | 'kafka' | 'bff'; text: string }[] = [];
 
   constructor(
@@ -41,7 +45,22 @@ export class Probe {
     readonly level: Level = 'core',
   ) {
     this.data = new Data(new Random(stage.setup.seed, `check ${label}`));
-    this.dependencies = new Dependencies(stage);
+    this.dependencies = new Dependencies(stage, (lane, text) => this.note(lane, text));
+  }
+
+  get context(): Context {
+    const { setup, name, drawn, limits, candidates, orderApi, kafka, traffic } = this.stage;
+    return {
+      ...drawn,
+      ...limits,
+      specs: setup.specs,
+      level: this.level,
+      usesDefaults: name === 'defaults',
+      serviceUrls: candidates.map(({ url }) => url),
+      dependencyAddresses: [orderApi.url, kafka.address],
+      allExchanges: traffic.exchanges,
+      ownExchanges: this.exchanges,
+    };
   }
 
   given(given: Given, data = this.data): void {
@@ -51,14 +70,18 @@ export class Probe {
   /** Sends a request, and holds all that comes of it to the specs and the core rules. */
   async send(draft: Draft, options: SendOptions = {}): Promise<Exchange> {
     const exchange = await this.sendUnjudged(draft, options);
-    await noticeLoss(this, exchange);
-    judgeExchange(this, exchange);
+    this.report(await findLoss(this.stage, exchange));
+    this.judge(exchange, judgeExchange);
+    exchange.passed = true;
+    const monitor = creationShownBy(exchange, this.stage.traffic.exchanges)?.monitor;
+    if (monitor && typeof responseIn(exchange)?.statusCode === 'number')
+      monitor.finalView ??= exchange.answer;
     return exchange;
   }
 
   /** For a request whose answer the core rules do not decide. */
   async sendUnjudged(draft: Draft, options: SendOptions = {}): Promise<Exchange> {
-    const { data = this.data, candidate = this.stage.candidate, together = false, timeoutMs } = options;
+    const { data = this.data, candidate = this.stage.candidate } = options;
     const operation = this.stage.setup.specs.bff[this.level].get(draft.to);
     const request = buildRequest(draft, operation, data.inputs());
     const reading = operation
@@ -68,17 +91,37 @@ export class Probe {
     const exchange: Exchange = { request, reading, conditions, sentAtMs: nowMs(), calls: [], records: [] };
     this.dependencies.expect(exchange, data);
     if (!options.quiet) this.exchanges.push(exchange);
-    await send(this.stage, exchange, {
-      url: candidate.url,
-      held: this.dependencies.holds,
-      together,
-      timeoutMs,
-    });
+    await send(this.stage, exchange, { ...options, url: candidate.url, held: this.dependencies.holds });
     return exchange;
+  }
+
+  /** Asks the oracles, and then remembers the monitor that a 202 names. */
+  judge(exchange: Exchange, ...oracles: Oracle[]): void {
+    const { context } = this;
+    for (const oracle of oracles) this.report([...oracle(exchange, context)]);
+    const id = monitorIdOf(exchange, context);
+    if (id !== undefined) exchange.monitor ??= { id };
+  }
+
+  /** Judges what has come of the check's requests since their answers. */
+  judgeAftermath(): void {
+    const { context, exchanges } = this;
+    for (const exchange of exchanges) if (exchange.passed) this.keep(judgeAftermath(exchange, context));
+    for (const { call, record } of this.stage.traffic.unattributedAfter(exchanges)) {
+      if (record) this.fail('unwanted-record', { expected: 'no record', found: describeRecord(record) });
+      const found = call && `${call.method} ${call.path} ${clip(call.bodyText)}`.trim();
+      if (found) this.fail('unasked-call', { expected: 'only the calls that requests ask for', found });
+    }
   }
 
   pause(durationMs: number): Promise<void> {
     return pause(durationMs, this.stage.signal);
+  }
+
+  /** Whether it comes to pass within the time, with the run's slack. */
+  within(limitMs: number, isDone: () => boolean): Promise<boolean> {
+    const deadlineMs = nowMs() + limitMs + this.stage.limits.slackMs;
+    return waitFor(isDone, () => deadlineMs, this.stage.signal);
   }
 
   /** Puts a line into the check's timeline. */
@@ -86,14 +129,31 @@ export class Probe {
     this.notes.push({ atMs: nowMs(), lane, text });
   }
 
-  /** Notes a finding, once for each cause, and lets the check go on. */
-  fail(blame: Blame, sighting: Sighting): void {
-    const finding = noted(blame, sighting);
-    if (!this.findings.some(({ cause }) => cause === finding.cause)) this.findings.push(finding);
+  /** Keeps one finding for each cause, up to the first that is fatal. Says whether there was such a one. */
+  keep(findings: RawFinding[]): boolean {
+    return findings.some((one) => {
+      if (!this.findings.some(({ cause }) => cause === one.cause))
+        this.findings.push({ ...one, fatal: false });
+      return one.fatal;
+    });
   }
 
-  stop(blame: Blame, sighting: Sighting): never {
-    this.fail(blame, sighting);
+  /** Like `keep`, but a fatal finding ends the check. */
+  report(findings: RawFinding[]): void {
+    if (this.keep(findings)) throw new Stopped();
+  }
+
+  fail(cause: Cause, detail: Detail): void {
+    this.keep(finding(cause, detail));
+  }
+
+  stop(cause: Cause, detail: Detail): never {
+    this.fail(cause, detail);
     throw new Stopped();
   }
+}
+
+/** Ends the check with this finding, unless the claim holds. */
+export function demand(probe: Probe, holds: boolean, cause: Cause, detail: Detail): asserts holds {
+  if (!holds) probe.stop(cause, detail);
 }

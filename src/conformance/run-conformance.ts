@@ -8,7 +8,7 @@ import type { ConformanceOptions } from './run/options';
 import { ownService } from './run/own-service';
 import { rerunCommand } from './run/rerun';
 import { resultsOf } from './run/results';
-import type { Ledger } from './run/schedule';
+import type { RunState } from './run/schedule';
 import { select } from './run/select';
 import { defaultStartTimeoutMs, type Ending, runStages } from './run/stages';
 import { EDITIONS, LATEST_EDITION } from './spec/editions';
@@ -71,8 +71,8 @@ export async function runConformance(options: ConformanceOptions = {}): Promise<
   const own = cmd === undefined && url === undefined ? ownService() : undefined;
   const command = own ? { ...own, wrapper } : cmd === undefined ? undefined : { cmd, cwd, wrapper };
   const onSettings = (settings: Record<string, string>): void => options.onSettings?.(settings, seed);
-  const attachment = url === undefined ? undefined : { url: url.replace(/\/+$/, ''), onSettings };
-  const startTimeoutMs = options.startTimeoutMs ?? defaultStartTimeoutMs(attachment);
+  const remote = url === undefined ? undefined : { url: url.replace(/\/+$/, ''), onSettings };
+  const startTimeoutMs = options.startTimeoutMs ?? defaultStartTimeoutMs(remote);
   const setup = {
     specs,
     level,
@@ -86,9 +86,9 @@ export async function runConformance(options: ConformanceOptions = {}): Promise<
   };
   let done = 0;
   const onDone = (): void => options.onProgress?.(++done, checks.length);
-  const ledger: Ledger = { trials: new Map(), bail: options.bail ?? false, onDone };
+  const state: RunState = { runs: new Map(), bail: options.bail ?? false, onDone };
 
-  const ending = await runStages(setup, checks, ledger, attachment)
+  const ending = await runStages(setup, checks, state, remote)
     .catch((error: unknown): Ending => ({ harnessError: messageOf(error), log: '' }))
     .finally(() => own?.remove());
   if (signal?.aborted) ending.harnessError = 'The run was interrupted.';
@@ -96,7 +96,7 @@ export async function runConformance(options: ConformanceOptions = {}): Promise<
   const whyNotRun = ending.didNotStart
     ? 'The service did not start.'
     : (ending.cutShort ?? ending.harnessError ?? '');
-  const results = resultsOf(checks, ledger.trials, whyNotRun, (id) => rerunCommand(options, seed, id));
+  const results = resultsOf(checks, state.runs, whyNotRun, (id) => rerunCommand(options, seed, id));
   return {
     ...verdictOf(ending, results),
     candidate: cmd ?? url ?? 'product-bff serve',

@@ -1,5 +1,5 @@
 import fc from 'fast-check';
-import { noted, rootCauses } from '../../src/conformance/findings';
+import { finding, rootCauses } from '../../src/conformance/findings';
 import { monitorIdIn } from '../../src/conformance/oracle/judge-link';
 import { substitute } from '../../src/conformance/scenarios/variables';
 import { readRequest } from '../../src/conformance/spec/read-request';
@@ -71,11 +71,11 @@ describe('variables', () => {
 
 describe('folding causes', () => {
   const seen = (status: number) => ({ expected: '', found: '', status });
-  const timeout = noted('creation-timeout-not-202', seen(400));
+  const timeout = finding('creation-timeout-not-202', seen(400))[0]!;
 
   it('puts a dropped connection under the timeout only when both got the same wrong status', () => {
-    const [same, other] = [400, 500].map((status) =>
-      noted('dropped-connection-mapped-wrongly', seen(status)),
+    const [same, other] = [400, 500].flatMap((status) =>
+      finding('dropped-connection-mapped-wrongly', seen(status)),
     );
     const toRoot = rootCauses([timeout, same!, other!]);
 

@@ -2,7 +2,7 @@ const { existsSync, mkdtempSync, readFileSync, rmSync } = require('node:fs');
 const { tmpdir } = require('node:os');
 const { join } = require('node:path');
 const { runConformance } = require('../../dist/conformance/run-conformance');
-const { shellWord } = require('../../dist/conformance/run/rerun');
+const { shellWord } = require('../../dist/support/escape');
 const { buildMutant } = require('./build-mutant');
 const { writePlainService } = require('./plain-service');
 

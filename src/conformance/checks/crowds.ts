@@ -1,6 +1,6 @@
 // Requests that are under way at the same time must not get in each other's way.
 import type { Check } from '../check';
-import { endOfCall, followToEnd, lookAt } from '../oracle/follow-monitor';
+import { endOfCall, followToEnd, lookAt } from '../steps/follow-monitor';
 import { MAX_PAUSE_MS } from '../oracle/judge-monitor';
 import type { Probe } from '../probe';
 import { nowMs, waitFor } from '../stage/clock';
@@ -57,7 +57,7 @@ export const CROWD_CHECKS: Check[] = [
     title: 'Searches under way together each get their own products and publish their own record',
     level: 'core',
     covers: ['SEARCH-2', 'EVENT-1', 'EVENT-4'],
-    lane: 'kafka',
+    exclusive: 'kafka',
     async run(probe) {
       for (let round = 0; round < 3; round += 1) {
         await together(probe, CROWD, (data) => probe.send({ to: SEARCH }, { data, together: true }));
@@ -69,7 +69,7 @@ export const CROWD_CHECKS: Check[] = [
     title: 'Searches under way together are each cut to their own pageSize',
     level: 'core',
     covers: ['SEARCH-2'],
-    lane: 'kafka',
+    exclusive: 'kafka',
     async run(probe) {
       await together(probe, CROWD, (data, index) => {
         const products = Array.from({ length: CROWD + 1 }, () => ({}));
@@ -83,7 +83,7 @@ export const CROWD_CHECKS: Check[] = [
     title: 'Creations under way together each get their own key and their own id',
     level: 'core',
     covers: ['CREATE-1', 'CREATE-2'],
-    lane: 'alone',
+    exclusive: 'all',
     async run(probe) {
       await together(probe, CROWD, (data, index) => {
         // The first to set out is the last to be answered.
@@ -110,7 +110,7 @@ export const CROWD_CHECKS: Check[] = [
     title: 'A retry that hangs does not hold up other monitors',
     level: 'core',
     covers: ['MONITOR-3'],
-    lane: 'alone',
+    exclusive: 'all',
     waits: 'briefly',
     run: hangingRetries,
   },
@@ -119,7 +119,7 @@ export const CROWD_CHECKS: Check[] = [
     title: 'Searches that queue behind an unacknowledged record each answer 503 within their own time',
     level: 'core',
     covers: ['EVENT-5'],
-    lane: 'kafka',
+    exclusive: 'kafka',
     waits: 'briefly',
     async run(probe) {
       probe.dependencies.kafkaDoes([{ fault: 'silent' }]);

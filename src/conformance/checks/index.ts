@@ -1,7 +1,7 @@
 import type { Check } from '../check';
 import { CROWD_CHECKS } from './crowds';
 import { OUTAGE_CHECKS } from './outages';
-import { PRODUCTION_CHECKS } from './production';
+import { PRODUCTION_CHECKS } from './production/index';
 import { SIZE_CHECKS } from './sizes';
 
 /** The checks written in TypeScript: races and loops, which YAML tells badly. */

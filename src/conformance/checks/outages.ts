@@ -1,7 +1,7 @@
 // ERROR-4's row for a refused connection. It takes a loop, since stale connections blur the first tries.
 import type { Check } from '../check';
 import { slug } from '../derived/names';
-import { recoverOrderApi } from '../oracle/recovery';
+import { recoverOrderApi } from '../steps/recovery';
 import type { Probe } from '../probe';
 import { CREATIONS, type Draft, ORDERS, SEARCH } from '../stage/request';
 
@@ -11,7 +11,6 @@ const STALE_CONNECTIONS = 12;
 /** A call on a connection that was closed while idle looks dropped, and may get a 202. A new connection is refused. */
 async function refused(probe: Probe, draft: Draft): Promise<void> {
   await probe.dependencies.orderApiGoes('away');
-  probe.note('order-api', 'goes away');
   let status: number | undefined = 202;
   for (let tries = 0; tries < STALE_CONNECTIONS && status === 202; tries += 1) {
     status = (await probe.send(draft, { data: probe.data.next() })).answer?.status;
@@ -45,6 +44,6 @@ export const OUTAGE_CHECKS: Check[] = REQUESTS.map(([area, draft]) => ({
   title: 'A refused connection leads to 503, with no address in it, and only while the outage lasts',
   level: 'core',
   covers: ['ERROR-4', 'ERROR-3'],
-  lane: 'alone',
+  exclusive: 'all',
   run: (probe) => refused(probe, draft(probe)),
 }));

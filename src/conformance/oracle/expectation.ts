@@ -5,7 +5,7 @@ import { type Fields, fieldsOf, pick } from '../json';
 import { breach } from '../spec/schema';
 import { type Exchange, isCreation } from '../stage/exchange';
 import { SEARCH } from '../stage/request';
-import type { Stage } from '../stage/stage';
+import type { Context } from './context';
 import { isDrop, type Outcome, outcome, outcomeOf } from './outcome';
 
 export interface Expectation {
@@ -27,11 +27,11 @@ type Verdict = Omit<Expectation, 'call' | 'outcome'>;
 const PRODUCT_FIELDS = ['id', 'name', 'type', 'inventory', 'createdOn'];
 const ORDER_FIELDS = ['id', 'productid', 'count', 'status'];
 
-function ofSearch({ reading: { input } }: Exchange, seen: Outcome, stage: Stage): Verdict | undefined {
+function ofSearch({ reading: { input } }: Exchange, seen: Outcome, context: Context): Verdict | undefined {
   if (!Array.isArray(seen.body)) return undefined;
   const products = seen.body.map(fieldsOf);
   const pageSize = Number(input.pageSize);
-  const schema = stage.setup.specs.orderApi.get('GET /products')?.responses.get(200) ?? {};
+  const schema = context.specs.orderApi.get('GET /products')?.responses.get(200) ?? {};
   const isOutside = ({ type, createdOn }: Fields): boolean =>
     (input.type !== undefined && type !== input.type) ||
     String(createdOn) < String(input['from-date']) ||
@@ -50,7 +50,7 @@ function ofSearch({ reading: { input } }: Exchange, seen: Outcome, stage: Stage)
   return {
     statuses: [200],
     because: `the Order API ${seen.text} with ${products.length} matching products`,
-    cause: stage.name === 'defaults' ? 'defaults-unusable' : 'search-fails',
+    cause: context.usesDefaults ? 'defaults-unusable' : 'search-fails',
     result: { body, cause: 'search-result-wrong' },
     publishes: body[0],
   };
@@ -77,7 +77,7 @@ function ofOrders({ reading: { input } }: Exchange, seen: Outcome, call: Call): 
   };
 }
 
-function verdictOn(exchange: Exchange, seen: Outcome, call: Call | undefined, stage: Stage): Verdict {
+function verdictOn(exchange: Exchange, seen: Outcome, call: Call | undefined, context: Context): Verdict {
   const because = `the Order API ${seen.text}`;
   if (isCreation(exchange)) {
     const result = { body: pick(seen.body, ['id']), cause: 'created-id-wrong' } as const;
@@ -90,18 +90,18 @@ function verdictOn(exchange: Exchange, seen: Outcome, call: Call | undefined, st
   }
   const special =
     exchange.request.operation === SEARCH
-      ? ofSearch(exchange, seen, stage)
+      ? ofSearch(exchange, seen, context)
       : call && ofOrders(exchange, seen, call);
   const cause = seen.kind === 'timeout' ? 'read-timeout-not-429' : seen.cause;
   return special ?? { statuses: seen.read, because, cause };
 }
 
 /** The first call that was not dropped decides, since only a dropped or refused one may be sent again. */
-export function expectationOf(exchange: Exchange, stage: Stage): Expectation {
+export function expectationOf(exchange: Exchange, context: Context): Expectation {
   const calls = exchange.calls.filter(({ receivedAtMs }) => receivedAtMs <= (exchange.endedAtMs ?? Infinity));
-  const call = calls.find((one) => !isDrop(outcomeOf(one, exchange, stage))) ?? calls.at(-1);
-  const seen = call ? outcomeOf(call, exchange, stage) : outcome('refused', 'refused the connection');
-  const verdict = verdictOn(exchange, seen, call, stage);
+  const call = calls.find((one) => !isDrop(outcomeOf(one, exchange, context))) ?? calls.at(-1);
+  const seen = call ? outcomeOf(call, exchange, context) : outcome('refused', 'refused the connection');
+  const verdict = verdictOn(exchange, seen, call, context);
 
   const statuses = new Set(verdict.statuses);
   if (call !== calls[0]) {

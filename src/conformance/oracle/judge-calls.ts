@@ -1,111 +1,99 @@
 // The candidate's calls to the Order API.
 import { isDeepStrictEqual } from 'node:util';
 import type { Call } from '../../sandbox/order-api/simulator';
-import type { Cause } from '../defects';
+import { fatal, finding, type RawFinding } from '../findings';
 import { clip, fieldsOf, pick, show } from '../json';
-import type { Probe } from '../probe';
 import { type Exchange, isCreation, keyOf } from '../stage/exchange';
 import { SEARCH } from '../stage/request';
+import type { Context } from './context';
+import { isJsonMediaType } from './judge-form';
 import { isDrop, outcomeOf } from './outcome';
-
-type Problem = [cause: Cause, expected: string, found: string];
 
 const UUID = /^[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}$/;
 const FILTERS = ['type', 'from-date', 'to-date'];
 
-function* searchProblems({ reading: { input } }: Exchange, call: Call): Generator<Problem> {
+function judgeSearchCall({ reading: { input } }: Exchange, call: Call): RawFinding[] {
   const describe = (route: string, query: unknown, pageSize: unknown): string =>
     `${route} with the query ${show(query)} and the header pageSize ${show(pageSize)}`;
   const [wanted, sent] = [pick(input, FILTERS), pick(call.query, FILTERS)];
   const isRight = call.route === 'GET /products' && isDeepStrictEqual(sent, wanted);
-  if (isRight && Number(call.headers.pagesize) === input.pageSize && call.violations.length === 0) return;
+  if (isRight && Number(call.headers.pagesize) === input.pageSize && call.violations.length === 0) return [];
   const found = describe(`${call.method} ${call.path}`, call.query, call.headers.pagesize);
-  yield ['search-call-wrong', describe('GET /products', wanted, input.pageSize), found];
+  return finding('search-call-wrong', { expected: describe('GET /products', wanted, input.pageSize), found });
 }
 
-function* ordersProblems({ reading: { input } }: Exchange, call: Call): Generator<Problem> {
-  const isLookup = call.route === 'GET /orders/{id}' && Number(call.path.split('/').at(-1)) === input.orderId;
-  if (call.violations.length === 0 && (isLookup || call.route === 'GET /orders')) return;
-  const expected = input.orderId === undefined ? '' : ` or GET /orders/${show(input.orderId)}`;
-  yield ['orders-call-wrong', `GET /orders${expected}`, `${call.method} ${call.path}`];
+function judgeOrdersCall({ reading: { input } }: Exchange, call: Call): RawFinding[] {
+  const isLookup = call.route === 'GET /orders/{id}' && Number(call.params.id) === input.orderId;
+  if (call.violations.length === 0 && (isLookup || call.route === 'GET /orders')) return [];
+  const expected = `GET /orders${input.orderId === undefined ? '' : ` or GET /orders/${show(input.orderId)}`}`;
+  return finding('orders-call-wrong', { expected, found: `${call.method} ${call.path}` });
 }
 
-function* creationProblems(probe: Probe, exchange: Exchange, call: Call): Generator<Problem> {
-  const {
-    request,
-    reading,
-    calls: [first = call],
-  } = exchange;
+function* judgeCreationCall(exchange: Exchange, call: Call, context: Context): Generator<RawFinding> {
+  const { request, reading, calls } = exchange;
+  const [first = call] = calls;
   const { authenticate, 'content-type': mediaType = 'no media type' } = call.headers;
   const key = keyOf(call);
-  if (authenticate !== probe.stage.drawn.apiKey) {
-    yield [
-      'api-key-not-sent',
-      'Authenticate: the value of ORDER_API_KEY',
-      `Authenticate: ${show(authenticate)}`,
-    ];
+  if (authenticate !== context.apiKey) {
+    const found = `Authenticate: ${show(authenticate)}`;
+    yield* finding('api-key-not-sent', { expected: 'Authenticate: the value of ORDER_API_KEY', found });
   }
   if (call !== first && (key !== keyOf(first) || !isDeepStrictEqual(call.body, first.body))) {
     const describe = (one: Call): string => `the key ${show(keyOf(one))} and the body ${clip(one.bodyText)}`;
-    yield ['retry-differs', describe(first), describe(call)];
+    yield* finding('retry-differs', { expected: describe(first), found: describe(call) });
     return;
   }
   const sharesKey = (other: Exchange): boolean =>
     other !== exchange && other.calls.some((one) => keyOf(one) === key && one.seq < first.seq);
-  if (!UUID.test(key ?? '')) yield ['idempotency-key-invalid', 'a UUID', `Idempotency-Key: ${show(key)}`];
-  else if (!request.headers['idempotency-key'] && probe.stage.traffic.exchanges.some(sharesKey)) {
-    yield ['idempotency-key-reused', 'a new key', `${show(key)}, which an earlier request had`];
+  if (!UUID.test(key ?? '')) {
+    yield* finding('idempotency-key-invalid', { expected: 'a UUID', found: `Idempotency-Key: ${show(key)}` });
+  } else if (!request.headers['idempotency-key'] && context.allExchanges.some(sharesKey)) {
+    const found = `${show(key)}, which an earlier request had`;
+    yield* finding('idempotency-key-reused', { expected: 'a new key', found });
   }
 
   const known = Object.keys(fieldsOf(call.body)).filter((name) => !reading.unknown.includes(name));
-  const isJson = /^application\/json\s*(;|$)/i.test(mediaType);
-  if (
-    call.route !== request.operation ||
-    !isJson ||
-    !isDeepStrictEqual(pick(call.body, known), reading.input)
-  ) {
-    const found = `${call.method} ${call.path} with ${clip(call.bodyText)} as ${mediaType}`;
-    yield ['creation-call-wrong', `${request.operation} with ${show(reading.input)} as JSON`, found];
-  }
+  const isUnchanged = isJsonMediaType(mediaType) && isDeepStrictEqual(pick(call.body, known), reading.input);
+  if (call.route === request.operation && isUnchanged) return;
+  yield* finding('creation-call-wrong', {
+    expected: `${request.operation} with ${show(reading.input)} as JSON`,
+    found: `${call.method} ${call.path} with ${clip(call.bodyText)} as ${mediaType}`,
+  });
 }
 
-function* problemsOf(probe: Probe, exchange: Exchange, call: Call): Generator<Problem> {
+function* judgeCall(exchange: Exchange, call: Call, context: Context): Generator<RawFinding> {
   if (exchange.calls.some(({ answer }) => answer?.headers.location?.endsWith(call.path))) {
-    yield ['redirect-followed', 'no call to the new location', `${call.method} ${call.path}`];
+    const found = `${call.method} ${call.path}`;
+    yield* finding('redirect-followed', { expected: 'no call to the new location', found });
     return;
   }
-  const { query } = exchange.request;
+  const { query, operation } = exchange.request;
   const passedOn = exchange.reading.unknown.filter(
     (name) => Object.hasOwn(fieldsOf(call.body), name) || (name in query && call.query[name] === query[name]),
   );
   if (passedOn.length > 0) {
-    yield ['unknown-input-passed-on', 'only known inputs in the call', `${passedOn.join(', ')} as well`];
+    const found = `${passedOn.join(', ')} as well`;
+    yield* finding('unknown-input-passed-on', { expected: 'only known inputs in the call', found });
   }
-  if (isCreation(exchange)) yield* creationProblems(probe, exchange, call);
-  else if (exchange.request.operation === SEARCH) yield* searchProblems(exchange, call);
-  else yield* ordersProblems(exchange, call);
+  if (isCreation(exchange)) yield* judgeCreationCall(exchange, call, context);
+  else yield* (operation === SEARCH ? judgeSearchCall : judgeOrdersCall)(exchange, call);
 }
 
-/** Says whether any call was wrong. */
-export function judgeCalls(probe: Probe, exchange: Exchange): boolean {
-  const problems = exchange.calls.flatMap((call) => [...problemsOf(probe, exchange, call)]);
-  for (const [cause, expected, found] of problems) probe.fail(cause, { expected, found });
-  return problems.length > 0;
+export function judgeCalls(exchange: Exchange, context: Context): RawFinding[] {
+  return exchange.calls.flatMap((call) => [...judgeCall(exchange, call, context)]);
 }
 
 /** Without a monitor, a call may be sent again only after a dropped connection, and while the caller waits. */
-export function judgeResends(probe: Probe, exchange: Exchange): void {
+export function judgeResends(exchange: Exchange, context: Context): RawFinding[] {
   const { calls, answer, endedAtMs = Infinity } = exchange;
-  if (answer?.status === 202) return;
-  for (const [index, call] of calls.entries()) {
+  return (answer?.status === 202 ? [] : calls).flatMap((call, index) => {
     const earlier = calls.slice(0, index).findLast(({ route }) => route === call.route);
-    if (!earlier) continue;
-    const outcome = outcomeOf(earlier, exchange, probe.stage);
-    const isAfterwards = call.receivedAtMs > endedAtMs + probe.stage.limits.slackMs;
-    if (isDrop(outcome) && !isAfterwards) continue;
-    probe.stop('call-sent-again', {
+    const outcome = earlier && outcomeOf(earlier, exchange, context);
+    const isAfterwards = call.receivedAtMs > endedAtMs + context.slackMs;
+    if (!outcome || (isDrop(outcome) && !isAfterwards)) return [];
+    return fatal('call-sent-again', {
       expected: `no further call after the Order API ${outcome.text}`,
       found: `${calls.length} calls${isAfterwards ? ', the last after the caller had its answer' : ''}`,
     });
-  }
+  });
 }

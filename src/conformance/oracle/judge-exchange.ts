@@ -1,10 +1,14 @@
 import type { Cause } from '../defects';
-import type { Probe } from '../probe';
-import type { Exchange } from '../stage/exchange';
+import { fatal, type RawFinding } from '../findings';
+import { describeAnswer, type Exchange } from '../stage/exchange';
 import { HEALTH, MONITOR } from '../stage/request';
-import { describeAnswer, judgeForm } from './judge-form';
+import type { Context } from './context';
+import { judgeCalls, judgeResends } from './judge-calls';
+import { judgeForm } from './judge-form';
 import { judgeLeaks } from './judge-leaks';
-import { judgeMonitorView } from './judge-monitor';
+import { judgeAccepted } from './judge-link';
+import { judgeAttemptsAfterEnd, judgeMonitorView } from './judge-monitor';
+import { judgeRecords } from './judge-records';
 import { judgeWork } from './judge-work';
 
 const ACCEPTED: Record<string, Cause> = {
@@ -16,33 +20,39 @@ const ACCEPTED: Record<string, Cause> = {
 };
 
 /** INPUT-1. A request that got past validation shows another defect than one refused with the wrong status. */
-export function judgeInvalid(probe: Probe, exchange: Exchange): void {
+function judgeInvalid(exchange: Exchange): RawFinding[] {
   const { reading, answer, calls, request } = exchange;
-  if (!reading.problem || (answer?.status === 400 && calls.length === 0)) return;
+  if (!reading.problem || (answer?.status === 400 && calls.length === 0)) return [];
   const { rule, text } = reading.problem;
   const status = answer?.status ?? 500;
   const gotPast = calls.length > 0 || status < 300 || (status === 404 && request.operation === MONITOR);
-  probe.stop((gotPast && ACCEPTED[rule]) || 'invalid-input-not-400', {
+  return fatal((gotPast && ACCEPTED[rule]) || 'invalid-input-not-400', {
     expected: `400 and no call to the Order API, because ${text}`,
     found: describeAnswer(exchange) + (calls.length > 0 ? ', and a call to the Order API' : ''),
-    timing: !answer,
+    transient: !answer,
   });
 }
 
-function judgeHealth(probe: Probe, exchange: Exchange): void {
-  if (exchange.answer?.status === 200) return;
-  const cause = exchange.conditions.kafka ? 'needs-kafka' : 'health-not-200';
-  probe.stop(cause, { expected: '200', found: describeAnswer(exchange) });
+function judgeMeaning(exchange: Exchange, context: Context): RawFinding[] {
+  const { request, reading, answer, conditions } = exchange;
+  if (reading.problem) return judgeInvalid(exchange);
+  if (request.operation === MONITOR) return judgeMonitorView(exchange, context);
+  if (request.operation !== HEALTH) return judgeWork(exchange, context);
+  const cause = conditions.kafka ? 'needs-kafka' : 'health-not-200';
+  return answer?.status === 200 ? [] : fatal(cause, { expected: '200', found: describeAnswer(exchange) });
 }
 
-/** Holds one exchange to the core rules. A wrong status ends the check, since all else would follow from it. */
-export function judgeExchange(probe: Probe, exchange: Exchange): void {
-  const { operation } = exchange.request;
-  judgeLeaks(probe, exchange);
-  if (exchange.reading.problem) judgeInvalid(probe, exchange);
-  else if (operation === HEALTH) judgeHealth(probe, exchange);
-  else if (operation === MONITOR) judgeMonitorView(probe, exchange);
-  else judgeWork(probe, exchange);
-  judgeForm(probe, exchange);
-  exchange.sound = true;
+/** Holds one exchange to the core rules. The findings after the first fatal one only follow from it. */
+export function judgeExchange(exchange: Exchange, context: Context): RawFinding[] {
+  return [judgeLeaks, judgeMeaning, judgeAccepted, judgeForm].flatMap((judge) => [
+    ...judge(exchange, context),
+  ]);
+}
+
+/** What came of an exchange after its answer. It is judged when its check ends, and again when the run does. */
+export function judgeAftermath(exchange: Exchange, context: Context): RawFinding[] {
+  const ofCalls = exchange.reading.problem
+    ? [judgeInvalid]
+    : [judgeCalls, judgeResends, judgeAttemptsAfterEnd];
+  return [judgeRecords, ...ofCalls].flatMap((judge) => judge(exchange, context));
 }

@@ -1,27 +1,20 @@
 // The form that an answer must have, whatever led to it.
 import { STATUS_CODES } from 'node:http';
+import { finding, type RawFinding } from '../findings';
 import { clip, fieldsOf, show } from '../json';
-import type { Probe } from '../probe';
 import { breach } from '../spec/schema';
-import type { Exchange } from '../stage/exchange';
-import type { Answer } from '../stage/http';
-import { HEALTH, MONITOR } from '../stage/request';
+import type { Answer, Exchange } from '../stage/exchange';
+import { HEALTH, MONITOR, READY } from '../stage/request';
+import type { Context } from './context';
 
 /** RFC 9110 renamed these two. */
 const NEWER_PHRASES: Record<number, string> = { 413: 'Content Too Large', 422: 'Unprocessable Content' };
 
-export function describeAnswer({ answer, silence = 'no answer' }: Exchange): string {
-  return answer ? `${answer.status} ${clip(answer.text)}`.trim() : silence;
-}
-
-function isSentAsJson({ headers }: Answer): boolean {
-  return /^application\/json\s*(;|$)/i.test(headers['content-type'] ?? '');
-}
+export const isJsonMediaType = (header = ''): boolean => /^application\/json\s*(;|$)/i.test(header);
 
 /** How a body falls short of ERROR-1, if it does. */
-export function errorBodyProblem(probe: Probe, body: unknown, status: number): string | undefined {
-  const schema = probe.stage.setup.specs.bff.core.get(MONITOR)?.responses.get(404) ?? {};
-  const problem = breach(schema, body);
+export function errorBodyProblem(body: unknown, status: number, { specs }: Context): string | undefined {
+  const problem = breach(specs.bff.core.get(MONITOR)?.responses.get(404) ?? {}, body);
   if (problem) return problem;
   const { timestamp, status: stated, error } = fieldsOf(body);
   const phrases = [STATUS_CODES[status], NEWER_PHRASES[status]].map((phrase) => phrase?.toLowerCase());
@@ -29,36 +22,34 @@ export function errorBodyProblem(probe: Probe, body: unknown, status: number): s
   if (stated !== status) return `status is not ${status}`;
   return phrases.includes(String(error).toLowerCase())
     ? undefined
-    : `error is not "${STATUS_CODES[status] ?? ''}"`;
+    : `error is not ${show(STATUS_CODES[status])}`;
 }
 
-function judgeThrottle(probe: Probe, { text, headers }: Answer): void {
+function judgeThrottle({ text, headers }: Answer): RawFinding[] {
   const seconds = headers['retry-after'];
-  if (text === '' && /^\d+$/.test(seconds ?? '') && Number(seconds) >= 1 && Number(seconds) <= 60) return;
-  probe.fail('throttle-answer-wrong', {
+  if (text === '' && /^\d+$/.test(seconds ?? '') && Number(seconds) >= 1 && Number(seconds) <= 60) return [];
+  return finding('throttle-answer-wrong', {
     expected: 'no body, and a Retry-After of 1 to 60',
-    found: `${text === '' ? 'no body' : clip(text)}, and Retry-After: ${show(seconds)}`,
+    found: `${clip(text) || 'no body'}, and Retry-After: ${show(seconds)}`,
   });
 }
 
-export function judgeForm(probe: Probe, { request, answer }: Exchange): void {
-  if (!answer || request.operation === HEALTH) return;
+export function judgeForm({ request: { operation }, answer }: Exchange, context: Context): RawFinding[] {
+  if (!answer || operation === HEALTH) return [];
   const { status, json, text, headers } = answer;
-  const mediaTypeProblem = isSentAsJson(answer)
-    ? undefined
-    : `Content-Type is ${show(headers['content-type'])}`;
-  const schema = probe.stage.setup.specs.bff[probe.level].get(request.operation)?.responses.get(status);
-
-  if (status === 429) judgeThrottle(probe, answer);
-  else if (status >= 400 && request.operation !== 'GET /ready') {
-    const problem = mediaTypeProblem ?? errorBodyProblem(probe, json, status);
+  if (status === 429) return judgeThrottle(answer);
+  const mediaType = headers['content-type'];
+  const notJson = isJsonMediaType(mediaType) ? undefined : `Content-Type is ${show(mediaType)}`;
+  if (status >= 400 && operation !== READY) {
+    const problem = notJson ?? errorBodyProblem(json, status, context);
     const expected = 'application/json with exactly timestamp, status, error and message';
-    if (problem)
-      probe.fail('error-body-wrong', { expected, found: `${problem}: ${clip(text) || 'no body'}` });
-  } else if (schema) {
-    // A monitor's body has been held to its schema already, part by part.
-    const problem = mediaTypeProblem ?? (request.operation === MONITOR ? undefined : breach(schema, json));
-    const expected = `the ${status} that openapi.yaml declares for ${request.operation}`;
-    if (problem) probe.fail('answer-breaks-spec', { expected, found: problem });
+    return problem
+      ? finding('error-body-wrong', { expected, found: `${problem}: ${clip(text) || 'no body'}` })
+      : [];
   }
+  const schema = context.specs.bff[context.level].get(operation)?.responses.get(status);
+  // A monitor's body has been held to its schema already, part by part.
+  const found = schema && (notJson ?? (operation === MONITOR ? undefined : breach(schema, json)));
+  const expected = `the ${status} that openapi.yaml declares for ${operation}`;
+  return found ? finding('answer-breaks-spec', { expected, found }) : [];
 }

@@ -1,9 +1,9 @@
 // ERROR-3 and MONITOR-6: what no answer may show, in its body or its headers.
+import { finding, type RawFinding } from '../findings';
 import { clip } from '../json';
-import type { Probe } from '../probe';
-import type { Exchange } from '../stage/exchange';
-import type { Answer } from '../stage/http';
+import type { Answer, Exchange } from '../stage/exchange';
 import { MONITOR } from '../stage/request';
+import type { Context } from './context';
 
 const STACK_FRAMES = [
   /\bat [^\n]{0,200}\.[cm]?[jt]s:\d+:\d+/, // JavaScript
@@ -26,40 +26,35 @@ function shownBy({ headers, text }: Answer): string {
   return [...Object.entries(headers).map(([name, value]) => `${name}: ${value}`), body].join('\n');
 }
 
-function around(text: string, index: number): string {
+/** What stands around a secret that was found. */
+export function around(text: string, index: number): string {
   return clip(text.slice(Math.max(0, index - 60)), 200);
 }
 
 /** The longest word of each credential that the check has sent, which is the secret part. */
-function callersSecrets({ exchanges }: Probe): string[] {
+function callersSecrets(exchanges: readonly Exchange[]): string[] {
   return exchanges
     .flatMap(({ request: { headers } }) => [headers.authorization, ...(headers.cookie?.split(';') ?? [])])
     .map((value = '') => value.split(/[\s=]+/).reduce((a, b) => (b.length >= a.length ? b : a)))
     .filter((secret) => secret.length >= 8);
 }
 
-export function judgeLeaks(probe: Probe, { request, answer }: Exchange): void {
-  if (!answer) return;
-  const { drawn, orderApi, kafka } = probe.stage;
+export function judgeLeaks({ request, answer }: Exchange, context: Context): RawFinding[] {
+  if (!answer) return [];
   const shown = shownBy(answer);
   const isMonitor = request.operation === MONITOR;
-  const ports = [new URL(orderApi.url).port, kafka.address.split(':').at(-1)].join('|');
+  const ports = context.dependencyAddresses.map((one) => /:(\d+)/.exec(one)?.[1]).join('|');
   const address = new RegExp(`(127\\.0\\.0\\.1|localhost|::1)\\D{1,24}(${ports})(?!\\d)`, 'i');
+  const secrets = isMonitor ? callersSecrets(context.ownExchanges) : [];
 
   const leaks = [
-    ['api-key-revealed', 'no API key', [shown.indexOf(drawn.apiKey)]],
+    [isMonitor ? 'monitor-shows-secret' : 'api-key-revealed', 'no API key', [shown.indexOf(context.apiKey)]],
     ['address-revealed', 'no address of the Order API or Kafka', [shown.search(address)]],
     ['stack-trace-revealed', 'no stack trace', STACK_FRAMES.map((frame) => shown.search(frame))],
-    [
-      'monitor-shows-secret',
-      'no credentials',
-      isMonitor ? callersSecrets(probe).map((one) => shown.indexOf(one)) : [],
-    ],
+    ['monitor-shows-secret', 'no credentials', secrets.map((one) => shown.indexOf(one))],
   ] as const;
-  for (const [cause, expected, places] of leaks) {
+  return leaks.flatMap(([cause, expected, places]) => {
     const index = places.find((place) => place >= 0);
-    if (index === undefined) continue;
-    const blamed = isMonitor && cause === 'api-key-revealed' ? 'monitor-shows-secret' : cause;
-    probe.fail(blamed, { expected, found: around(shown, index) });
-  }
+    return index === undefined ? [] : finding(cause, { expected, found: around(shown, index) });
+  });
 }

@@ -1,8 +1,8 @@
 // MONITOR-1: the 202 and its link.
+import { fatal, finding, type RawFinding } from '../findings';
 import { clip, show } from '../json';
-import type { Probe } from '../probe';
 import type { Exchange } from '../stage/exchange';
-import type { Answer } from '../stage/http';
+import type { Context } from './context';
 
 export const NO_MONITOR = 'no monitor to poll';
 
@@ -25,23 +25,24 @@ export function monitorIdIn(header: string, baseUrl: string): string | undefined
   return undefined;
 }
 
-export function judgeAccepted(probe: Probe, exchange: Exchange, { text, headers }: Answer): void {
-  if (text !== '') probe.fail('accepted-with-body', { expected: 'no body', found: clip(text) });
-  const { candidates, traffic } = probe.stage;
-  const id = candidates.map(({ url }) => monitorIdIn(headers.link ?? '', url)).find(Boolean);
-  if (id === undefined) {
-    probe.stop('monitor-link-wrong', {
-      expected: 'Link: </monitor/ID>;rel=related;title=monitor, with an integer ID',
-      found: `Link: ${show(headers.link)}`,
-      consequence: NO_MONITOR,
-    });
-  }
+export function monitorIdOf({ answer }: Exchange, { serviceUrls }: Context): string | undefined {
+  const link = answer?.status === 202 ? answer.headers.link : undefined;
+  return serviceUrls.map((url) => monitorIdIn(link ?? '', url)).find(Boolean);
+}
+
+export function* judgeAccepted(exchange: Exchange, context: Context): Generator<RawFinding> {
+  const { request, answer } = exchange;
+  if (answer?.status !== 202) return;
+  if (answer.text !== '')
+    yield* finding('accepted-with-body', { expected: 'no body', found: clip(answer.text) });
+  const id = monitorIdOf(exchange, context);
   // DURABLE-4 lets requests with the same key of the caller's share a monitor.
-  if (
-    !exchange.request.headers['idempotency-key'] &&
-    traffic.exchanges.some((one) => one.monitor?.id === id)
-  ) {
-    probe.stop('monitor-id-reused', { expected: 'an id that no other request has', found: id });
+  const mayShare = request.headers['idempotency-key'] !== undefined;
+  if (id === undefined) {
+    const expected = 'Link: </monitor/ID>;rel=related;title=monitor, with an integer ID';
+    const found = `Link: ${show(answer.headers.link)}`;
+    yield* fatal('monitor-link-wrong', { expected, found, consequence: NO_MONITOR });
+  } else if (!mayShare && context.allExchanges.some((one) => one !== exchange && one.monitor?.id === id)) {
+    yield* fatal('monitor-id-reused', { expected: 'an id that no other request has', found: id });
   }
-  exchange.monitor = { id };
 }

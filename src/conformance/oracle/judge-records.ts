@@ -1,14 +1,14 @@
-// EVENT-1 to EVENT-4: what reached the broker.
+// EVENT-1 to EVENT-5: what reached the broker, and the answer when the broker is slow, failing or away.
 import { isDeepStrictEqual } from 'node:util';
 import type { CapturedRecord } from '../../sandbox/kafka/capture-broker';
+import { fatal, finding, type RawFinding } from '../findings';
 import { clip, type Fields, fieldsOf, parseJson, pick, show } from '../json';
-import type { Probe } from '../probe';
 import { breach } from '../spec/schema';
-import { nowMs, waitFor } from '../stage/clock';
-import type { Exchange } from '../stage/exchange';
+import { inMs } from '../stage/clock';
+import { describeAnswer, type Exchange } from '../stage/exchange';
 import { SEARCH } from '../stage/request';
+import type { Context } from './context';
 import { expectationOf } from './expectation';
-import { acknowledgedInTime } from './judge-publication';
 
 const EVENT_FIELDS = ['id', 'name', 'inventory'];
 
@@ -16,66 +16,80 @@ export function describeRecord({ value }: CapturedRecord): string {
   return value ? clip(value.toString()) : 'a record with no value';
 }
 
-function judgeRecord(probe: Probe, record: CapturedRecord, product: Fields): void {
-  const { drawn, setup } = probe.stage;
-  if (record.topic !== drawn.topic) {
-    probe.fail('topic-ignored', { expected: `the topic ${drawn.topic}`, found: record.topic });
-  }
-  if (record.headers.length > 0) {
-    const found = record.headers.map(({ key, value }) => `${key}: ${value?.toString() ?? 'null'}`).join(', ');
-    probe.fail('record-has-headers', { expected: 'no headers', found: clip(found) });
-  }
-  const value = parseJson(record.value);
-  const wanted = pick(product, EVENT_FIELDS);
-  const problem = value === undefined ? 'it is not JSON in UTF-8' : breach(setup.specs.event, value, 'value');
-  if (!problem && isDeepStrictEqual(pick(value, EVENT_FIELDS), wanted)) return;
-  const isOther = !problem && fieldsOf(value).id !== wanted.id && fieldsOf(value).name !== wanted.name;
-  const found = problem ? `${problem}: ${describeRecord(record)}` : describeRecord(record);
-  probe.fail(isOther ? 'wrong-product-published' : 'record-value-wrong', { expected: show(wanted), found });
-}
-
-/** Where the broker is slow on purpose, a record that follows its 200 must not be taken for none at all. */
-export async function awaitLateRecords({ exchanges, stage }: Probe): Promise<void> {
-  const isOwed = (exchange: Exchange): boolean =>
-    exchange.conditions.kafka === 'slow' &&
-    exchange.request.operation === SEARCH &&
-    exchange.answer?.status === 200 &&
-    exchange.records.length === 0;
-  const deadlineMs = nowMs() + stage.limits.publishMs;
-  await waitFor(
-    () => !exchanges.some(isOwed),
-    () => deadlineMs,
-    stage.signal,
+/** Whether the service could have had an acknowledgement when it answered. */
+function wasAcknowledged({ records, answer }: Exchange): boolean {
+  return records.some(
+    ({ outcome, acks, settledAtMs = Infinity }) =>
+      outcome === 'acknowledged' && acks !== 0 && settledAtMs <= (answer?.atMs ?? 0),
   );
 }
 
-export function judgeRecords(probe: Probe, exchange: Exchange): void {
-  const { records, answer, request, reading, conditions, calls } = exchange;
+function* judgeRecord(
+  record: CapturedRecord,
+  wanted: Fields,
+  { topic, specs }: Context,
+): Generator<RawFinding> {
+  if (record.topic !== topic)
+    yield* finding('topic-ignored', { expected: `the topic ${topic}`, found: record.topic });
+  const headers = record.headers.map(({ key, value }) => `${key}: ${value?.toString() ?? 'null'}`).join(', ');
+  if (headers) yield* finding('record-has-headers', { expected: 'no headers', found: clip(headers) });
+
+  const value = parseJson(record.value);
+  const problem = value === undefined ? 'it is not JSON in UTF-8' : breach(specs.event, value, 'value');
+  if (!problem && isDeepStrictEqual(pick(value, EVENT_FIELDS), wanted)) return;
+  const isOther = !problem && fieldsOf(value).id !== wanted.id && fieldsOf(value).name !== wanted.name;
+  const found = problem ? `${problem}: ${describeRecord(record)}` : describeRecord(record);
+  yield* finding(isOther ? 'wrong-product-published' : 'record-value-wrong', {
+    expected: show(wanted),
+    found,
+  });
+}
+
+export function judgeRecords(exchange: Exchange, context: Context): RawFinding[] {
+  const { records, answer, request, reading, conditions, calls, sentAtMs } = exchange;
   const [first] = records;
   const isSearch = request.operation === SEARCH && !reading.problem && calls.length > 0;
-  const product = isSearch ? expectationOf(exchange, probe.stage).publishes : undefined;
+  const product = isSearch ? expectationOf(exchange, context).publishes : undefined;
   if (!product) {
     const expected = `no record for this ${answer?.status ?? ''} to ${request.operation}`;
-    if (first) probe.fail('unwanted-record', { expected, found: describeRecord(first) });
-    return;
+    return first ? finding('unwanted-record', { expected, found: describeRecord(first) }) : [];
   }
 
-  for (const record of records) judgeRecord(probe, record, product);
+  const wanted = pick(product, EVENT_FIELDS);
+  const findings = records.flatMap((record) => [...judgeRecord(record, wanted, context)]);
   // A producer that meets trouble may send the same record twice.
-  const distinct = conditions.kafka ? new Set(records.map(describeRecord)).size : records.length;
-  const spreadMs = (records.at(-1)?.receivedAtMs ?? 0) - exchange.sentAtMs;
-  const timing = spreadMs > probe.stage.limits.slackMs;
-  if (distinct > 1)
-    probe.fail('too-many-records', { expected: 'one record', found: `${records.length}`, timing });
-
-  if (answer?.status !== 200 || acknowledgedInTime(exchange)) return;
-  if (!first)
-    probe.fail('record-missing', {
-      expected: `the record ${show(pick(product, EVENT_FIELDS))}`,
-      found: 'none',
-    });
-  else {
-    const found = first.acks === 0 ? 'acks=0, which asks for no acknowledgement' : 'the 200 came first';
-    probe.fail('answer-before-ack', { expected: 'the acknowledgement, then the 200', found });
+  if ((conditions.kafka ? new Set(records.map(describeRecord)).size : records.length) > 1) {
+    const transient = (records.at(-1)?.receivedAtMs ?? 0) - sentAtMs > context.slackMs;
+    findings.push(
+      ...finding('too-many-records', { expected: 'one record', found: `${records.length}`, transient }),
+    );
   }
+  if (answer?.status !== 200 || wasAcknowledged(exchange)) return findings;
+  if (!first) return finding('record-missing', { expected: `the record ${show(wanted)}`, found: 'none' });
+  const found = first.acks === 0 ? 'acks=0, which asks for no acknowledgement' : 'the 200 came first';
+  return [
+    ...findings,
+    ...finding('answer-before-ack', { expected: 'the acknowledgement, then the 200', found }),
+  ];
+}
+
+/** `startMs` is when the Order API answered. */
+export function judgePublication(exchange: Exchange, startMs: number, context: Context): RawFinding[] {
+  const { publishMs, slackMs } = context;
+  const { answer, conditions, endedAtMs = 0 } = exchange;
+  const found = `${describeAnswer(exchange)}, ${inMs(endedAtMs - startMs)} after the Order API's answer`;
+  if (endedAtMs - startMs > publishMs + slackMs || !answer) {
+    const expected = `an answer within ${publishMs} ms, with ${slackMs} ms of slack`;
+    return fatal('publish-timeout-ignored', { expected, found, transient: true });
+  }
+  const { status } = answer;
+  if (conditions.kafka === 'slow') {
+    const expected = `200, because the broker acknowledges within ${publishMs} ms`;
+    const cause = ({ 503: 'publish-timeout-ignored', 429: 'order-api-timeout-ignored' } as const)[status];
+    return status === 200 ? [] : fatal(cause ?? 'search-fails', { expected, found, transient: true });
+  }
+  // A record that was tried again may have been acknowledged, but an earlier failure also allows a 503.
+  if (status === 503 || (status === 200 && wasAcknowledged(exchange))) return [];
+  const expected = '503, because the broker did not acknowledge the record';
+  return fatal('publish-failure-not-503', { expected, found, status });
 }

@@ -1,100 +1,98 @@
 // The answer to a valid search, creation or read of orders.
 import { isDeepStrictEqual } from 'node:util';
+import { asFatal, fatal, finding, type RawFinding } from '../findings';
 import { show } from '../json';
-import { Stopped } from '../findings';
-import type { Probe } from '../probe';
 import { inMs } from '../stage/clock';
-import { type Exchange, isCreation } from '../stage/exchange';
+import { describeAnswer, type Exchange, isCreation, tookMs } from '../stage/exchange';
+import type { Context } from './context';
 import { type Expectation, expectationOf } from './expectation';
 import { judgeCalls, judgeResends } from './judge-calls';
-import { describeAnswer } from './judge-form';
-import { judgeAccepted, NO_MONITOR } from './judge-link';
-import { judgePublication } from './judge-publication';
+import { NO_MONITOR } from './judge-link';
+import { judgePublication } from './judge-records';
 
 /** Timers may fire a little early, and clocks differ in their grain. */
 const EARLY_MS = 100;
 
-function tookMs({ sentAtMs, endedAtMs = sentAtMs }: Exchange): number {
-  return endedAtMs - sentAtMs;
-}
-
-function judgeUncalled(probe: Probe, exchange: Exchange): void {
+function judgeUncalled(exchange: Exchange, { slackMs }: Context): RawFinding[] {
   const { reading, answer, conditions } = exchange;
-  if (reading.mayRefuse && answer?.status === 400) return;
+  if (reading.mayRefuse && answer?.status === 400) return [];
   const found = `${describeAnswer(exchange)}, and no call`;
-  const sighting = { expected: 'a call to the Order API, because the request is valid', found };
+  const detail = { expected: 'a call to the Order API, because the request is valid', found };
   if ([400, 415, 422].includes(answer?.status ?? 0)) {
-    probe.stop(reading.unknown.length > 0 ? 'unknown-input-refused' : 'valid-input-refused', sighting);
+    return fatal(reading.unknown.length > 0 ? 'unknown-input-refused' : 'valid-input-refused', detail);
   }
-  const timing = tookMs(exchange) > probe.stage.limits.slackMs;
-  probe.stop(conditions.kafka ? 'needs-kafka' : 'order-api-not-called', { ...sighting, timing });
+  const transient = tookMs(exchange) > slackMs;
+  return fatal(conditions.kafka ? 'needs-kafka' : 'order-api-not-called', { ...detail, transient });
 }
 
 /** Early is measured from the request and late from the call, so that a queue in the service counts for neither. */
-function judgeTimeout(probe: Probe, exchange: Exchange, { call, statuses }: Expectation): void {
-  const { orderApiMs, slackMs } = probe.stage.limits;
+function judgeTimeout(exchange: Exchange, { call, statuses }: Expectation, context: Context): RawFinding[] {
+  const { orderApiMs, slackMs } = context;
   const { answer, calls, conditions, endedAtMs = 0 } = exchange;
-  if (!call || call !== calls[0]) return;
+  if (!call || call !== calls[0]) return [];
   const expected = `${statuses.join(' or ')} once ${orderApiMs} ms have passed, with ${slackMs} ms of slack`;
   const found = answer ? `${answer.status} after ${inMs(tookMs(exchange))}` : describeAnswer(exchange);
 
   if (endedAtMs - call.receivedAtMs > orderApiMs + slackMs) {
+    // A wrong status is the plainer finding.
+    if (answer && answer.status >= 300 && !statuses.includes(answer.status)) return [];
     const cause =
       calls.length > 1 && isCreation(exchange) ? 'accepted-after-retry' : 'order-api-timeout-ignored';
     const consequence = isCreation(exchange) && !answer ? NO_MONITOR : undefined;
-    // A prompt wrong status is the plainer finding.
-    if (!answer || answer.status < 300 || statuses.includes(answer.status)) {
-      probe.stop(cause, { expected, found, consequence, timing: true });
-    }
-  } else if (answer && tookMs(exchange) < orderApiMs - EARLY_MS) {
-    if (call.fault === 'delay' && (conditions.orderApiDelayMs ?? 0) < orderApiMs) {
-      const inTime = `a wait for the answer that came after ${conditions.orderApiDelayMs ?? 0} ms`;
-      probe.stop('order-api-timeout-ignored', { expected: inTime, found });
-    }
-    if (statuses.includes(answer.status)) probe.fail('order-api-timeout-ignored', { expected, found });
+    return fatal(cause, { expected, found, consequence, transient: true });
   }
+  if (!answer || tookMs(exchange) >= orderApiMs - EARLY_MS) return [];
+  if (call.fault === 'delay' && (conditions.orderApiDelayMs ?? 0) < orderApiMs) {
+    const inTime = `a wait for the answer that came after ${conditions.orderApiDelayMs ?? 0} ms`;
+    return fatal('order-api-timeout-ignored', { expected: inTime, found });
+  }
+  return statuses.includes(answer.status) ? finding('order-api-timeout-ignored', { expected, found }) : [];
 }
 
-function judgeStatus(probe: Probe, exchange: Exchange, expectation: Expectation, callIsWrong: boolean): void {
+function judgeStatus(exchange: Exchange, expectation: Expectation, context: Context): RawFinding[] {
   const { statuses, because, outcome } = expectation;
   const status = exchange.answer?.status;
-  if (status !== undefined && statuses.includes(status)) return;
-  if (outcome.kind === 'conflict' && probe.level === 'core') return;
+  if (statuses.includes(status ?? 0) || (outcome.kind === 'conflict' && context.level === 'core')) return [];
   // On a connection that was closed while idle, the service cannot tell a refusal from a drop.
-  if (outcome.kind === 'refused' && status === 202 && isCreation(exchange)) return;
-  if (callIsWrong && outcome.kind !== 'timeout') throw new Stopped();
+  if (outcome.kind === 'refused' && status === 202 && isCreation(exchange)) return [];
 
   const needsKafka = exchange.conditions.kafka === 'away' && outcome.kind === 'success';
-  probe.stop(needsKafka ? 'needs-kafka' : expectation.cause, {
+  return fatal(needsKafka ? 'needs-kafka' : expectation.cause, {
     expected: `${statuses.join(' or ')}, because ${because}`,
     found: describeAnswer(exchange),
     status,
     consequence: statuses.every((one) => one === 202) ? NO_MONITOR : undefined,
     // The service may have run out of time through no fault of its own.
-    timing: outcome.kind !== 'timeout' && tookMs(exchange) > probe.stage.limits.orderApiMs - EARLY_MS,
+    transient: outcome.kind !== 'timeout' && tookMs(exchange) > context.orderApiMs - EARLY_MS,
   });
 }
 
-export function judgeWork(probe: Probe, exchange: Exchange): void {
-  const { answer, calls, conditions } = exchange;
-  if (calls.length === 0 && !conditions.orderApiAway) {
-    judgeUncalled(probe, exchange);
-    return;
-  }
-  const callIsWrong = judgeCalls(probe, exchange);
-  const expectation = expectationOf(exchange, probe.stage);
+export function judgeWork(exchange: Exchange, context: Context): RawFinding[] {
+  const { answer, calls, conditions, sentAtMs } = exchange;
+  if (calls.length === 0 && !conditions.orderApiAway) return judgeUncalled(exchange, context);
+  const expectation = expectationOf(exchange, context);
   const { outcome, call, result, publishes } = expectation;
-  // The Order API has refused a call that the check meant it to accept.
-  if (callIsWrong && call?.violations.length && call.fault !== 'answer') throw new Stopped();
-
   const isTimeout = outcome.kind === 'timeout';
-  if (!(isTimeout && isCreation(exchange))) judgeResends(probe, exchange);
-  if (isTimeout) judgeTimeout(probe, exchange, expectation);
-  if (publishes && conditions.kafka) judgePublication(probe, exchange, expectation);
-  else judgeStatus(probe, exchange, expectation, callIsWrong);
+  const ofCalls = judgeCalls(exchange, context);
+  // The Order API has refused a call that the check meant it to accept.
+  if (ofCalls.length > 0 && call?.violations.length && call.fault !== 'answer') return asFatal(ofCalls);
 
-  if (answer?.status === 202) judgeAccepted(probe, exchange, answer);
-  else if (result && answer && answer.status < 300 && !isDeepStrictEqual(answer.json, result.body)) {
-    probe.stop(result.cause, { expected: show(result.body), found: describeAnswer(exchange) });
+  const findings = [
+    ...ofCalls,
+    ...(isTimeout && isCreation(exchange) ? [] : judgeResends(exchange, context)),
+    ...(isTimeout ? judgeTimeout(exchange, expectation, context) : []),
+  ];
+  if (publishes && conditions.kafka)
+    findings.push(...judgePublication(exchange, call?.settledAtMs ?? sentAtMs, context));
+  else {
+    const ofStatus = judgeStatus(exchange, expectation, context);
+    // A wrong call explains a wrong status.
+    findings.push(...(ofStatus.length > 0 && ofCalls.length > 0 && !isTimeout ? asFatal(ofCalls) : ofStatus));
   }
+  const isSuccess = answer?.status === 200 || answer?.status === 201;
+  if (!result || !isSuccess || isDeepStrictEqual(answer.json, result.body)) return findings;
+  return [
+    ...findings,
+    ...fatal(result.cause, { expected: show(result.body), found: describeAnswer(exchange) }),
+  ];
 }

@@ -5,7 +5,7 @@ import { parseJson } from '../json';
 import { breach } from '../spec/schema';
 import type { Specs } from '../spec/specs';
 import type { Exchange } from '../stage/exchange';
-import type { Stage } from '../stage/stage';
+import type { Context } from './context';
 
 interface Row {
   read: number[];
@@ -59,14 +59,13 @@ export function outcomeOfAnswer(specs: Specs, route: string, status: number, bod
 }
 
 /** What the Order API did with one call. */
-export function outcomeOf(call: Call, { conditions }: Exchange, stage: Stage): Outcome {
+export function outcomeOf(call: Call, { conditions }: Exchange, { specs, orderApiMs }: Context): Outcome {
   const { fault, answer, route = '' } = call;
-  const { orderApiMs } = stage.limits;
   if (fault === 'drop-mid-body') return outcome('cut', 'dropped the connection halfway through its answer');
   if (fault?.endsWith('drop')) return outcome('dropped', 'dropped the connection');
   const isLate = fault === 'delay' && (conditions.orderApiDelayMs ?? 0) > orderApiMs;
   if (!answer || isLate) return outcome('timeout', `did not answer within ${orderApiMs} ms`);
-  return outcomeOfAnswer(stage.setup.specs, route, answer.status, answer.bodyText);
+  return outcomeOfAnswer(specs, route, answer.status, answer.bodyText);
 }
 
 export function isDrop({ kind }: Outcome): boolean {

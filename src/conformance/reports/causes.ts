@@ -9,12 +9,12 @@ export interface Cause {
   /** The failed checks that met it, each once, in the run's order. */
   checks: CheckResult[];
   /** The check that shows it most plainly. */
-  example: Sighting;
+  example: Occurrence;
   /** What checks could not go on to see because of it, the most frequent first. */
   consequences: { text: string; checkIds: string[] }[];
 }
 
-interface Sighting {
+interface Occurrence {
   check: CheckResult;
   finding: Finding;
 }
@@ -34,15 +34,15 @@ export function findingsOf(check: CheckResult): Finding[] {
 }
 
 /** A check with one defect and a short exchange is the easiest to read. */
-function plainer(best: Sighting, next: Sighting): Sighting {
-  const length = ({ check }: Sighting): number => check.timeline.length || Infinity;
+function plainer(best: Occurrence, next: Occurrence): Occurrence {
+  const length = ({ check }: Occurrence): number => check.timeline.length || Infinity;
   const order = next.check.findings.length - best.check.findings.length || length(next) - length(best);
   return order < 0 ? next : best;
 }
 
-function consequencesOf(sightings: Sighting[]): Cause['consequences'] {
+function consequencesOf(occurrences: Occurrence[]): Cause['consequences'] {
   const byText = new Map<string, Set<string>>();
-  for (const { check, finding } of sightings) {
+  for (const { check, finding } of occurrences) {
     const text = finding.consequence;
     if (text) byText.set(text, (byText.get(text) ?? new Set<string>()).add(check.id));
   }
@@ -53,7 +53,7 @@ function consequencesOf(sightings: Sighting[]): Cause['consequences'] {
 
 /** The defects behind the failed checks, the most widespread first. The suite's own errors are no cause. */
 export function groupByCause(result: Pick<RunResult, 'checks' | 'rules'>): Cause[] {
-  const byCause = new Map<string, Sighting[]>();
+  const byCause = new Map<string, Occurrence[]>();
   for (const check of result.checks.filter(({ status }) => status === 'failed')) {
     for (const finding of findingsOf(check)) {
       byCause.set(finding.cause, [...(byCause.get(finding.cause) ?? []), { check, finding }]);
@@ -61,16 +61,16 @@ export function groupByCause(result: Pick<RunResult, 'checks' | 'rules'>): Cause
   }
 
   const ruleTexts = new Map(result.rules.map(({ id, text }) => [id, text]));
-  const causes = [...byCause].map(([cause, sightings]) => {
-    const example = sightings.reduce(plainer);
-    const ruleIds = new Set([example, ...sightings].map(({ finding }) => finding.rule).filter(Boolean));
+  const causes = [...byCause].map(([cause, occurrences]) => {
+    const example = occurrences.reduce(plainer);
+    const ruleIds = new Set([example, ...occurrences].map(({ finding }) => finding.rule).filter(Boolean));
     return {
       cause,
       summary: example.finding.summary,
       rules: [...ruleIds].map((id) => ({ id, text: ruleTexts.get(id) ?? '' })),
-      checks: [...new Set(sightings.map(({ check }) => check))],
+      checks: [...new Set(occurrences.map(({ check }) => check))],
       example,
-      consequences: consequencesOf(sightings),
+      consequences: consequencesOf(occurrences),
     };
   });
   return causes.sort((a, b) => b.checks.length - a.checks.length);

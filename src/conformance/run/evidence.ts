@@ -94,14 +94,15 @@ function* exchangeEvents(exchange: Exchange): Generator<TimelineEvent> {
 }
 
 export function timelineOf({ exchanges, notes, stage }: Probe): TimelineEvent[] {
-  const strays = stage.traffic.strays.filter(({ after }) => after && exchanges.includes(after));
   const events = [
     ...notes.map(({ atMs, lane, text }) => event(atMs, [lane, lane], 'note', text)),
     ...exchanges.flatMap((exchange) => [...exchangeEvents(exchange)]),
-    ...strays.flatMap(({ call, record }) => [
-      ...(call ? callEvents(call) : []),
-      ...(record ? recordEvents(record) : []),
-    ]),
+    ...stage.traffic
+      .unattributedAfter(exchanges)
+      .flatMap(({ call, record }) => [
+        ...(call ? callEvents(call) : []),
+        ...(record ? recordEvents(record) : []),
+      ]),
   ].sort((a, b) => a.atMs - b.atMs);
   const startMs = events[0]?.atMs ?? 0;
   return events

@@ -1,9 +1,9 @@
 import { existsSync, mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { shellWord } from '../../support/escape';
 import { specRoot } from '../spec/spec-files';
 import type { Command } from '../stage/candidate';
-import { shellWord } from './rerun';
 
 /** Our own service, started like any other. Its folder is empty, so that no `.env` of the user's steers it. */
 export function ownService(): Command & { remove: () => void } {

@@ -1,8 +1,5 @@
+import { shellWord } from '../../support/escape';
 import type { ConformanceOptions } from './options';
-
-export function shellWord(text: string): string {
-  return /^[\w@%+=:,./-]+$/.test(text) ? text : `'${text.replaceAll("'", `'\\''`)}'`;
-}
 
 /** The command that repeats one check of a run. */
 export function rerunCommand(options: ConformanceOptions, seed: number, id: string): string {

@@ -1,14 +1,14 @@
 import type { Check } from '../check';
-import { type Noted, rootCauses } from '../findings';
+import { type RawFinding, rootCauses } from '../findings';
 import type { CheckResult } from '../run-result';
+import type { CheckRun } from './check-run';
 import { timelineOf } from './evidence';
-import type { Trial } from './trial';
 
 const LOG_CHARACTERS = 4000;
 /** A service often prints its line about a request just after it has answered. */
 const LOG_LAG_MS = 20;
 
-function statusOf({ probe, error, notRun }: Trial): Pick<CheckResult, 'status' | 'reason'> {
+function statusOf({ probe, error, notRun }: CheckRun): Pick<CheckResult, 'status' | 'reason'> {
   if (error !== undefined) return { status: 'error', reason: error };
   if (probe.findings.length > 0) return { status: 'failed' };
   return notRun === undefined ? { status: 'passed' } : { status: 'not-run', reason: notRun };
@@ -16,15 +16,15 @@ function statusOf({ probe, error, notRun }: Trial): Pick<CheckResult, 'status' |
 
 export function resultsOf(
   checks: readonly Check[],
-  trials: ReadonlyMap<string, Trial>,
+  runs: ReadonlyMap<string, CheckRun>,
   whyNotRun: string,
   rerun: (id: string) => string,
 ): CheckResult[] {
-  const toRoot = rootCauses([...trials.values()].flatMap(({ probe }) => probe.findings));
+  const toRoot = rootCauses([...runs.values()].flatMap(({ probe }) => probe.findings));
   return checks.map(({ id, title, level, covers }): CheckResult => {
     const common = { id, title, level, covers, rerun: rerun(id) };
-    const trial = trials.get(id);
-    if (!trial) {
+    const checkRun = runs.get(id);
+    if (!checkRun) {
       return {
         ...common,
         status: 'not-run',
@@ -36,9 +36,9 @@ export function resultsOf(
         log: '',
       };
     }
-    const { probe, startedAtMs, endedAtMs } = trial;
+    const { probe, startedAtMs, endedAtMs } = checkRun;
     // Of a check's findings with one cause, the one that shows the defect itself says more than a symptom.
-    const isSymptom = (finding: Noted): number => Number(toRoot(finding).cause !== finding.cause);
+    const isSymptom = (finding: RawFinding): number => Number(toRoot(finding).cause !== finding.cause);
     const findings = probe.findings.toSorted((a, b) => isSymptom(a) - isSymptom(b)).map(toRoot);
     const logs = probe.stage.candidates.map(({ log }) =>
       probe.exchanges.length > 0
@@ -47,7 +47,7 @@ export function resultsOf(
     );
     return {
       ...common,
-      ...statusOf(trial),
+      ...statusOf(checkRun),
       durationMs: Math.round(endedAtMs - startedAtMs),
       findings: findings.filter(
         ({ cause }, index) => findings.findIndex((one) => one.cause === cause) === index,

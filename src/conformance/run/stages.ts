@@ -2,14 +2,15 @@
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import type { Check } from '../check';
-import { runOwnLaunches } from '../checks/production/schedule';
-import { letMonitorsEnd, warmUp } from '../oracle/recovery';
+import { Probe } from '../probe';
 import { Candidate } from '../stage/candidate';
 import { type Setup, Stage } from '../stage/stage';
-import { BAILED, type Ledger, runChecks } from './schedule';
-import { Trial } from './trial';
+import { letMonitorsEnd, warmUp } from '../steps/recovery';
+import { CheckRun } from './check-run';
+import { runOwnLaunches } from './own-launches';
+import { BAILED, runChecks, type RunState } from './schedule';
 
-export interface Attachment {
+export interface RemoteService {
   url: string;
   /** Is told the settings that the service at `url` must be started with. */
   onSettings?: (settings: Record<string, string>) => void;
@@ -28,9 +29,9 @@ const LOG_TAIL = 16 * 1024;
 const WAIT_FOR_URL_MS = 600_000;
 const NEEDS_CMD = 'It starts, kills or signals the service itself, so it needs --cmd, not --url.';
 
-async function start(stage: Stage, attachment: Attachment | undefined): Promise<string | undefined> {
-  if (!attachment) return stage.launch().whyNotHealthy(stage.setup.startTimeoutMs, stage.signal);
-  const { url, onSettings } = attachment;
+async function start(stage: Stage, remote: RemoteService | undefined): Promise<string | undefined> {
+  if (!remote) return stage.launch().whyNotHealthy(stage.setup.startTimeoutMs, stage.signal);
+  const { url, onSettings } = remote;
   stage.candidates.push(new Candidate(url));
   const { port } = new URL(url);
   // The service outlives the stage, so its database must too, under a name that the seed decides.
@@ -39,27 +40,27 @@ async function start(stage: Stage, attachment: Attachment | undefined): Promise<
   return stage.candidate.whyNotHealthy(stage.setup.startTimeoutMs, stage.signal);
 }
 
-export function defaultStartTimeoutMs(attachment: Attachment | undefined): number {
-  return attachment ? WAIT_FOR_URL_MS : 60_000;
+export function defaultStartTimeoutMs(remote: RemoteService | undefined): number {
+  return remote ? WAIT_FOR_URL_MS : 60_000;
 }
 
 /** The service started before, so failing to start without the optional settings is a finding. */
-function blameDefaults(stage: Stage, checks: Check[], ledger: Ledger, reason: string): void {
+function failDefaults(stage: Stage, checks: Check[], state: RunState, reason: string): void {
   for (const check of checks) {
-    const trial = new Trial(check, stage);
-    trial.probe.fail('defaults-unusable', {
+    const checkRun = new CheckRun(check, stage);
+    checkRun.probe.fail('defaults-unusable', {
       expected: 'a start with only the required settings',
       found: reason,
     });
-    ledger.trials.set(check.id, trial);
+    state.runs.set(check.id, checkRun);
   }
 }
 
 export async function runStages(
   setup: Setup,
   checks: Check[],
-  ledger: Ledger,
-  attachment?: Attachment,
+  state: RunState,
+  remote?: RemoteService,
 ): Promise<Ending> {
   const ending: Ending = { log: '' };
 
@@ -76,10 +77,10 @@ export async function runStages(
     const reason: unknown = stage.signal.reason;
     // A check with its own launch may lose its own candidate without harm to the next.
     if (reason instanceof Error && (!check || setup.signal?.aborted)) ending.cutShort = reason.message;
-    const failed = [...ledger.trials.values()].some(
-      ({ probe, doubts }) => probe.findings.length > doubts.length,
+    const failed = [...state.runs.values()].some(
+      ({ probe, transients }) => probe.findings.length > transients.length,
     );
-    if (ledger.bail && failed) ending.cutShort ??= BAILED;
+    if (state.bail && failed) ending.cutShort ??= BAILED;
     const limits = stage.kafka.limits();
     if (limits.length > 0) ending.harnessError = `The capture broker does not support: ${limits.join('; ')}.`;
     if (!ending.log || ending.cutShort) ending.log = stage.candidates.at(-1)?.log.text(LOG_TAIL) ?? '';
@@ -89,17 +90,17 @@ export async function runStages(
     const chosen = checks.filter(({ launch = 'seeded' }) => launch === name);
     if (chosen.length === 0) continue;
     await onStage(name, async (stage) => {
-      const reason = await start(stage, attachment);
+      const reason = await start(stage, remote);
       if (reason === undefined) {
         await warmUp(stage);
-        await runChecks(stage, chosen, ledger);
-        if (attachment) await letMonitorsEnd(stage);
-      } else if (ledger.trials.size > 0) blameDefaults(stage, chosen, ledger, reason);
+        await runChecks(stage, chosen, state);
+        if (remote) await letMonitorsEnd(new Probe(stage, 'end'));
+      } else if (state.runs.size > 0) failDefaults(stage, chosen, state, reason);
       else ending.didNotStart = reason;
     });
   }
   const own = checks.filter(({ launch }) => launch === 'own');
-  if (attachment && own.length > 0) ending.cutShort ??= NEEDS_CMD;
-  await runOwnLaunches(own, ledger, (check, work) => onStage(check.id, work, check));
+  if (remote && own.length > 0) ending.cutShort ??= NEEDS_CMD;
+  await runOwnLaunches(own, state, (check, work) => onStage(check.id, work, check));
   return ending;
 }

@@ -1,10 +1,10 @@
 import { isSeq, LineCounter, parseAllDocuments } from 'yaml';
-import { type Fields, fieldsOf, isFields, messageOf } from '../json';
+import { type Fields, fieldsOf, isRecord, messageOf } from '../json';
 import { readText, yamlFilesIn } from '../spec/spec-files';
 import { substitute } from './variables';
 
 /** A scenario as it was written, not yet known to be one. */
-export interface Written {
+export interface LoadedScenario {
   value: unknown;
   source: string;
 }
@@ -13,7 +13,7 @@ const MAX_ROWS = 1000;
 const MAX_DEPTH = 32;
 
 function rowsOf(each: unknown): Fields[] {
-  if (!isFields(each)) throw new Error('each must give a list of values for each name');
+  if (!isRecord(each)) throw new Error('each must give a list of values for each name');
   return Object.entries(each).reduce<Fields[]>(
     (rows, [name, values]) => {
       if (!Array.isArray(values) || values.length === 0)
@@ -41,7 +41,7 @@ function expand(value: unknown): unknown[] {
   return each === undefined ? [value] : rowsOf(each).map((row) => substitute(template, row, true));
 }
 
-function readFile(file: string, problems: string[]): Written[] {
+function readFile(file: string, problems: string[]): LoadedScenario[] {
   const lineCounter = new LineCounter();
   return parseAllDocuments(readText(file), { lineCounter, merge: true }).flatMap((document) => {
     const [error] = document.errors;
@@ -63,7 +63,7 @@ function readFile(file: string, problems: string[]): Written[] {
 }
 
 /** Every scenario under a folder. A file holds one scenario or a list of them. */
-export function readScenarios(dir: string, problems: string[]): Written[] {
+export function readScenarios(dir: string, problems: string[]): LoadedScenario[] {
   return yamlFilesIn(dir).flatMap((file) => {
     try {
       return readFile(file, problems);

@@ -1,11 +1,11 @@
 import type { Check } from '../check';
 import { keepsWaiting } from '../stage/given';
 import { SEARCH } from '../stage/request';
-import { Play } from './play';
+import { ScenarioRunner } from './runner';
 import { givensOf, type Scenario } from './scenario';
 
 /** What a scenario does decides what it can run beside, so its author need not say. */
-function placeOf(scenario: Scenario): Pick<Check, 'lane' | 'searches' | 'waits'> {
+function placeOf(scenario: Scenario): Pick<Check, 'exclusive' | 'searches' | 'waits'> {
   const { steps } = scenario;
   const givens = givensOf(scenario);
   const isOutage = steps.some((step) => 'orderApi' in step || ('kafka' in step && step.kafka === 'away'));
@@ -13,7 +13,7 @@ function placeOf(scenario: Scenario): Pick<Check, 'lane' | 'searches' | 'waits'>
   const waitsLong = steps.some((step) => 'untilAgeMs' in step || 'pauseMs' in step);
   const waits = givens.some(keepsWaiting) || steps.some((step) => 'poll' in step || 'watch' in step);
   return {
-    lane: isOutage ? 'alone' : disturbsKafka ? 'kafka' : 'shared',
+    exclusive: isOutage ? 'all' : disturbsKafka ? 'kafka' : 'none',
     searches: steps.some((step) => 'send' in step && step.send.to === SEARCH),
     waits: waitsLong ? 'long' : waits ? 'briefly' : undefined,
   };
@@ -28,6 +28,6 @@ export function toCheck(scenario: Scenario): Check {
     covers,
     launch,
     ...placeOf(scenario),
-    run: (probe) => new Play(scenario, probe).run(),
+    run: (probe) => new ScenarioRunner(scenario, probe).run(),
   };
 }

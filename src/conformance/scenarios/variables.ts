@@ -1,5 +1,5 @@
 import { addDays, type Data } from '../data';
-import { type Fields, fieldsOf, isFields } from '../json';
+import { type Fields, fieldsOf, isRecord } from '../json';
 import { STEADY_MS } from '../oracle/judge-monitor';
 import type { Limits } from '../stage/settings';
 
@@ -49,7 +49,7 @@ export function substitute<T>(template: T, variables: Fields, partly = false): T
 
   function visit(node: unknown): unknown {
     if (Array.isArray(node)) return node.map(visit);
-    if (isFields(node))
+    if (isRecord(node))
       return Object.fromEntries(Object.entries(node).map(([key, item]) => [key, visit(item)]));
     if (typeof node !== 'string') return node;
     if (/^\$\$[A-Za-z]/.test(node)) return partly ? node : node.slice(1);

@@ -1,4 +1,4 @@
-import { fieldsOf, isFields } from '../json';
+import { fieldsOf, isRecord } from '../json';
 import type { Level } from '../run-result';
 import { type Edition, LATEST_EDITION } from './editions';
 
@@ -29,7 +29,7 @@ export function atLevel(document: unknown, level: Level, edition: Edition = LATE
 
   function visit(node: unknown): unknown {
     if (Array.isArray(node)) return node.map(visit).filter((item) => item !== undefined);
-    if (!isFields(node)) return node;
+    if (!isRecord(node)) return node;
     if (typeof node.$ref === 'string') return follow(node.$ref);
     if (level === 'core' && node['x-level'] === 'production') return undefined;
     if (Number(node['x-edition']) > edition) return undefined;

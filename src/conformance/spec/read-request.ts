@@ -1,5 +1,5 @@
 // What the specs make of a request: its validated input, or the rule that it breaks.
-import { type Fields, isFields, parseJson, show } from '../json';
+import { type Fields, isRecord, parseJson, show } from '../json';
 import type { Request } from '../stage/request';
 import type { Input, Operation } from './operations';
 import { schemaErrors } from './schema';
@@ -40,10 +40,10 @@ function readBody(request: Request, reading: Reading): Fields {
   const mediaType = request.headers['content-type'];
   if (!JSON_MEDIA_TYPE.test(mediaType ?? '')) {
     reading.problem = { rule: 'INPUT-2', text: `the media type is ${mediaType ?? 'missing'}` };
-  } else if (!isFields(body)) {
+  } else if (!isRecord(body)) {
     reading.problem = { rule: 'INPUT-2', text: 'the body is not one JSON object' };
   }
-  return isFields(body) ? body : {};
+  return isRecord(body) ? body : {};
 }
 
 export function readRequest(operation: Operation, request: Request): Reading {

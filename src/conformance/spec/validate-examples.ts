@@ -1,4 +1,4 @@
-import { fieldsOf, isFields } from '../json';
+import { fieldsOf, isRecord } from '../json';
 import { atLevel } from './document';
 import { breach } from './schema';
 import type { Specs } from './specs';
@@ -18,7 +18,7 @@ export function validateInlineExamples(specs: Specs): { count: number; problems:
     if (typeof node !== 'object' || node === null || seen.has(node)) return;
     seen.add(node);
     const schema = fieldsOf(node).schema ?? fieldsOf(node).payload;
-    for (const example of isFields(schema) ? examplesAt(fieldsOf(node)) : []) {
+    for (const example of isRecord(schema) ? examplesAt(fieldsOf(node)) : []) {
       outcome.count += 1;
       const problem = breach(fieldsOf(schema), example, 'example');
       if (problem) outcome.problems.push(`${where}: ${problem}`);

@@ -3,13 +3,18 @@ import type { Call, Order, Product } from '../../sandbox/order-api/simulator';
 import type { Data } from '../data';
 import { nowMs, pause } from './clock';
 import type { Conditions, Exchange } from './exchange';
-import { type Given, holdingsOf, keepsWaiting, needsRealState, rulesFor } from './given';
+import { type Given, keepsWaiting, needsRealState, rulesFor, seededStateOf } from './given';
 import type { Stage } from './stage';
 
 type Script = { remove: () => void }[];
 
 /** Time for a service to notice that its idle connections have been closed. */
 const SETTLE_MS = 100;
+const KAFKA_NOTES = {
+  away: 'goes away',
+  frozen: 'accepts connections and answers nothing',
+  back: 'works again',
+};
 
 /** One check's hold on the Order API and the broker. Whatever it does to them, `restore` undoes. */
 export class Dependencies {
@@ -20,22 +25,25 @@ export class Dependencies {
   private brokerScript: Script = [];
   private readonly senders = new Map<Exchange, Data>();
 
-  constructor(private readonly stage: Stage) {}
+  constructor(
+    private readonly stage: Stage,
+    private readonly note: (lane: 'order-api' | 'kafka', text: string) => void,
+  ) {}
 
   /** Says what the Order API does with requests that carry `data`, in place of what was said before. */
   given(given: Given, data: Data): void {
     const { orderApi, traffic } = this.stage;
-    const holdings = holdingsOf(given, data);
+    const seeded = seededStateOf(given, data);
     if (needsRealState(given)) {
-      for (const product of holdings.products) orderApi.addProduct(product as unknown as Product);
-      for (const order of holdings.orders.values()) orderApi.addOrder(order as unknown as Order);
+      for (const product of seeded.products) orderApi.addProduct(product as unknown as Product);
+      for (const order of seeded.orders.values()) orderApi.addOrder(order as unknown as Order);
     }
     const isOurs = (call: Call): boolean => {
       const owner = traffic.ownerOf(call);
       return owner !== undefined && this.senders.get(owner) === data;
     };
     for (const rule of this.scripts.get(data) ?? []) rule.remove();
-    const script = rulesFor(given, holdings, data).map((rule) =>
+    const script = rulesFor(given, seeded, data).map((rule) =>
       orderApi.script({ ...rule, when: (call) => isOurs(call) && (rule.when?.(call) ?? true) }),
     );
     this.scripts.set(data, script);
@@ -61,6 +69,7 @@ export class Dependencies {
 
   async orderApiGoes(state: 'away' | 'back'): Promise<void> {
     this.conditions.orderApiAway = state === 'away';
+    this.note('order-api', state === 'away' ? 'goes away' : 'is back');
     if (state === 'away') {
       await this.stage.orderApi.goAway();
       await pause(SETTLE_MS);
@@ -83,6 +92,7 @@ export class Dependencies {
   async kafkaGoes(state: 'away' | 'frozen' | 'back'): Promise<void> {
     const { kafka } = this.stage;
     this.kafkaDoes([]);
+    this.note('kafka', KAFKA_NOTES[state]);
     if (state === 'back') kafka.thaw();
     else await kafka.goAway();
     if (state === 'frozen') kafka.freeze();

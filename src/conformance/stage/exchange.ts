@@ -1,8 +1,19 @@
 import type { CapturedRecord } from '../../sandbox/kafka/capture-broker';
 import type { Call } from '../../sandbox/order-api/simulator';
+import { clip, type Fields, fieldsOf, isRecord } from '../json';
 import type { Reading } from '../spec/read-request';
-import type { Answer } from './http';
-import type { Request } from './request';
+import { MONITOR, type Request } from './request';
+
+export interface Answer {
+  status: number;
+  /** Names are in lower case. */
+  headers: Record<string, string>;
+  text: string;
+  /** `undefined` unless the body is JSON in UTF-8. */
+  json: unknown;
+  /** When its head arrived. */
+  atMs: number;
+}
 
 /** What the check had done to the dependencies when it sent a request. */
 export interface Conditions {
@@ -26,15 +37,29 @@ export interface Exchange {
   calls: Call[];
   records: CapturedRecord[];
   /** Its answer was the right one, so what follows from it can be judged too. */
-  sound?: boolean;
-  /** Set by a 202. `ending` is what the monitor showed when it was first seen to have ended. */
-  monitor?: { id: string; ending?: unknown };
+  passed?: boolean;
+  /** Set by a 202. `finalView` is the first answer that showed the monitor to have ended. */
+  monitor?: { id: string; finalView?: Answer };
 }
 
-export function isCreation({ request }: Exchange): boolean {
-  return request.operation.startsWith('POST ');
+export const isCreation = ({ request }: Exchange): boolean => request.operation.startsWith('POST ');
+
+export const keyOf = (call: Call): string | undefined => call.headers['idempotency-key']?.toLowerCase();
+
+export const tookMs = ({ sentAtMs, endedAtMs = sentAtMs }: Exchange): number => endedAtMs - sentAtMs;
+
+export function describeAnswer({ answer, silence = 'no answer' }: Exchange): string {
+  return answer ? `${answer.status} ${clip(answer.text)}`.trim() : silence;
 }
 
-export function keyOf(call: Call): string | undefined {
-  return call.headers['idempotency-key']?.toLowerCase();
+/** The `response` that a monitor shows once it has ended. */
+export function responseIn({ answer }: Exchange): Fields | undefined {
+  const { response } = fieldsOf(answer?.json);
+  return isRecord(response) ? response : undefined;
+}
+
+export function creationShownBy({ request }: Exchange, all: readonly Exchange[]): Exchange | undefined {
+  return request.operation === MONITOR
+    ? all.find(({ monitor }) => monitor?.id === request.path.id)
+    : undefined;
 }

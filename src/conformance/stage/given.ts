@@ -14,13 +14,13 @@ export interface Given {
   orderApi?: OrderApiFault[];
 }
 
-export interface Holdings {
+export interface SeededState {
   products: Fields[];
   /** By the id that each is asked for with, which a broken order may itself lack. */
   orders: Map<number, Fields>;
 }
 
-export function holdingsOf(given: Given, data: Data): Holdings {
+export function seededStateOf(given: Given, data: Data): SeededState {
   const some = (): Fields[] => Array.from({ length: data.random.integer(2, 5) }, () => ({}));
   const orders = (given.orders ?? some()).map((fields, index, all): [number, Fields] => {
     const drawn = index === Math.min(1, all.length - 1) ? data.order : data.anId();
@@ -33,30 +33,30 @@ export function holdingsOf(given: Given, data: Data): Holdings {
   };
 }
 
-function successBody(route: Route, { products, orders }: Holdings, data: Data): unknown {
+function successBody(route: Route, { products, orders }: SeededState, data: Data): unknown {
   if (route === 'GET /products') return products;
   if (route === 'GET /orders') return [...orders.values()];
   return route === 'GET /orders/{id}' ? orders.get(data.order) : { id: data.anId() };
 }
 
 /** An answer below 400 carries a valid body unless it states one, so that only its status can be at fault. */
-function ruleFor(fault: OrderApiFault, on: Route, holdings: Holdings, data: Data): Rule {
+function ruleFor(fault: OrderApiFault, on: Route, seeded: SeededState, data: Data): Rule {
   if (!('status' in fault) || fault.status >= 400) return { ...fault, on };
   if ([204, 205, 304].includes(fault.status)) return { ...fault, on };
-  return { body: successBody(on, holdings, data), ...fault, on };
+  return { body: successBody(on, seeded, data), ...fault, on };
 }
 
 /** The faults first, then the ordinary answers to reads. Creations meet the simulator's real state. */
-export function rulesFor(given: Given, holdings: Holdings, data: Data): Rule[] {
+export function rulesFor(given: Given, seeded: SeededState, data: Data): Rule[] {
   const found = { fault: 'answer', status: 200 } as const;
   const asksFor = (id: number) => (call: Call) => call.path.endsWith(`/${id}`);
   return [
     ...(given.orderApi ?? []).flatMap((fault) =>
-      [fault.on ?? routes()].flat().map((route) => ruleFor(fault, route, holdings, data)),
+      [fault.on ?? routes()].flat().map((route) => ruleFor(fault, route, seeded, data)),
     ),
-    ruleFor(found, 'GET /products', holdings, data),
-    ruleFor(found, 'GET /orders', holdings, data),
-    ...[...holdings.orders].map(([id, body]): Rule => {
+    ruleFor(found, 'GET /products', seeded, data),
+    ruleFor(found, 'GET /orders', seeded, data),
+    ...[...seeded.orders].map(([id, body]): Rule => {
       return { ...found, on: 'GET /orders/{id}', when: asksFor(id), body };
     }),
     { on: 'GET /orders/{id}', fault: 'answer', status: 404 },

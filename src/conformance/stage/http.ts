@@ -1,18 +1,18 @@
-import { request as plainRequest } from 'node:http';
+import { type Agent, request as plainRequest } from 'node:http';
 import { request as tlsRequest } from 'node:https';
 import { parseJson } from '../json';
 import { nowMs } from './clock';
+import type { Answer } from './exchange';
 import { methodOf, type Request, targetOf } from './request';
 
-export interface Answer {
-  status: number;
-  /** Names are in lower case. */
-  headers: Record<string, string>;
-  text: string;
-  /** `undefined` unless the body is JSON in UTF-8. */
-  json: unknown;
-  /** When its head arrived. */
-  atMs: number;
+/** How a request goes onto the wire, where that is not the ordinary way. */
+export interface Wire {
+  /** A query parameter or header that is sent twice, with the same value. */
+  twice?: string;
+  /** Sends the body without a Content-Length. */
+  chunked?: boolean;
+  /** Keeps the connection open afterwards. */
+  agent?: Agent;
 }
 
 const MAX_BODY_BYTES = 4 * 1024 * 1024;
@@ -23,14 +23,27 @@ function spelt(name: string): string {
 }
 
 /** Sends one request on a connection of its own, so that no answer depends on an earlier one. */
-export function transmit(baseUrl: string, request: Request, signal: AbortSignal): Promise<Answer> {
+export function transmit(
+  baseUrl: string,
+  request: Request,
+  signal: AbortSignal,
+  wire: Wire = {},
+): Promise<Answer> {
+  const { twice = '', chunked, agent = false } = wire;
   const url = new URL(baseUrl);
-  const headers = Object.entries({ accept: '*/*', ...request.headers });
+  const headers = Object.entries({
+    accept: '*/*',
+    ...request.headers,
+    ...(chunked && { 'transfer-encoding': 'chunked' }),
+  });
+  const again = request.query[twice] ? `&${twice}=${request.query[twice]}` : '';
   const options = {
     method: methodOf(request),
-    path: url.pathname.replace(/\/$/, '') + targetOf(request),
-    headers: Object.fromEntries(headers.map(([name, value]) => [spelt(name), value])),
-    agent: false,
+    path: url.pathname.replace(/\/$/, '') + targetOf(request) + again,
+    headers: Object.fromEntries(
+      headers.map(([name, value]) => [spelt(name), name === twice.toLowerCase() ? [value, value] : value]),
+    ),
+    agent,
     signal,
   };
   return new Promise((resolve, reject) => {

@@ -6,6 +6,7 @@ export const SEARCH = 'GET /findAvailableProducts';
 export const ORDERS = 'GET /orders';
 export const MONITOR = 'GET /monitor/{id}';
 export const HEALTH = 'GET /health';
+export const READY = 'GET /ready';
 export const CREATIONS = ['POST /products', 'POST /orders'] as const;
 
 /** A request as it is sent. Header names are in lower case. */

@@ -1,19 +1,19 @@
 import { messageOf } from '../json';
 import { inMs, nowMs, waitFor } from './clock';
 import type { Exchange } from './exchange';
-import { transmit } from './http';
+import { transmit, type Wire } from './http';
 import { HEALTH, MONITOR, ORDERS } from './request';
 import type { Stage } from './stage';
 
-export interface Sending {
-  url: string;
-  /** The Order API will keep it waiting. */
-  held: boolean;
+export interface Sending extends Wire {
   /** It sets out at once, beside others. Only its data then tells its calls apart. */
-  together: boolean;
+  together?: boolean;
   /** How long to wait for the answer, where the core rules do not say. */
   timeoutMs?: number;
 }
+
+/** With `held`, the Order API will keep it waiting. */
+type Dispatch = Sending & { url: string; held: boolean };
 
 /** No rule limits the time of an answer that waits for nothing. This only tells slow from never. */
 const PATIENCE_MS = 5000;
@@ -34,7 +34,7 @@ function deadlineOf({ sentAtMs, calls: [first], conditions }: Exchange, { limits
 async function carryOut(
   stage: Stage,
   exchange: Exchange,
-  sending: Sending,
+  sending: Dispatch,
   setOut: () => void,
 ): Promise<void> {
   const giveUp = new AbortController();
@@ -46,7 +46,7 @@ async function carryOut(
   };
   const { timeoutMs } = sending;
   const deadline = (): number => (timeoutMs ? exchange.sentAtMs + timeoutMs : deadlineOf(exchange, stage));
-  const answer = transmit(sending.url, exchange.request, giveUp.signal);
+  const answer = transmit(sending.url, exchange.request, giveUp.signal, sending);
   waitFor(isOver, deadline, stage.signal)
     .catch(() => false)
     .then((over) => (over ? undefined : giveUp.abort()), messageOf);
@@ -61,13 +61,13 @@ async function carryOut(
 }
 
 /** Sends the request when its turn comes, and fills in the answer or the reason for having none. */
-export async function send(stage: Stage, exchange: Exchange, sending: Sending): Promise<void> {
+export async function send(stage: Stage, exchange: Exchange, sending: Dispatch): Promise<void> {
   const { operation } = exchange.request;
   const callsNothing = operation === MONITOR || operation === HEALTH;
   const turns: (() => void)[] = [];
   try {
     if (sending.held && !sending.together && !callsNothing) turns.push(await stage.held.enter());
-    if (operation === ORDERS && !sending.together) turns.push(await stage.ordersLane.enter());
+    if (operation === ORDERS && !sending.together) turns.push(await stage.orderReads.enter());
     const leaveGate = sending.together || callsNothing ? () => undefined : await stage.gate.enter();
     turns.push(leaveGate);
     stage.signal.throwIfAborted();

@@ -7,7 +7,7 @@ export interface Limits {
   slackMs: number;
 }
 
-export interface Drawn {
+export interface SeededSettings {
   apiKey: string;
   topic: string;
   orderApiMs: number;
@@ -18,7 +18,7 @@ export const DEFAULT_SLACK_MS = 500;
 export const DEFAULTS = { topic: 'product-queries', orderApiMs: 1000, publishMs: 2000 };
 
 /** The timeouts lie above their defaults, so a service that ignores them gives up early, which no load can excuse. */
-export function drawSettings(random: Random): Drawn {
+export function drawSettings(random: Random): SeededSettings {
   return {
     apiKey: random.word(28),
     topic: `${random.word(6)}-${random.word(8)}`,

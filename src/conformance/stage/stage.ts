@@ -11,7 +11,7 @@ import type { Specs } from '../spec/specs';
 import { Candidate, type Command } from './candidate';
 import { BLOCK_SIZE, reservePorts } from './ports';
 import { Semaphore } from './semaphore';
-import { candidateEnvironment, DEFAULTS, type Drawn, drawSettings, type Limits } from './settings';
+import { candidateEnvironment, DEFAULTS, drawSettings, type Limits, type SeededSettings } from './settings';
 import { Traffic } from './traffic';
 
 /** What all the stages of one run share. */
@@ -29,7 +29,7 @@ export interface Setup {
   signal?: AbortSignal;
 }
 
-export type SandboxOptions = Pick<SimulatorOptions, 'pathPrefix' | 'tls'> & Partial<Drawn>;
+export type SandboxOptions = Pick<SimulatorOptions, 'pathPrefix' | 'tls'> & Partial<SeededSettings>;
 
 /** Few enough for a service with a small pool of threads or connections to have one to spare. */
 const HELD_AT_ONCE = 4;
@@ -45,7 +45,7 @@ export class Stage {
   readonly signal: AbortSignal;
   /** A request holds the gate until it is answered or has made its first call. */
   readonly gate = new Semaphore(1);
-  readonly ordersLane = new Semaphore(1);
+  readonly orderReads = new Semaphore(1);
   /** Requests that the Order API keeps waiting. */
   held = new Semaphore(HELD_AT_ONCE);
   /** By operation: how many requests in a row got no answer. */
@@ -60,7 +60,7 @@ export class Stage {
   private constructor(
     readonly setup: Setup,
     readonly name: string,
-    readonly drawn: Drawn,
+    readonly drawn: SeededSettings,
     readonly orderApi: OrderApiSimulator,
     readonly kafka: CaptureBroker,
     private readonly ports: { first: number; release: () => void },

@@ -28,7 +28,7 @@ function isUnderWay(exchange: Exchange): boolean {
 
 /** Whether further attempts under the exchange's key are to be expected. */
 function isUnfinished(exchange: Exchange): boolean {
-  return isUnderWay(exchange) || (exchange.answer?.status === 202 && !exchange.monitor?.ending);
+  return isUnderWay(exchange) || (exchange.answer?.status === 202 && !exchange.monitor?.finalView);
 }
 
 function wasSent({ calls }: Exchange, id: string): boolean {
@@ -40,7 +40,7 @@ export class Traffic {
   /** Oldest first. */
   readonly exchanges: Exchange[] = [];
   /** What no request accounts for, with the request that was sent last before it. */
-  readonly strays: { after?: Exchange; call?: Call; record?: CapturedRecord }[] = [];
+  readonly unattributed: { after?: Exchange; call?: Call; record?: CapturedRecord }[] = [];
   private readonly owners = new WeakMap<Call, Exchange | undefined>();
 
   /** Files the call the first time that it is asked about. */
@@ -50,7 +50,7 @@ export class Traffic {
     const owner = isProbe ? undefined : this.findOwner(call);
     this.owners.set(call, owner);
     if (owner) owner.calls.push(call);
-    else if (!isProbe) this.strays.push({ after: this.exchanges.at(-1), call });
+    else if (!isProbe) this.unattributed.push({ after: this.exchanges.at(-1), call });
     return owner;
   }
 
@@ -66,7 +66,11 @@ export class Traffic {
       this.exchanges.findLast((one) => isCreation(one) && name && one.reading.input.name === name) ??
       searches.findLast((search) => isUnderWay(search) && search.calls.some(({ answer }) => answer));
     if (owner) owner.records.push(record);
-    else this.strays.push({ after: this.exchanges.at(-1), record });
+    else this.unattributed.push({ after: this.exchanges.at(-1), record });
+  }
+
+  unattributedAfter(exchanges: readonly Exchange[]): Traffic['unattributed'] {
+    return this.unattributed.filter(({ after }) => after && exchanges.includes(after));
   }
 
   private findOwner(call: Call): Exchange | undefined {

@@ -1,11 +1,10 @@
 // DURABLE-5: the pace of retries after a monitor's first 10 seconds.
 import { STEADY_MS } from '../../oracle/judge-monitor';
-import type { Probe } from '../../probe';
+import { demand, type Probe } from '../../probe';
 import { inMs, nowMs } from '../../stage/clock';
 import type { Exchange } from '../../stage/exchange';
 import { together } from '../together';
-import { ask, ORDER, ordinarily, within } from './tools/ask';
-import { demand } from './tools/defects';
+import { ask, ORDER, ordinarily } from './tools/ask';
 import { ownCheck } from './tools/define';
 import { start } from './tools/launch';
 import { defer, demandCreatedOnce, LONGEST_PAUSE_MS } from './tools/monitors';
@@ -77,7 +76,7 @@ async function backsOff(probe: Probe): Promise<void> {
   const lateRetries = (): number[] =>
     creations.map((one) => pausesOf(one).filter(({ isLate }) => isLate).length);
   const isSeen = (): boolean => hasGrown() && hasJitter(creations);
-  if (await within(probe, WATCH_MS, isSeen)) return;
+  if (await probe.within(WATCH_MS, isSeen)) return;
 
   // Pauses may be a minute long from the start. Then jitter can be judged only once two have passed.
   if (Math.min(...lateRetries()) < 2) {
@@ -86,7 +85,7 @@ async function backsOff(probe: Probe): Promise<void> {
       creations.some(
         (one) => (pausesOf(one).at(-1)?.ms ?? Infinity) > LONGEST_PAUSE_MS + 4 * probe.stage.limits.slackMs,
       );
-    await within(probe, 2 * LONGEST_PAUSE_MS, () => isSeen() || isJudgeable() || isOverdue());
+    await probe.within(2 * LONGEST_PAUSE_MS, () => isSeen() || isJudgeable() || isOverdue());
     demand(probe, !isOverdue(), 'retries-cease', { expected: 'a retry each minute at least', found: 'none' });
   }
   const { earlyMs, lateMs } = paceOf(creations);
@@ -115,7 +114,7 @@ async function honoursRetryAfter(probe: Probe): Promise<void> {
     );
     const told = creation.calls.length;
     for (const count of [told + 1, told + 2]) {
-      const retried = await within(probe, LONGEST_PAUSE_MS, () => creation.calls.length >= count);
+      const retried = await probe.within(LONGEST_PAUSE_MS, () => creation.calls.length >= count);
       demand(probe, retried, 'retries-cease', { expected: 'a retry within a minute', found: 'none' });
     }
     const [toldAtMs = 0, nextAtMs = 0] = creation.calls.slice(told).map(({ receivedAtMs }) => receivedAtMs);

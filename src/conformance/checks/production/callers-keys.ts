@@ -3,12 +3,11 @@ import type { Check } from '../../check';
 import { slug } from '../../derived/names';
 import { fieldsOf, parseJson, show } from '../../json';
 import { judgeCalls } from '../../oracle/judge-calls';
-import type { Probe } from '../../probe';
+import { demand, type Probe } from '../../probe';
 import type { Exchange } from '../../stage/exchange';
 import type { OrderApiFault } from '../../stage/given';
 import type { Draft } from '../../stage/request';
 import { allOf, ask, demandNoCall, ORDER, PRODUCT, type Wanted } from './tools/ask';
-import { demand } from './tools/defects';
 import { sharedCheck } from './tools/define';
 import { ACCEPTED, freshKey, keyed, REUSED } from './tools/keys';
 import { defer, demandCreatedOnce, endOf, idOf } from './tools/monitors';
@@ -36,7 +35,7 @@ async function repeated(probe: Probe, route: Draft): Promise<void> {
   const draft = keyed(key, route);
   const first = await ask(probe, draft, ACCEPTED);
   const fields = fieldsOf(parseJson(first.request.body));
-  judgeCalls(probe, { ...first, reading: { ...first.reading, input: fields } });
+  probe.judge({ ...first, reading: { ...first.reading, input: fields } }, judgeCalls);
   const respelt = Object.fromEntries([...Object.entries(fields).reverse(), ['note', key]]);
   const others = [draft, keyed(`"${key}"`, route), { ...draft, rawBody: JSON.stringify(respelt, null, 2) }];
   await demandCreatedOnce(probe, [first, ...(await inTurn(probe, others))], 'key-not-honoured');
@@ -98,8 +97,8 @@ async function distinctKeys(probe: Probe): Promise<void> {
   const wanted: Wanted = [[201, 202], 'key-form-wrong', `a key may have ${LONGEST_KEY} characters`];
   const ids: unknown[] = [];
   for (const key of keys) ids.push(await idOf(probe, await ask(probe, keyed(key), wanted), 'keys-confused'));
-  const sighting = { expected: `${keys.length} ids`, found: show(ids) };
-  demand(probe, new Set(ids).size === keys.length, 'keys-confused', sighting);
+  const detail = { expected: `${keys.length} ids`, found: show(ids) };
+  demand(probe, new Set(ids).size === keys.length, 'keys-confused', detail);
 }
 
 /** The rule leaves open whether a key belongs to its route. Either way, an order's id is no product's. */
@@ -136,13 +135,13 @@ export const KEY_CHECKS = [
     'side-by-side',
     'Requests under way together with one key lead to one order',
     (probe) => crowd(probe, { fault: 'delay', delayMs: 200 }),
-    { lane: 'alone' },
+    { exclusive: 'all' },
   ),
   keyCheck(
     'side-by-side-and-late',
     'Requests that time out together with one key share one monitor',
     (probe) => crowd(probe, { fault: 'store-then-hang' }),
-    { lane: 'alone' },
+    { exclusive: 'all' },
   ),
   keyCheck('through-a-monitor', 'A key leads to its monitor, before and after that ends', throughMonitor, {
     waits: 'briefly',

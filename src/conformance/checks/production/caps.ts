@@ -1,31 +1,27 @@
 // SAFE-4 and SAFE-6: what happens at a cap, and what must still happen.
 import { show } from '../../json';
-import { letMonitorsEnd } from '../../oracle/recovery';
-import type { Probe } from '../../probe';
+import { demand, type Probe } from '../../probe';
 import { inMs } from '../../stage/clock';
-import type { Exchange } from '../../stage/exchange';
-import { type Draft, HEALTH, ORDERS, SEARCH } from '../../stage/request';
+import { type Exchange, tookMs } from '../../stage/exchange';
+import { type Draft, HEALTH, ORDERS, READY, SEARCH } from '../../stage/request';
+import { letMonitorsEnd } from '../../steps/recovery';
 import { together } from '../together';
 import {
   allOf,
   ask,
+  AT_ONCE,
   demandNoCall,
   hasStatus,
   judge,
   ORDER,
   PATIENT,
   PRODUCT,
-  READY,
   sendUntil,
-  tookMs,
-  within,
 } from './tools/ask';
-import { demand } from './tools/defects';
 import { ownCheck } from './tools/define';
 import { keyed } from './tools/keys';
 import { kill, start } from './tools/launch';
 import { defer, demandCreatedOnce, LONGEST_PAUSE_MS, monitorOf, RESUME_MS } from './tools/monitors';
-import { sendOnWire } from './tools/wire';
 
 const CAP = 3;
 const PROMPT_MS = 500;
@@ -41,7 +37,7 @@ async function demandShed(probe: Probe, drafts: Draft[], because: string): Promi
     demand(probe, isPrompt && !!retryAfter, 'cap-not-held', {
       expected: `503 with Retry-After within ${PROMPT_MS} ms and the slack`,
       found: `Retry-After: ${show(retryAfter)}, after ${inMs(tookMs(exchange))}`,
-      timing: !isPrompt,
+      transient: !isPrompt,
     });
   }
   for (const to of [HEALTH, READY])
@@ -56,7 +52,7 @@ async function inFlight(probe: Probe): Promise<void> {
     const data = probe.data.next();
     await probe.sendUnjudged({ ...ORDER, rawBody: '{' });
     probe.given({ orderApi: [{ fault: 'delay', delayMs: 300 }] }, data);
-    await sendOnWire(probe, PRODUCT, { data, timeoutMs: 150 });
+    await probe.sendUnjudged(PRODUCT, { ...AT_ONCE, data, timeoutMs: 150 });
   }
   await demandRoom(probe);
   await probe.pause(300 + 2 * slackMs);
@@ -76,7 +72,7 @@ async function inFlight(probe: Probe): Promise<void> {
   });
   const sent = probe.exchanges.slice(before);
   const shed = async (): Promise<void> => {
-    await within(probe, RESUME_MS, () => sent.every(({ calls, endedAtMs }) => calls.length > 0 || endedAtMs));
+    await probe.within(RESUME_MS, () => sent.every(({ calls, endedAtMs }) => calls.length > 0 || endedAtMs));
     if (sent.some(({ endedAtMs }) => endedAtMs)) return;
     await demandShed(probe, [PRODUCT, { to: SEARCH }, { to: ORDERS }], `${CAP} requests are under way`);
   };
@@ -97,7 +93,7 @@ async function demandRoom(probe: Probe): Promise<void> {
 async function pending(probe: Probe): Promise<void> {
   const settings = { MAX_PENDING_MONITORS: String(CAP) };
   const first = await start(probe, { settings });
-  await letMonitorsEnd(probe.stage);
+  await letMonitorsEnd(probe);
   const stories = await together(probe, CAP - 1, async (data) => ({
     data,
     creation: await defer(probe, { data }),

@@ -1,11 +1,10 @@
 // EXACT-4: every error names its cause.
 import type { Data } from '../../data';
 import { show } from '../../json';
-import type { Probe } from '../../probe';
+import { demand, type Probe } from '../../probe';
 import type { Given } from '../../stage/given';
 import { type Draft, MONITOR, ORDERS, SEARCH } from '../../stage/request';
 import { ask, ORDER } from './tools/ask';
-import { demand } from './tools/defects';
 import { sharedCheck } from './tools/define';
 
 type Provocation = [status: number, draft: Draft, given?: Given];
@@ -71,7 +70,7 @@ export const ERROR_CODE_CHECKS = [
     id: 'errors/code-names-the-cause',
     title: 'Each kind of error has an Error-Code, the same each time, that says more than its status',
     covers: ['EXACT-4'],
-    lane: 'kafka',
+    exclusive: 'kafka',
     waits: 'briefly',
     run: namesCauses,
   }),

@@ -3,15 +3,13 @@ import type { Check } from '../../check';
 import type { Data } from '../../data';
 import { slug } from '../../derived/names';
 import { clip, fieldsOf, pick, show } from '../../json';
-import { describeAnswer } from '../../oracle/judge-form';
-import type { Probe } from '../../probe';
+import { demand, type Probe } from '../../probe';
+import { describeAnswer } from '../../stage/exchange';
 import { type Draft, MONITOR, ORDERS, SEARCH } from '../../stage/request';
-import { ask, demandNoCall, judge, ORDER, PRODUCT } from './tools/ask';
-import { demand } from './tools/defects';
+import { ask, AT_ONCE, demandNoCall, judge, ORDER, PRODUCT } from './tools/ask';
 import { sharedCheck } from './tools/define';
 import { keyed } from './tools/keys';
 import { defer, endOf } from './tools/monitors';
-import { sendOnWire } from './tools/wire';
 
 /** A double rounds the first, and a 64-bit integer overflows on the second. */
 const LARGE = ['9007199254740993', '18446744073709551621', '123456789012345678901234567891'];
@@ -35,7 +33,7 @@ function withBytes(value: unknown, hex: string): Buffer {
 
 function exactCheck(name: string, title: string, run: Check['run'], more: Partial<Check> = {}): Check {
   // Traffic with odd data cannot be told from other checks' by its data.
-  return sharedCheck({ id: `exact/${name}`, title, covers: ['EXACT-2'], lane: 'alone', run, ...more });
+  return sharedCheck({ id: `exact/${name}`, title, covers: ['EXACT-2'], exclusive: 'all', run, ...more });
 }
 
 const LARGE_INPUTS: Record<string, (digits: string, data: Data) => Draft> = {
@@ -60,8 +58,8 @@ async function largeInput(probe: Probe, draftOf: (digits: string, data: Data) =>
     // The list of orders takes no id, and the service looks through it itself.
     for (const { path, headers, bodyText } of exchange.calls.filter(({ route }) => route !== ORDERS)) {
       const sent = `${path} ${headers.pagesize ?? bodyText}`;
-      const sighting = { expected: `400 and no call, or a call with ${digits}`, found: clip(sent) };
-      demand(probe, sent.includes(digits), 'input-altered', sighting);
+      const detail = { expected: `400 and no call, or a call with ${digits}`, found: clip(sent) };
+      demand(probe, sent.includes(digits), 'input-altered', detail);
     }
   }
 }
@@ -179,7 +177,7 @@ export const EXACT_VALUE_CHECKS = [
   }),
   ...Object.entries(TWICE).map(([twice, draft]) =>
     exactCheck(`input/${slug(twice)}-twice`, `${twice}, given twice, is 400`, async (probe) => {
-      const exchange = await sendOnWire(probe, draft(), { twice });
+      const exchange = await probe.sendUnjudged(draft(), { ...AT_ONCE, twice });
       demandNoCall(
         probe,
         judge(probe, exchange, [400, 'repeat-accepted', `${twice} is given twice`]),
@@ -191,7 +189,10 @@ export const EXACT_VALUE_CHECKS = [
     'input/unknown-parameter-twice',
     'An unknown parameter, given twice, is still ignored',
     async (probe) => {
-      const exchange = await sendOnWire(probe, { to: ORDERS, query: { tag: 'new' } }, { twice: 'tag' });
+      const exchange = await probe.sendUnjudged(
+        { to: ORDERS, query: { tag: 'new' } },
+        { ...AT_ONCE, twice: 'tag' },
+      );
       judge(probe, exchange, [200, 'spelling-refused', 'unknown parameters are ignored']);
     },
   ),
@@ -207,7 +208,7 @@ export const EXACT_VALUE_CHECKS = [
     "A monitor ends with 502, or with the Order API's exact id",
     largeIdOnRetry,
     {
-      lane: 'shared',
+      exclusive: 'none',
       waits: 'briefly',
     },
   ),

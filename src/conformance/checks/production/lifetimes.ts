@@ -1,13 +1,13 @@
 // DURABLE-5: a monitor's deadline, and how long it is kept.
 import { show } from '../../json';
-import { describeAnswer, errorBodyProblem } from '../../oracle/judge-form';
+import { errorBodyProblem } from '../../oracle/judge-form';
 import { MAX_PAUSE_MS } from '../../oracle/judge-monitor';
-import type { Probe } from '../../probe';
+import { demand, type Probe } from '../../probe';
 import { inMs, nowMs } from '../../stage/clock';
+import { describeAnswer } from '../../stage/exchange';
 import type { OrderApiFault } from '../../stage/given';
 import { together } from '../together';
 import { ask, hasStatus, judge, messageIn, ORDER, ordinarily, sendUntil } from './tools/ask';
-import { demand } from './tools/defects';
 import { ownCheck } from './tools/define';
 import { ACCEPTED, keyed, REUSED } from './tools/keys';
 import { start } from './tools/launch';
@@ -42,13 +42,13 @@ async function endsAtDeadline(probe: Probe): Promise<void> {
       expected: `504 after ${DEADLINE_MS} ms, saying that the outcome is unknown`,
       found: `after ${inMs(ageMs)}, ${show(response)}`,
     });
-    const problem = errorBodyProblem(probe, response.body, 504);
+    const problem = errorBodyProblem(response.body, 504, probe.context);
     if (problem) probe.fail('error-body-wrong', { expected: 'the four fields of an error', found: problem });
 
     await probe.pause(MAX_PAUSE_MS);
     const later = creation.calls.filter(({ receivedAtMs }) => receivedAtMs > endedAtMs + slackMs);
-    const sighting = { expected: 'no attempt after the 504', found: `${later.length} more` };
-    demand(probe, later.length === 0, 'deadline-wrong', sighting);
+    const detail = { expected: 'no attempt after the 504', found: `${later.length} more` };
+    demand(probe, later.length === 0, 'deadline-wrong', detail);
   });
 }
 

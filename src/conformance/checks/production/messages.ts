@@ -1,12 +1,12 @@
 // EXACT-4 and EXACT-5: what an error tells the caller. Wording is free, so only names and values are looked for.
 import type { Check } from '../../check';
 import type { Data } from '../../data';
+import type { Cause } from '../../defects';
 import { slug } from '../../derived/names';
 import { clip, show } from '../../json';
-import type { Probe } from '../../probe';
+import { demand, type Probe } from '../../probe';
 import { type Draft, ORDERS, SEARCH } from '../../stage/request';
 import { ask, messageIn, ORDER, PRODUCT } from './tools/ask';
-import { type Cause, demand } from './tools/defects';
 import { sharedCheck } from './tools/define';
 import { defer, endOf } from './tools/monitors';
 

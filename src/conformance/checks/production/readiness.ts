@@ -1,12 +1,10 @@
 // SAFE-6. The body's names are the service's own, so what is looked for is that it follows each dependency.
-import { clip, isFields } from '../../json';
-import { describeAnswer } from '../../oracle/judge-form';
-import type { Probe } from '../../probe';
+import { clip, isRecord } from '../../json';
+import { demand, type Probe } from '../../probe';
 import { nowMs } from '../../stage/clock';
-import type { Exchange } from '../../stage/exchange';
-import { HEALTH, ORDERS, SEARCH } from '../../stage/request';
-import { ask, hasStatus, judge, PATIENT, READY, sendUntil, type Wanted } from './tools/ask';
-import { demand } from './tools/defects';
+import { describeAnswer, type Exchange } from '../../stage/exchange';
+import { HEALTH, ORDERS, READY, SEARCH } from '../../stage/request';
+import { ask, hasStatus, judge, PATIENT, sendUntil, type Wanted } from './tools/ask';
 import { ownCheck } from './tools/define';
 import { start, tryStart } from './tools/launch';
 import { Relay } from './tools/relay';
@@ -18,14 +16,9 @@ const IS_READY: Wanted = [200, 'probe-status-wrong', 'it runs, and has its datab
 /** The body without its times and counts, which change whatever the state. */
 function statesIn(probe: Probe, exchange: Exchange): string {
   const { json, text = '' } = exchange.answer ?? {};
-  const sighting = { expected: 'a JSON body of its own', found: describeAnswer(exchange) };
-  const isErrorBody = isFields(json) && Object.keys(json).sort().join() === 'error,message,status,timestamp';
-  demand(
-    probe,
-    typeof json === 'object' && json !== null && !isErrorBody,
-    'readiness-says-nothing',
-    sighting,
-  );
+  const detail = { expected: 'a JSON body of its own', found: describeAnswer(exchange) };
+  const isErrorBody = isRecord(json) && Object.keys(json).sort().join() === 'error,message,status,timestamp';
+  demand(probe, typeof json === 'object' && json !== null && !isErrorBody, 'readiness-says-nothing', detail);
   return text.replace(/\d[\d.]+|[2-9]/g, '');
 }
 
@@ -37,8 +30,8 @@ async function demandChange(probe: Probe, before: string, to: string, what: stri
     await ask(probe, { to: HEALTH }, IS_READY, { ...PATIENT, quiet: true });
     const states = statesIn(probe, await ask(probe, { to: READY }, IS_READY, PATIENT));
     if (states !== before) return states;
-    const sighting = { expected: `a body that shows that ${what}`, found: `still ${clip(states)}` };
-    demand(probe, nowMs() < deadlineMs, 'readiness-says-nothing', sighting);
+    const detail = { expected: `a body that shows that ${what}`, found: `still ${clip(states)}` };
+    demand(probe, nowMs() < deadlineMs, 'readiness-says-nothing', detail);
     await probe.pause(1000);
   }
 }
@@ -47,10 +40,8 @@ async function followsDependencies(probe: Probe): Promise<void> {
   await start(probe);
   const allUp = statesIn(probe, await ask(probe, { to: READY }, IS_READY, PATIENT));
   await probe.dependencies.kafkaGoes('away');
-  probe.note('kafka', 'goes away');
   const kafkaDown = await demandChange(probe, allUp, SEARCH, 'Kafka is down');
   await probe.dependencies.orderApiGoes('away');
-  probe.note('order-api', 'goes away');
   const bothDown = await demandChange(probe, kafkaDown, ORDERS, 'the Order API is down');
   await probe.dependencies.restore();
   probe.note('bff', 'its dependencies are back');

@@ -1,11 +1,10 @@
 // DURABLE-2 and DURABLE-4: two replicas on one database.
-import { endOfCall } from '../../oracle/follow-monitor';
-import type { Probe } from '../../probe';
+import { demand, type Probe } from '../../probe';
 import { inMs, nowMs } from '../../stage/clock';
 import type { Exchange } from '../../stage/exchange';
+import { endOfCall } from '../../steps/follow-monitor';
 import { together } from '../together';
-import { allOf, ask, ORDER, within } from './tools/ask';
-import { demand } from './tools/defects';
+import { allOf, ask, ORDER } from './tools/ask';
 import { ownCheck } from './tools/define';
 import { ACCEPTED, keyed, REUSED } from './tools/keys';
 import { kill, start } from './tools/launch';
@@ -23,7 +22,7 @@ function demandTurns(probe: Probe, { calls }: Exchange): void {
     demand(probe, overlapMs <= probe.stage.limits.slackMs, 'monitor-worked-twice', {
       expected: 'no attempt while the last is still under way',
       found: `retries ${index + 1} and ${index + 2} overlap by ${inMs(overlapMs)}`,
-      timing: overlapMs < LONG_ATTEMPT_MS / 4,
+      transient: overlapMs < LONG_ATTEMPT_MS / 4,
     });
   }
 }
@@ -49,10 +48,10 @@ async function takeTurns(probe: Probe): Promise<void> {
   }
   const isOver = ({ calls: [, retry] }: Exchange): boolean =>
     !!retry && endOfCall(retry, probe.stage) < nowMs();
-  demand(probe, await within(probe, RESUME_MS, () => creations.every(isOver)), 'ordinary-work-fails', {
+  demand(probe, await probe.within(RESUME_MS, () => creations.every(isOver)), 'ordinary-work-fails', {
     expected: 'a retry of each monitor',
     found: 'a monitor without one',
-    timing: true,
+    transient: true,
   });
   for (const creation of [early, ...creations]) demandTurns(probe, creation);
 }
@@ -90,16 +89,16 @@ async function takeOver(probe: Probe, relay: Relay): Promise<void> {
   }));
   const creations = stories.map(({ creation }) => creation);
   const seen = callsOf(creations).length;
-  await within(probe, RESUME_MS, () => callsOf(creations).length > seen);
+  await probe.within(RESUME_MS, () => callsOf(creations).length > seen);
   const isFirst = callsOf(creations).at(-1)?.headers.host === relay.address;
   await kill(probe, isFirst ? first : second);
 
   for (const { data } of stories) probe.given({}, data);
   const isResumed = ({ calls }: Exchange): boolean => calls.some(({ answer }) => answer);
-  demand(probe, await within(probe, RESUME_MS, () => creations.every(isResumed)), 'no-takeover', {
+  demand(probe, await probe.within(RESUME_MS, () => creations.every(isResumed)), 'no-takeover', {
     expected: `an attempt for each of ${creations.length} monitors within ${RESUME_MS} ms, though nobody polls`,
     found: `attempts for ${creations.filter(isResumed).length}`,
-    timing: true,
+    transient: true,
   });
   for (const creation of creations) {
     await demandCreatedOnce(probe, [creation], 'created-twice', { candidate: isFirst ? second : first });

@@ -1,9 +1,8 @@
 // SAFE-5: dependencies that are down, connections that have gone stale, and having nothing to do.
-import type { Probe } from '../../probe';
+import { demand, type Probe } from '../../probe';
 import { nowMs } from '../../stage/clock';
-import { type Draft, HEALTH, ORDERS, SEARCH } from '../../stage/request';
-import { ask, hasStatus, judge, ORDER, ordinarily, PATIENT, READY, sendUntil } from './tools/ask';
-import { demand } from './tools/defects';
+import { type Draft, HEALTH, ORDERS, READY, SEARCH } from '../../stage/request';
+import { ask, hasStatus, judge, ORDER, ordinarily, PATIENT, sendUntil } from './tools/ask';
 import { ownCheck } from './tools/define';
 import { cannotRun, start } from './tools/launch';
 import { defer, demandCreatedOnce, RESUME_MS } from './tools/monitors';

@@ -1,9 +1,8 @@
 // DURABLE-1 and DURABLE-4: what `kill -9` must not lose.
 import { isDeepStrictEqual } from 'node:util';
 import { fieldsOf, show } from '../../json';
-import type { Probe } from '../../probe';
-import { allOf, ask, ORDER, PRODUCT, within } from './tools/ask';
-import { demand } from './tools/defects';
+import { demand, type Probe } from '../../probe';
+import { allOf, ask, ORDER, PRODUCT } from './tools/ask';
 import { ownCheck } from './tools/define';
 import { ACCEPTED, keyed, REUSED } from './tools/keys';
 import { kill, start } from './tools/launch';
@@ -20,7 +19,7 @@ async function monitorsSurvive(probe: Probe): Promise<void> {
   const attemptsOfEnded = ended.calls.length;
   const attempts = retrying.calls.length;
   const pids = first.pids();
-  await within(probe, RESUME_MS, () => retrying.calls.length > attempts);
+  await probe.within(RESUME_MS, () => retrying.calls.length > attempts);
   // A 409 gives its 202 at once, while that retry still hangs.
   probe.given({ orderApi: [{ fault: 'store-then-answer', status: 409 }] }, newestData);
   const newest = await ask(probe, ORDER, [202, 'not-followed-up', 'of the 409'], { data: newestData });
@@ -29,7 +28,7 @@ async function monitorsSurvive(probe: Probe): Promise<void> {
   for (const data of [retryingData, newestData]) probe.given({}, data);
   await start(probe, { cold: true, cause: 'monitor-lost' });
   const pending = [retrying, newest];
-  const resumed = await within(probe, RESUME_MS, () =>
+  const resumed = await probe.within(RESUME_MS, () =>
     pending.every(({ calls }) => calls.some(({ answer }) => answer?.status === 201)),
   );
   for (const creation of [...pending, ended]) {
@@ -44,7 +43,7 @@ async function monitorsSurvive(probe: Probe): Promise<void> {
   demand(probe, resumed, 'retries-not-resumed', {
     expected: `an attempt for each pending monitor within ${RESUME_MS} ms of the restart, though nobody polls`,
     found: 'a monitor without one',
-    timing: true,
+    transient: true,
   });
   for (const creation of pending) await demandCreatedOnce(probe, [creation], 'created-twice');
   demand(probe, ended.calls.length === attemptsOfEnded, 'monitor-lost', {
@@ -67,7 +66,7 @@ async function keysSurvive(probe: Probe): Promise<void> {
   probe.given({ orderApi: [{ fault: 'store-then-hang' }] }, cut.data);
   const waiting = probe.sendUnjudged(cut.draft, cut);
   const sent = probe.exchanges.at(-1);
-  const killing = within(probe, RESUME_MS, () => sent?.calls.length !== 0).then(() => kill(probe, first));
+  const killing = probe.within(RESUME_MS, () => sent?.calls.length !== 0).then(() => kill(probe, first));
   await allOf<unknown>([waiting, killing]);
 
   for (const { data } of stories) probe.given({}, data);

@@ -1,13 +1,13 @@
 // SAFE-2 and SAFE-3: what must not be found, and what must not be guessed.
 import { readdirSync, readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
+import type { Cause } from '../../defects';
 import { clip, show } from '../../json';
-import type { Probe } from '../../probe';
+import { demand, type Probe } from '../../probe';
 import type { OrderApiFault } from '../../stage/given';
-import { SEARCH } from '../../stage/request';
+import { READY, SEARCH } from '../../stage/request';
 import { together } from '../together';
-import { ask, ORDER, ordinarily, PATIENT, READY } from './tools/ask';
-import { blame, type Cause, demand } from './tools/defects';
+import { ask, ORDER, ordinarily, PATIENT } from './tools/ask';
 import { ownCheck } from './tools/define';
 import { freshKey, keyed } from './tools/keys';
 import { start } from './tools/launch';
@@ -16,7 +16,7 @@ import { Relay } from './tools/relay';
 
 /** With 32 ids, 50 random bits fail any of the tests below less than once in a million runs. */
 const IDS = 32;
-const AT_ONCE = 8;
+const BATCH = 8;
 
 function lookFor(
   probe: Probe,
@@ -29,7 +29,7 @@ function lookFor(
     const index = text.indexOf(secret);
     if (index < 0) continue;
     const around = clip(text.slice(Math.max(0, index - 80), index + 120).replace(/[^ -~]+/g, ' '));
-    probe.fail(blame(cause), { expected: `${name} nowhere in ${place}`, found: around });
+    probe.fail(cause, { expected: `${name} nowhere in ${place}`, found: around });
   }
 }
 
@@ -123,8 +123,8 @@ async function idsAreRandom(probe: Probe): Promise<void> {
     const candidate = await start(probe, {
       settings: { DATABASE_URL: `sqlite:${join(probe.stage.dataDir, name)}.sqlite` },
     });
-    for (let made = 0; made < IDS / 2; made += AT_ONCE) {
-      await together(probe, AT_ONCE, async (data) => {
+    for (let made = 0; made < IDS / 2; made += BATCH) {
+      await together(probe, BATCH, async (data) => {
         probe.given({ orderApi: [{ fault: 'hang', times: 1 }] }, data);
         const creation = await ask(probe, ORDER, ordinarily(202), { ...PATIENT, data, together: true });
         ids.push(BigInt(creation.monitor?.id ?? 0));

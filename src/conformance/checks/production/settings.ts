@@ -1,12 +1,12 @@
 // SAFE-1 and EXACT-3: bad settings, and good ones as people write them.
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
+import type { Cause } from '../../defects';
 import { clip } from '../../json';
 import { judgeRecords } from '../../oracle/judge-records';
-import type { Probe } from '../../probe';
+import { demand, type Probe } from '../../probe';
 import { SEARCH } from '../../stage/request';
 import { ask, ORDER } from './tools/ask';
-import { type Cause, demand } from './tools/defects';
 import { ownCheck } from './tools/define';
 import { launchFolder, withEnvFile } from './tools/env-file';
 import { cannotRun, start, tryStart } from './tools/launch';
@@ -21,7 +21,7 @@ async function refuses(probe: Probe, settings: NodeJS.ProcessEnv): Promise<void>
   const folder = launchFolder(probe);
   const command = existsSync(join(folder, '.env')) ? withEnvFile(probe, folder, '') : undefined;
   const { candidate, whyNot } = await tryStart(probe, { settings, command });
-  const { exit } = candidate;
+  const exit = candidate.tree?.exit;
   const stated = Object.entries(settings).map(([name, value]) =>
     value === undefined ? `no ${name}` : `${name}=${value}`,
   );
@@ -29,18 +29,18 @@ async function refuses(probe: Probe, settings: NodeJS.ProcessEnv): Promise<void>
     expected: `a non-zero exit with ${stated.join(', ')}`,
     found: whyNot ?? 'it started',
   });
-  await candidate.ends(LOG_ARRIVES_MS);
+  await candidate.tree?.ends(LOG_ARRIVES_MS);
   await candidate.stop();
 
   const log = candidate.log.text();
   const unnamed = Object.keys(settings).filter(
     (name) => !new RegExp(`(?<![A-Z_])${name}(?![A-Z_])`).test(log),
   );
-  const sighting = {
+  const detail = {
     expected: `a message that also names ${unnamed.join(', ')}`,
     found: clip(log.trim(), 1000),
   };
-  demand(probe, unnamed.length === 0, 'settings-message-short', sighting);
+  demand(probe, unnamed.length === 0, 'settings-message-short', detail);
   const found = clip(log.slice(Math.max(0, log.indexOf(probe.stage.drawn.apiKey) - 100)));
   demand(probe, !log.includes(probe.stage.drawn.apiKey), 'secret-logged', { expected: 'no API key', found });
 }
@@ -85,7 +85,7 @@ const BAD_SETTINGS: [name: string, title: string, settings: (probe: Probe) => No
 async function demandWorks(probe: Probe, cause: Cause): Promise<void> {
   const because = 'the settings are valid';
   await ask(probe, ORDER, [201, cause, because]);
-  judgeRecords(probe, await ask(probe, { to: SEARCH }, [200, cause, because]));
+  probe.judge(await ask(probe, { to: SEARCH }, [200, cause, because]), judgeRecords);
 }
 
 /** The first broker hangs up, so that it is the second, with its spaces and prefix, that must be understood. */

@@ -1,12 +1,10 @@
 // SAFE-4: bodies that are too large, and clients that are too slow.
 import { connect } from 'node:net';
-import type { Probe } from '../../probe';
+import { demand, type Probe } from '../../probe';
 import { ORDERS } from '../../stage/request';
-import { ask, demandNoCall, judge, ORDER, ordinarily, PRODUCT, within } from './tools/ask';
-import { demand } from './tools/defects';
+import { ask, AT_ONCE, demandNoCall, judge, ORDER, ordinarily, PRODUCT } from './tools/ask';
 import { ownCheck, sharedCheck } from './tools/define';
 import { start } from './tools/launch';
-import { sendOnWire } from './tools/wire';
 
 const BODY_BYTES = 64 * 1024;
 const ANSWER_BYTES = 16 * 1024 * 1024;
@@ -26,10 +24,9 @@ async function bodyLimit(probe: Probe, chunked: boolean): Promise<void> {
   for (const route of [ORDER, PRODUCT]) {
     for (const bytes of [BODY_BYTES, BODY_BYTES + 1]) {
       const data = probe.data.next();
-      const exchange = await sendOnWire(
-        probe,
+      const exchange = await probe.sendUnjudged(
         { ...route, rawBody: padded(data.inputs(), bytes) },
-        { data, chunked },
+        { ...AT_ONCE, data, chunked },
       );
       judge(probe, exchange, [
         bytes > BODY_BYTES ? 413 : 201,
@@ -81,7 +78,7 @@ async function slowClients(probe: Probe): Promise<void> {
   const drip = setInterval(() => kept().forEach(({ socket }) => socket.write('x')), DRIP_MS);
   try {
     await ask(probe, ORDER, ordinarily(201));
-    demand(probe, await within(probe, CUT_OFF_MS, () => kept().length === 0), 'slow-client-kept', {
+    demand(probe, await probe.within(CUT_OFF_MS, () => kept().length === 0), 'slow-client-kept', {
       expected: `an error or a closed connection within ${CUT_OFF_MS} ms`,
       found: `a client may still send ${kept()
         .map(({ part }) => part)
@@ -100,7 +97,7 @@ export const SIZE_CHECKS = [
       id: `limits/${chunked ? 'chunked-body' : 'body'}-size`,
       title: `A body of 64 KiB is taken, and one byte more is 413${chunked ? ', without a Content-Length too' : ''}`,
       covers: ['SAFE-4'],
-      lane: 'alone',
+      exclusive: 'all',
       run: (probe) => bodyLimit(probe, chunked),
     }),
   ),

@@ -1,22 +1,19 @@
 // DURABLE-6. The signal goes to the service's own process: a shell or npm would die of it, and pass nothing on.
 import { Agent } from 'node:http';
 import { show } from '../../json';
-import { describeAnswer } from '../../oracle/judge-form';
 import { judgeRecords } from '../../oracle/judge-records';
-import type { Probe } from '../../probe';
+import { demand, type Probe } from '../../probe';
 import type { Candidate } from '../../stage/candidate';
 import { nowMs } from '../../stage/clock';
-import type { Exchange } from '../../stage/exchange';
+import { describeAnswer, type Exchange } from '../../stage/exchange';
 import type { OrderApiFault } from '../../stage/given';
-import { type Draft, HEALTH, SEARCH } from '../../stage/request';
+import { type Draft, HEALTH, READY, SEARCH } from '../../stage/request';
 import { DEFAULTS } from '../../stage/settings';
-import { hasStatus, judge, ORDER, PRODUCT, READY, sendUntil, within } from './tools/ask';
-import { demand } from './tools/defects';
+import { AT_ONCE, hasStatus, judge, ORDER, PRODUCT, sendUntil } from './tools/ask';
 import { ownCheck } from './tools/define';
 import { cannotRun, start } from './tools/launch';
 import { defer, demandCreatedOnce, RESUME_MS } from './tools/monitors';
 import { mainProcess } from './tools/processes';
-import { sendOnWire } from './tools/wire';
 
 const EXIT_WITHIN_MS = 10_000;
 const AT_DEFAULTS = { orderApiMs: DEFAULTS.orderApiMs, publishMs: DEFAULTS.publishMs };
@@ -32,19 +29,16 @@ async function terminateDuring(
   const pid = mainProcess(candidate) ?? cannotRun(probe, 'No process of the command listens on its port.');
   const [idle, busy] = [new Agent({ keepAlive: true }), new Agent({ keepAlive: true })];
   try {
-    await sendOnWire(probe, { to: HEALTH }, { agent: idle });
+    await probe.sendUnjudged({ to: HEALTH }, { ...AT_ONCE, agent: idle });
     const sending = work.map(([draft, fault]) => {
       const data = probe.data.next();
       probe.given({ orderApi: [{ ...fault, times: 1 }] }, data);
-      return sendOnWire(probe, draft, { data, agent: busy });
+      return probe.sendUnjudged(draft, { ...AT_ONCE, data, agent: busy });
     });
     const answers = Promise.all(sending);
     const sent = probe.exchanges.slice(-work.length);
-    await Promise.race([
-      answers,
-      within(probe, RESUME_MS, () => sent.every(({ calls }) => calls.length > 0)),
-    ]);
-    candidate.signal('SIGTERM', [pid]);
+    await Promise.race([answers, probe.within(RESUME_MS, () => sent.every(({ calls }) => calls.length > 0))]);
+    candidate.tree?.signal('SIGTERM', [pid]);
     const signalledAtMs = nowMs();
     probe.note('bff', 'is sent SIGTERM');
     await judgeAnswers(answers);
@@ -62,10 +56,10 @@ async function demandCleanExit(
   sinceMs: number,
 ): Promise<void> {
   const leftMs = sinceMs + EXIT_WITHIN_MS + probe.stage.limits.slackMs - nowMs();
-  const hasEnded = (await candidate.ends(leftMs)) || !candidate.pids().includes(pid);
+  const hasEnded = (await candidate.tree?.ends(leftMs)) || !candidate.pids().includes(pid);
   const expected = `exit code 0 within ${EXIT_WITHIN_MS} ms`;
-  demand(probe, hasEnded, 'stop-unclean', { expected, found: 'it still runs', timing: true });
-  const { code = 0, signal } = candidate.exit ?? {};
+  demand(probe, hasEnded, 'stop-unclean', { expected, found: 'it still runs', transient: true });
+  const { code = 0, signal } = candidate.tree?.exit ?? {};
   demand(probe, code === 0, 'stop-unclean', { expected, found: signal ?? `exit code ${show(code)}` });
 }
 
@@ -80,12 +74,15 @@ async function demandNoNewWork(probe: Probe): Promise<void> {
   const because = 'it is stopping';
   // A closed port says the same as a 503.
   if (ready.answer) {
-    const sighting = { expected: `503 or no connection, because ${because}`, found: describeAnswer(ready) };
-    demand(probe, ready.answer.status === 503, 'probe-status-wrong', { ...sighting, timing: isReady(ready) });
+    const detail = { expected: `503 or no connection, because ${because}`, found: describeAnswer(ready) };
+    demand(probe, ready.answer.status === 503, 'probe-status-wrong', {
+      ...detail,
+      transient: isReady(ready),
+    });
   }
   const late = await probe.sendUnjudged(ORDER, { together: true, timeoutMs: EXIT_WITHIN_MS });
-  const sighting = { expected: `no call, because ${because}`, found: `a call, and ${describeAnswer(late)}` };
-  demand(probe, late.calls.length === 0, 'stop-takes-work', sighting);
+  const detail = { expected: `no call, because ${because}`, found: `a call, and ${describeAnswer(late)}` };
+  demand(probe, late.calls.length === 0, 'stop-takes-work', detail);
   if (late.answer) judge(probe, late, [503, 'stop-takes-work', because]);
 }
 
@@ -104,7 +101,7 @@ async function finishesWork(probe: Probe): Promise<void> {
     finished = await answers;
     for (const [index, exchange] of finished.entries()) {
       judge(probe, exchange, [statuses[index] ?? [], 'stop-drops-work', 'it was under way at SIGTERM']);
-      judgeRecords(probe, exchange);
+      probe.judge(exchange, judgeRecords);
     }
   });
   await start(probe, { cold: true, cause: 'monitor-lost' });

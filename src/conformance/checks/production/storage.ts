@@ -1,11 +1,9 @@
 // DURABLE-1 and DURABLE-3: a database that takes no writes shows whether the 202 waits for its monitor.
 import { existsSync } from 'node:fs';
-import { describeAnswer } from '../../oracle/judge-form';
-import type { Probe, SendOptions } from '../../probe';
-import type { Exchange } from '../../stage/exchange';
+import { demand, type Probe, type SendOptions } from '../../probe';
+import { describeAnswer, type Exchange } from '../../stage/exchange';
 import type { Given } from '../../stage/given';
-import { hasStatus, judge, messageIn, ORDER, PATIENT, sendUntil, within } from './tools/ask';
-import { demand } from './tools/defects';
+import { hasStatus, judge, messageIn, ORDER, PATIENT, sendUntil } from './tools/ask';
 import { ownCheck } from './tools/define';
 import { cannotRun, start } from './tools/launch';
 import { demandCreatedOnce, RESUME_MS, SAYS_UNKNOWN } from './tools/monitors';
@@ -27,7 +25,7 @@ async function lock(probe: Probe, path: string): Promise<() => void> {
       return false;
     }
   };
-  if (!(await within(probe, RESUME_MS, tryLock))) {
+  if (!(await probe.within(RESUME_MS, tryLock))) {
     database.close();
     cannotRun(probe, `SQLite cannot take the write lock of ${path}.`);
   }
@@ -63,12 +61,12 @@ async function unstorable(probe: Probe): Promise<void> {
   probe.given(LATE_ONCE);
   const sending = probe.sendUnjudged(ORDER, { timeoutMs: LOCKED_MS + RESUME_MS });
   const sent = probe.exchanges.at(-1);
-  const answered = within(probe, LOCKED_MS, () => sent?.endedAtMs !== undefined);
+  const answered = probe.within(LOCKED_MS, () => sent?.endedAtMs !== undefined);
   const wasLocked = await Promise.race([sending.then(() => true), answered]).finally(unlock);
   const creation = judge(probe, await sending, [[202, 503], 'unstored-not-503', 'the database was locked']);
   if (creation.monitor) {
-    const sighting = { expected: '503, or no answer until the monitor can be stored', found: '202' };
-    demand(probe, !wasLocked, 'accepted-before-stored', sighting);
+    const detail = { expected: '503, or no answer until the monitor can be stored', found: '202' };
+    demand(probe, !wasLocked, 'accepted-before-stored', detail);
     await demandCreatedOnce(probe, [creation], 'created-twice');
   } else if (creation.calls.length > 0) {
     // A service that writes first has called nobody, and so knows the outcome.

@@ -1,14 +1,13 @@
 // EXACT-1 and DURABLE-3: answers that come slowly, and connections that end late.
 import { slug } from '../../derived/names';
 import { MAX_PAUSE_MS } from '../../oracle/judge-monitor';
-import type { Probe } from '../../probe';
+import { demand, type Probe } from '../../probe';
 import { inMs } from '../../stage/clock';
 import type { Exchange } from '../../stage/exchange';
 import type { OrderApiFault } from '../../stage/given';
 import { type Draft, ORDERS, SEARCH } from '../../stage/request';
 import { together } from '../together';
-import { allOf, ask, judge, ORDER, PATIENT, PRODUCT, within } from './tools/ask';
-import { demand } from './tools/defects';
+import { allOf, ask, judge, ORDER, PATIENT, PRODUCT } from './tools/ask';
 import { ownCheck, sharedCheck } from './tools/define';
 import { start } from './tools/launch';
 import { defer, demandCreatedOnce, RESUME_MS } from './tools/monitors';
@@ -26,7 +25,7 @@ function demandInTime(probe: Probe, { calls: [first], sentAtMs, endedAtMs = 0 }:
   demand(probe, tookMs <= orderApiMs + slackMs, 'exchange-unbounded', {
     expected: `an answer within ${orderApiMs} ms of the first call, with ${slackMs} ms of slack`,
     found: `one after ${inMs(tookMs)}`,
-    timing: true,
+    transient: true,
   });
 }
 
@@ -56,7 +55,8 @@ async function slowBodyOnRetry(probe: Probe): Promise<void> {
 async function lateDrop(probe: Probe, relay: Relay): Promise<void> {
   await start(probe, { settings: { ORDER_API_URL: relay.url } });
   const before = probe.stage.orderApi.calls().length;
-  const cutting = within(probe, RESUME_MS, () => probe.stage.orderApi.calls().length >= before + 2)
+  const cutting = probe
+    .within(RESUME_MS, () => probe.stage.orderApi.calls().length >= before + 2)
     .then(() => probe.pause(0.6 * LONG_TIMEOUT_MS))
     .then(() => relay.cut());
   const asking = together(probe, 2, async (data, index) => {
@@ -76,10 +76,11 @@ async function droppedThenRefused(probe: Probe): Promise<void> {
   probe.given({ orderApi: [{ fault: 'store-then-hang' }] });
   const sending = probe.sendUnjudged(ORDER, PATIENT);
   const sent = probe.exchanges.at(-1);
-  const leaving = within(probe, RESUME_MS, () => sent?.calls.length !== 0).then(() => {
-    probe.note('order-api', 'goes away');
-    return probe.dependencies.orderApiGoes('away');
-  });
+  const leaving = probe
+    .within(RESUME_MS, () => sent?.calls.length !== 0)
+    .then(() => {
+      return probe.dependencies.orderApiGoes('away');
+    });
   await allOf<unknown>([sending, leaving]);
   const creation = judge(probe, await sending, [202, 'not-followed-up', 'the first try may have arrived']);
   probe.given({});

@@ -1,30 +1,27 @@
 // Requests whose answer a Production rule decides.
+import type { Cause } from '../../../defects';
 import { fieldsOf } from '../../../json';
-import { describeAnswer, judgeForm } from '../../../oracle/judge-form';
+import { judgeForm } from '../../../oracle/judge-form';
 import { judgeLeaks } from '../../../oracle/judge-leaks';
 import { judgeAccepted } from '../../../oracle/judge-link';
-import { noticeLoss } from '../../../oracle/loss';
-import type { Probe, SendOptions } from '../../../probe';
-import { nowMs, waitFor } from '../../../stage/clock';
-import type { Exchange } from '../../../stage/exchange';
-import { type Draft, HEALTH } from '../../../stage/request';
-import { blame, type Cause, demand } from './defects';
+import { demand, type Probe, type SendOptions } from '../../../probe';
+import { nowMs } from '../../../stage/clock';
+import { describeAnswer, type Exchange, tookMs } from '../../../stage/exchange';
+import { findLoss } from '../../../stage/loss';
+import { type Draft, HEALTH, READY } from '../../../stage/request';
 
-export const READY = 'GET /ready';
 export const ORDER: Draft = { to: 'POST /orders' };
 export const PRODUCT: Draft = { to: 'POST /products' };
 /** For an answer that no rule gives a time limit. It only tells slow from never. */
 export const PATIENT = { timeoutMs: 15_000 };
+/** It takes no turn among other requests, so its check must run alone. */
+export const AT_ONCE = { ...PATIENT, together: true };
 
 export type Wanted = [status: number | number[], cause: Cause, because: string];
 
 export function ordinarily(status: number): Wanted {
   const why = status === 202 ? 'did not answer in time' : 'works';
   return [status, 'ordinary-work-fails', `the Order API ${why}`];
-}
-
-export function tookMs({ sentAtMs, endedAtMs = sentAtMs }: Exchange): number {
-  return endedAtMs - sentAtMs;
 }
 
 export function messageIn(body: unknown): string {
@@ -41,15 +38,14 @@ export function judge(probe: Probe, exchange: Exchange, [status, cause, because]
   demand(probe, answer !== undefined && statuses.includes(answer.status), cause, {
     expected: `${statuses.join(' or ')} to ${request.operation}, because ${because}`,
     found: describeAnswer(exchange),
-    timing: mayHaveTimedOut && tookMs(exchange) > 0.9 * Math.min(orderApiMs, publishMs),
+    transient: mayHaveTimedOut && tookMs(exchange) > 0.9 * Math.min(orderApiMs, publishMs),
   });
-  judgeLeaks(probe, exchange);
-  if (answer.status === 202) judgeAccepted(probe, exchange, answer);
+  probe.judge(exchange, judgeLeaks, judgeAccepted);
   if (answer.status < 400 || [READY, HEALTH].includes(request.operation)) return exchange;
-  judgeForm(probe, exchange);
+  probe.judge(exchange, judgeForm);
   if (!answer.headers['error-code']) {
     const found = `none on the ${answer.status} to ${request.operation}`;
-    probe.fail(blame('error-code-missing'), { expected: 'an Error-Code header', found });
+    probe.fail('error-code-missing', { expected: 'an Error-Code header', found });
   }
   return exchange;
 }
@@ -61,7 +57,7 @@ export async function ask(
   options?: SendOptions,
 ): Promise<Exchange> {
   const exchange = await probe.sendUnjudged(draft, options);
-  if (probe.stage.name === 'seeded') await noticeLoss(probe, exchange);
+  if (probe.stage.name === 'seeded') probe.report(await findLoss(probe.stage, exchange));
   return judge(probe, exchange, wanted);
 }
 
@@ -69,12 +65,6 @@ export async function ask(
 export function demandNoCall(probe: Probe, exchange: Exchange, cause: Cause): void {
   const found = `${describeAnswer(exchange)}, after a call`;
   demand(probe, exchange.calls.length === 0, cause, { expected: 'no call to the Order API', found });
-}
-
-/** Whether it comes to pass within the time, with the run's slack. */
-export function within(probe: Probe, limitMs: number, isDone: () => boolean): Promise<boolean> {
-  const deadlineMs = nowMs() + limitMs + probe.stage.limits.slackMs;
-  return waitFor(isDone, () => deadlineMs, probe.stage.signal);
 }
 
 /** Sends again until the answer is the one waited for, or time is up. Only the last try is evidence. */

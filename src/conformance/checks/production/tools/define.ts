@@ -14,6 +14,6 @@ export function ownCheck(definition: Definition): Check {
     level: 'production',
     launch: 'own',
     // A service may call any route to learn its dependency's state (SAFE-6), so no call counts as unasked.
-    run: (probe) => definition.run(probe).finally(() => probe.stage.traffic.strays.splice(0)),
+    run: (probe) => definition.run(probe).finally(() => probe.stage.traffic.unattributed.splice(0)),
   };
 }

@@ -1,10 +1,10 @@
 // Starts and ends the candidates that a check has to itself.
-import { warmUp } from '../../../oracle/recovery';
-import type { Probe } from '../../../probe';
+import type { Cause } from '../../../defects';
+import { demand, type Probe } from '../../../probe';
 import type { Candidate, Command } from '../../../stage/candidate';
 import { Semaphore } from '../../../stage/semaphore';
 import type { Setup } from '../../../stage/stage';
-import { type Cause, demand } from './defects';
+import { warmUp } from '../../../steps/recovery';
 
 export interface Start {
   settings?: NodeJS.ProcessEnv;
@@ -49,8 +49,8 @@ export async function start(probe: Probe, how: Start = {}): Promise<Candidate> {
 
 /** `kill -9`. With `pids` listed beforehand, the service has no time to catch up on anything. */
 export async function kill(probe: Probe, candidate: Candidate, pids?: number[]): Promise<void> {
-  candidate.signal('SIGKILL', pids);
-  candidate.signal('SIGKILL');
+  candidate.tree?.signal('SIGKILL', pids);
+  candidate.tree?.signal('SIGKILL');
   probe.note('bff', `process ${probe.stage.candidates.indexOf(candidate) + 1} is killed`);
   await candidate.stop();
 }

@@ -1,12 +1,11 @@
 // Monitors, read from any replica and across restarts, where the core level's pace does not apply.
 import type { Call } from '../../../../sandbox/order-api/simulator';
-import { type Fields, fieldsOf, isFields, show } from '../../../json';
-import { describeAnswer } from '../../../oracle/judge-form';
-import type { Probe, SendOptions } from '../../../probe';
-import { type Exchange, keyOf } from '../../../stage/exchange';
+import type { Cause } from '../../../defects';
+import { type Fields, fieldsOf, show } from '../../../json';
+import { demand, type Probe, type SendOptions } from '../../../probe';
+import { describeAnswer, type Exchange, keyOf, responseIn } from '../../../stage/exchange';
 import { type Draft, MONITOR } from '../../../stage/request';
 import { ask, judge, ORDER, ordinarily, sendUntil } from './ask';
-import { type Cause, demand } from './defects';
 
 /** DURABLE-1 and DURABLE-2 */
 export const RESUME_MS = 15_000;
@@ -20,11 +19,6 @@ type Polling = SendOptions & { limitMs?: number };
 
 export function monitorOf({ monitor }: Exchange): Draft {
   return { to: MONITOR, with: { id: monitor?.id } };
-}
-
-function responseIn({ answer }: Exchange): Fields | undefined {
-  const { response } = fieldsOf(answer?.json);
-  return isFields(response) ? response : undefined;
 }
 
 /** Makes a monitor whose attempts hang until the check says otherwise. The first of them stores the order. */
@@ -48,7 +42,7 @@ export async function endOf(
   );
   const response = responseIn(judge(probe, view, [200, cause, 'a 202 has named this monitor']));
   const expected = `a monitor that ends within ${Math.round(limitMs)} ms`;
-  demand(probe, response !== undefined, cause, { expected, found: describeAnswer(view), timing: true });
+  demand(probe, response !== undefined, cause, { expected, found: describeAnswer(view), transient: true });
   return response;
 }
 
@@ -61,8 +55,8 @@ export async function idOf(
 ): Promise<unknown> {
   if (!creation.monitor) return fieldsOf(creation.answer?.json).id;
   const response = await endOf(probe, creation, cause, options);
-  const sighting = { expected: 'a monitor that ends with 201', found: show(response) };
-  demand(probe, response.statusCode === 201, cause, sighting);
+  const detail = { expected: 'a monitor that ends with 201', found: show(response) };
+  demand(probe, response.statusCode === 201, cause, detail);
   return fieldsOf(response.body).id;
 }
 

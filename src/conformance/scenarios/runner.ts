@@ -1,20 +1,19 @@
 import type { Fields } from '../json';
-import { followToEnd, watchRetries } from '../oracle/follow-monitor';
-import { judgeAftermath } from '../oracle/judge-aftermath';
 import { judgeForm } from '../oracle/judge-form';
 import { judgeLeaks } from '../oracle/judge-leaks';
 import { judgeAccepted } from '../oracle/judge-link';
-import { noticeLoss } from '../oracle/loss';
-import { recoverKafka, recoverOrderApi } from '../oracle/recovery';
 import type { Probe } from '../probe';
 import { nowMs } from '../stage/clock';
 import type { Exchange } from '../stage/exchange';
+import { findLoss } from '../stage/loss';
+import { followToEnd, watchRetries } from '../steps/follow-monitor';
+import { recoverKafka, recoverOrderApi } from '../steps/recovery';
 import { judgeCounts, judgeExpect } from './expectations';
 import type { Scenario, ScenarioGiven, SendStep, Step } from './scenario';
 import { substitute, variablesOf } from './variables';
 
 /** Plays one scenario against the candidate. */
-export class Play {
+export class ScenarioRunner {
   private readonly variables: Fields;
   private readonly kept = new Map<string, Exchange>();
 
@@ -31,7 +30,7 @@ export class Play {
     const { given, steps, then } = this.scenario;
     for (const step of [...(given ? [{ given }] : []), ...steps])
       await this.step(substitute(step, this.variables));
-    judgeAftermath(this.probe);
+    this.probe.judgeAftermath();
     judgeCounts(this.probe, this.scenario, substitute(then, this.variables));
   }
 
@@ -50,15 +49,9 @@ export class Play {
       const isDone = (): boolean =>
         creation.calls.length >= attempts && nowMs() >= creation.sentAtMs + untilAgeMs;
       await watchRetries(probe, creation, isDone);
-    } else if ('kafka' in step) {
-      if (step.kafka === 'back') return recoverKafka(probe);
-      await probe.dependencies.kafkaGoes(step.kafka);
-      probe.note('kafka', step.kafka === 'away' ? 'goes away' : 'accepts connections and answers nothing');
-    } else {
-      if (step.orderApi === 'back') return recoverOrderApi(probe);
-      await probe.dependencies.orderApiGoes('away');
-      probe.note('order-api', 'goes away');
-    }
+    } else if ('kafka' in step)
+      await (step.kafka === 'back' ? recoverKafka(probe) : probe.dependencies.kafkaGoes(step.kafka));
+    else await (step.orderApi === 'back' ? recoverOrderApi(probe) : probe.dependencies.orderApiGoes('away'));
   }
 
   private given(given: ScenarioGiven): void {
@@ -70,13 +63,9 @@ export class Play {
     const { probe, scenario } = this;
     const isStated = scenario.level === 'production' && expect?.status !== undefined;
     const exchange = isStated ? await probe.sendUnjudged(send) : await probe.send(send);
-    if (isStated) await noticeLoss(probe, exchange);
+    if (isStated) probe.report(await findLoss(probe.stage, exchange));
     judgeExpect(probe, scenario, exchange, expect);
-    if (isStated) {
-      judgeLeaks(probe, exchange);
-      judgeForm(probe, exchange);
-      if (exchange.answer?.status === 202) judgeAccepted(probe, exchange, exchange.answer);
-    }
+    if (isStated) probe.judge(exchange, judgeLeaks, judgeForm, judgeAccepted);
     // Where another answer than 202 is allowed too, there may be no monitor, and steps on it are passed over.
     for (const name of Object.keys(keep)) {
       this.variables[name] = exchange.monitor?.id ?? probe.data.unknownId;

@@ -7,8 +7,8 @@ const QUICK_AT_ONCE = 3;
 /** Checks that wait are bounded by the requests held at once. This bounds the monitors left to retry. */
 const WAITING_AT_ONCE = 24;
 
-export function inLane(checks: Check[], name: Check['lane']): Check[] {
-  return checks.filter(({ lane = 'shared' }) => lane === name);
+export function withExclusive(checks: Check[], name: Check['exclusive']): Check[] {
+  return checks.filter(({ exclusive = 'none' }) => exclusive === name);
 }
 
 async function runShared(checks: Check[], run: Run): Promise<void> {
@@ -19,10 +19,10 @@ async function runShared(checks: Check[], run: Run): Promise<void> {
 
 /** The searches, and after them one disturbance of the broker at a time. All other checks run beside both. */
 export async function runSideBySide(checks: Check[], run: Run): Promise<void> {
-  const searching = inLane(checks, 'shared').filter(({ searches }) => searches);
-  const others = inLane(checks, 'shared').filter(({ searches }) => !searches);
+  const searching = withExclusive(checks, 'none').filter(({ searches }) => searches);
+  const others = withExclusive(checks, 'none').filter(({ searches }) => !searches);
   await Promise.all([
-    runShared(searching, run).then(() => inParallel(inLane(checks, 'kafka'), 1, run)),
+    runShared(searching, run).then(() => inParallel(withExclusive(checks, 'kafka'), 1, run)),
     runShared(others, run),
   ]);
 }

@@ -1,16 +1,14 @@
 // Waits on a monitor's retries at the Order API, without polling, so that no poll can be what prompts them.
 import type { Call } from '../../sandbox/order-api/simulator';
-import { DEFECTS } from '../defects';
+import { asFatal } from '../findings';
 import { fieldsOf } from '../json';
-import { Stopped } from '../findings';
+import { judgeCalls } from '../oracle/judge-calls';
+import { finalAttempt, MAX_PAUSE_MS, STEADY_MS } from '../oracle/judge-monitor';
 import type { Probe } from '../probe';
 import { inMs, nowMs, waitFor } from '../stage/clock';
-import type { Exchange } from '../stage/exchange';
+import { describeAnswer, type Exchange } from '../stage/exchange';
 import { MONITOR } from '../stage/request';
 import type { Stage } from '../stage/stage';
-import { judgeCalls } from './judge-calls';
-import { describeAnswer } from './judge-form';
-import { finalAttempt, MAX_PAUSE_MS, STEADY_MS } from './judge-monitor';
 
 /** DURABLE-5: the longest pause after the first 10 seconds. */
 const LONGEST_PAUSE_MS = 60_000;
@@ -39,12 +37,12 @@ function stopIfHopeless(probe: Probe, creation: Exchange): void {
   const { orderApiMs } = probe.stage.limits;
   const { orderApiDelayMs = Infinity } = creation.conditions;
   const last = creation.calls.at(-1);
-  if (last?.violations.length && judgeCalls(probe, creation)) throw new Stopped();
+  if (last?.violations.length) probe.report(asFatal(judgeCalls(creation, probe.context)));
   if (last?.fault !== 'delay' || last.answer || !last.settledAtMs || orderApiDelayMs > orderApiMs) return;
   probe.stop('order-api-timeout-ignored', {
     expected: `a retry that waits ${orderApiDelayMs} ms for its answer`,
     found: `it hung up after ${inMs(last.settledAtMs - last.receivedAtMs)}`,
-    timing: true,
+    transient: true,
   });
 }
 
@@ -66,38 +64,38 @@ export async function watchRetries(probe: Probe, creation: Exchange, isDone: () 
   };
   if (await waitFor(isOver, deadlineMs, stage.signal)) return;
 
-  const sighting = {
+  const detail = {
     expected: `an attempt within ${allowedMs()} ms of the last, with ${slackMs} ms of slack, though nobody polls`,
     found: `none for ${inMs(nowMs() - pauseStartMs(creation, stage))} after attempt ${creation.calls.length}`,
     consequence: 'the monitor does not reach its outcome',
-    timing: true,
+    transient: true,
   };
   // A monitor that has given up explains the silence better.
   await lookAt(probe, creation);
-  probe.stop('retry-too-late', sighting);
+  probe.stop('retry-too-late', detail);
 }
 
 /** Waits for the attempt that ends the monitor, then polls until the monitor shows it. Gives the last poll. */
 export async function followToEnd(probe: Probe, creation: Exchange): Promise<Exchange> {
   const { stage } = probe;
-  await watchRetries(probe, creation, () => finalAttempt(creation, stage) !== undefined);
+  await watchRetries(probe, creation, () => finalAttempt(creation, probe.context) !== undefined);
   const deadlineMs = nowMs() + SHOW_WITHIN_MS + stage.limits.slackMs;
   for (let polls = 1; ; polls += 1) {
     await probe.pause(POLL_EVERY_MS * polls);
     const isLast = nowMs() > deadlineMs;
     const view = await lookAt(probe, creation);
-    if (creation.monitor?.ending) return view;
+    if (creation.monitor?.finalView) return view;
     if (!isLast) continue;
 
-    const final = finalAttempt(creation, stage)?.outcome;
+    const final = finalAttempt(creation, probe.context)?.outcome;
     const isMisshapen = fieldsOf(view.answer?.json).response != null;
-    const sighting = {
+    const detail = {
       expected: `a response with ${final?.retry ?? 0}, because the Order API ${final?.text ?? ''}`,
       found: describeAnswer(view),
-      timing: true,
+      transient: true,
     };
-    if (isMisshapen) probe.stop('monitor-view-wrong', sighting);
-    if (!final || final.kind === 'success') probe.stop('monitor-never-ends', sighting);
-    probe.stop({ ...DEFECTS[final.cause], cause: final.cause, symptomOf: ['monitor-never-ends'] }, sighting);
+    if (isMisshapen) probe.stop('monitor-view-wrong', detail);
+    if (!final || final.kind === 'success') probe.stop('monitor-never-ends', detail);
+    probe.stop(final.cause, { ...detail, symptomOf: ['monitor-never-ends'] });
   }
 }

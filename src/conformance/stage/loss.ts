@@ -1,13 +1,14 @@
-import type { Probe } from '../probe';
-import { pause } from '../stage/clock';
-import type { Exchange } from '../stage/exchange';
-import { healthOf } from '../stage/http';
+import { fatal, type RawFinding } from '../findings';
+import { pause } from './clock';
+import { describeAnswer, type Exchange } from './exchange';
+import { healthOf } from './http';
+import type { Stage } from './stage';
 
 const HEALTH_TIMEOUT_MS = 5000;
 /** A service that lets so many requests in a row go unanswered would only drag the run out. */
 const UNANSWERED_IN_A_ROW = 8;
 
-async function whyLost({ stage }: Probe, exchange: Exchange): Promise<string | undefined> {
+async function whyLost(stage: Stage, exchange: Exchange): Promise<string | undefined> {
   const { operation } = exchange.request;
   const wasKeptWaiting = exchange.conditions.kafka ?? exchange.calls[0]?.fault?.endsWith('hang');
   if (!wasKeptWaiting && exchange.silence?.startsWith('no answer within')) {
@@ -23,19 +24,15 @@ async function whyLost({ stage }: Probe, exchange: Exchange): Promise<string | u
 }
 
 /** A candidate that has died or hangs is one failure. The checks that it cuts short count as not run. */
-export async function noticeLoss(probe: Probe, exchange: Exchange): Promise<void> {
-  const { stage } = probe;
-  if (exchange.answer) {
-    stage.unanswered.delete(exchange.request.operation);
-    return;
-  }
-  const reason = await whyLost(probe, exchange);
+export async function findLoss(stage: Stage, exchange: Exchange): Promise<RawFinding[]> {
+  if (exchange.answer) stage.unanswered.delete(exchange.request.operation);
+  const reason = exchange.answer ? undefined : await whyLost(stage, exchange);
   stage.signal.throwIfAborted();
-  if (reason === undefined) return;
+  if (reason === undefined) return [];
   stage.halt(`The service was lost: ${reason}.`);
-  probe.stop('candidate-lost', {
+  return fatal('candidate-lost', {
     expected: `an answer to ${exchange.request.operation}`,
-    found: `${exchange.silence ?? 'no answer'}; ${reason}`,
+    found: `${describeAnswer(exchange)}; ${reason}`,
     consequence: 'the remaining checks could not run',
   });
 }

@@ -1,11 +1,11 @@
 // Unscored requests: they let a service get up to speed, at its start and after an outage.
+import { finalAttempt, STEADY_MS } from '../oracle/judge-monitor';
 import { Probe } from '../probe';
 import { inMs, nowMs, waitFor } from '../stage/clock';
+import { describeAnswer } from '../stage/exchange';
+import { findLoss } from '../stage/loss';
 import { CREATIONS, type Draft, MONITOR, ORDERS, SEARCH } from '../stage/request';
 import type { Stage } from '../stage/stage';
-import { describeAnswer } from './judge-form';
-import { finalAttempt, STEADY_MS } from './judge-monitor';
-import { noticeLoss } from './loss';
 
 /** EVENT-6 */
 const RECOVERY_MS = 15_000;
@@ -18,7 +18,7 @@ async function whySearchesFail(probe: Probe, scored?: Probe): Promise<string | u
   const deadlineMs = nowMs() + RECOVERY_MS + probe.stage.limits.slackMs;
   for (let successes = 0; ;) {
     const exchange = await probe.sendUnjudged({ to: SEARCH }, { data: probe.data.next() });
-    if (scored) await noticeLoss(scored, exchange);
+    if (scored) scored.report(await findLoss(probe.stage, exchange));
     const { answer, sentAtMs } = exchange;
     successes = answer?.status === 200 ? successes + 1 : 0;
     if (successes === 2) return undefined;
@@ -56,11 +56,10 @@ export async function warmUp(stage: Stage): Promise<void> {
 export async function recoverKafka(probe: Probe): Promise<void> {
   const { stage } = probe;
   await probe.dependencies.kafkaGoes('back');
-  probe.note('kafka', 'works again');
   if (!stage.searchesWork) return;
   const startMs = nowMs();
-  const trial = new Probe(stage, `recovery ${probe.data.next().token}`);
-  const last = await whySearchesFail(trial, probe).finally(() => trial.dependencies.restore());
+  const unscored = new Probe(stage, `recovery ${probe.data.next().token}`);
+  const last = await whySearchesFail(unscored, probe).finally(() => unscored.dependencies.restore());
   if (last === undefined) return;
   stage.searchesWork = false;
   stage.searchesLost = true;
@@ -74,23 +73,22 @@ export async function recoverKafka(probe: Probe): Promise<void> {
 /** Spends the connections that went stale while the Order API was away. Only Production asks for more (SAFE-5). */
 export async function recoverOrderApi(probe: Probe): Promise<void> {
   await probe.dependencies.orderApiGoes('back');
-  probe.note('order-api', 'is back');
-  const trial = new Probe(probe.stage, `recovery ${probe.data.next().token}`);
+  const unscored = new Probe(probe.stage, `recovery ${probe.data.next().token}`);
   for (const to of [ORDERS, ...CREATIONS]) {
     for (let tries = 0, successes = 0; tries < 20 && successes < 2; tries += 1) {
-      const { calls } = await trial.sendUnjudged({ to }, { data: trial.data.next() });
+      const { calls } = await unscored.sendUnjudged({ to }, { data: unscored.data.next() });
       successes = calls.length > 0 ? successes + 1 : 0;
     }
   }
-  await trial.dependencies.restore();
+  await unscored.dependencies.restore();
 }
 
 /** For a service that keeps running: a monitor left pending would retry into the next run. */
-export async function letMonitorsEnd(stage: Stage): Promise<void> {
+export async function letMonitorsEnd({ stage, context }: Probe): Promise<void> {
   const deferred = stage.traffic.exchanges.filter(({ answer }) => answer?.status === 202);
   const deadlineMs = nowMs() + STEADY_MS;
   await waitFor(
-    () => deferred.every((one) => finalAttempt(one, stage)),
+    () => deferred.every((one) => finalAttempt(one, context)),
     () => deadlineMs,
     stage.signal,
   );

@@ -1,17 +1,26 @@
 import type { Check } from '../check';
-import { type Noted, Stopped } from '../findings';
+import { type RawFinding, Stopped } from '../findings';
 import { messageOf } from '../json';
-import { lookAt } from '../oracle/follow-monitor';
-import { judgeAftermath } from '../oracle/judge-aftermath';
-import { awaitLateRecords } from '../oracle/judge-records';
-import { recoverKafka, recoverOrderApi } from '../oracle/recovery';
 import { Probe } from '../probe';
 import { nowMs } from '../stage/clock';
+import type { Exchange } from '../stage/exchange';
 import { SEARCH } from '../stage/request';
 import type { Stage } from '../stage/stage';
+import { lookAt } from '../steps/follow-monitor';
+import { recoverKafka, recoverOrderApi } from '../steps/recovery';
+
+/** Where the broker is slow on purpose, a record that follows its 200 must not be taken for none at all. */
+function isOwedRecord({ conditions, request, answer, records }: Exchange): boolean {
+  return (
+    conditions.kafka === 'slow' &&
+    request.operation === SEARCH &&
+    answer?.status === 200 &&
+    records.length === 0
+  );
+}
 
 /** One run of one check. */
-export class Trial {
+export class CheckRun {
   readonly probe: Probe;
   startedAtMs = nowMs();
   endedAtMs = this.startedAtMs;
@@ -30,24 +39,24 @@ export class Trial {
   }
 
   /** The findings that a busy machine could explain. */
-  get doubts(): Noted[] {
-    return this.probe.findings.filter(({ timing }) => timing);
+  get transients(): RawFinding[] {
+    return this.probe.findings.filter(({ transient }) => transient);
   }
 
   async run(): Promise<void> {
     const { probe, check } = this;
     const { stage, dependencies } = probe;
-    if (stage.searchesLost && (check.lane === 'kafka' || check.searches)) {
+    if (stage.searchesLost && (check.exclusive === 'kafka' || check.searches)) {
       this.notRun = 'Searches did not recover from an earlier disturbance of the broker.';
       return;
     }
     await this.attempt(async () => {
       stage.signal.throwIfAborted();
       // Where plain searches fail, that is the finding, and a fault of the broker's could add nothing to it.
-      if (check.lane === 'kafka' && !stage.searchesWork)
+      if (check.exclusive === 'kafka' && !stage.searchesWork)
         await probe.send({ to: SEARCH }, { data: probe.data.next() });
       await check.run(probe);
-      await awaitLateRecords(probe);
+      await probe.within(stage.limits.publishMs, () => !probe.exchanges.some(isOwedRecord));
     });
     this.endedAtMs = nowMs();
     // The time spent waiting for a first turn is not the check's.
@@ -59,7 +68,7 @@ export class Trial {
       if (dependencies.conditions.kafka) await this.attempt(() => recoverKafka(probe));
     }
     await this.attempt(() => dependencies.restore());
-    await this.attempt(() => judgeAftermath(probe));
+    await this.attempt(() => probe.judgeAftermath());
   }
 
   /** Once the shared watch is over: ended monitors must be unchanged, and nothing more may have happened. */
@@ -67,9 +76,9 @@ export class Trial {
     const { probe } = this;
     const hadFindings = probe.findings.length > 0;
     if (this.notRun ?? this.error) return;
-    await this.attempt(() => judgeAftermath(probe));
+    await this.attempt(() => probe.judgeAftermath());
     if (this.check.launch === 'own') return;
-    for (const creation of probe.exchanges.filter(({ monitor }) => monitor?.ending)) {
+    for (const creation of probe.exchanges.filter(({ monitor }) => monitor?.finalView)) {
       if (!hadFindings) await this.attempt(() => lookAt(probe, creation));
     }
   }

@@ -1,0 +1,19 @@
+// An oracle is a function from an exchange, and this context, to findings. It sends nothing and changes nothing.
+import type { Level } from '../run-result';
+import type { Specs } from '../spec/specs';
+import type { Exchange } from '../stage/exchange';
+import type { Limits, SeededSettings } from '../stage/settings';
+
+export interface Context extends SeededSettings, Limits {
+  specs: Specs;
+  /** Of the check. */
+  level: Level;
+  /** The service was given only the required settings. */
+  usesDefaults: boolean;
+  serviceUrls: string[];
+  /** Where the Order API and the broker listen, as URLs or as `host:port`. */
+  dependencyAddresses: string[];
+  /** Of all checks, oldest first. */
+  allExchanges: readonly Exchange[];
+  ownExchanges: readonly Exchange[];
+}
