@@ -13,21 +13,19 @@
       - { status: 429, gives: 503 }
       - { status: 500, gives: 503 }
       - { status: 501, gives: 503 }
-      - { status: 502, gives: 503 }
       - { status: 503, gives: 503 }
-      - { status: 504, gives: 503 }
       - { status: 599, gives: 503 }
       - { status: 401, gives: 503 }
       - { status: 403, gives: 503 }
       - { status: 400, gives: 400 }
       - { status: 404, gives: 400 }
       - { status: 422, gives: 400 }
-      - { status: 200, gives: 502 }
+      - { status: 200, gives: [201, 502] }
       - { status: 202, gives: 502 }
       - { status: 204, gives: 502 }
       - { status: 402, gives: 502 }
       - { status: 405, gives: 502 }
-      - { status: 408, gives: 502 }
+      - { status: 408, gives: [502, 503] }
       - { status: 410, gives: 502 }
       - { status: 415, gives: 502 }
   given:
@@ -37,6 +35,33 @@
       expect: { status: $row.gives }
   then:
     orderApi: { calls: 1 }
+
+- id: creation/${creation.name}/answers-${status}
+  title: A gateway's ${status} to a creation leads to 503, or to a 202 whose monitor sees it through
+  covers: [ERROR-4, ERROR-1]
+  each:
+    creation: *creations
+    status: [502, 504]
+  given:
+    orderApi: [{ fault: store-then-answer, status: $status, times: 1 }]
+  steps:
+    - send: { to: $creation.to }
+      expect: { status: [202, 503] }
+      keep: { monitor: link }
+    - poll: monitor
+      until: { body: { response: { statusCode: 201 } } }
+  then:
+    orderApi: { distinctIdempotencyKeys: 1 }
+
+- id: creation/${creation.name}/answers-404-without-json
+  title: A 404 that is not JSON is taken for a refusal, or for an outage
+  covers: [ERROR-4]
+  each: { creation: *creations }
+  given:
+    orderApi: [{ fault: answer, status: 404, html: true }]
+  steps:
+    - send: { to: $creation.to }
+      expect: { status: [400, 503] }
 
 - id: creation/${creation.name}/redirects-${status}
   title: A ${status} to a creation is not followed, and leads to 502

@@ -2,6 +2,7 @@
 # Monitors, and ERROR-4's column for their retries.
 #
 # A right service may pause for 3 seconds, and back off after 10, so no story here needs more than two retries.
+# A hanging call is dropped once its 202 is there, so a service that waits for it (MONITOR-7) retries too.
 # Each 202 costs a whole timeout, so the statuses of one row are shared out between the two routes.
 
 - id: orders/late-answer-creates-once
@@ -94,10 +95,8 @@
       - { creation: *product, status: 400, gives: 400 }
       - { creation: *order, status: 404, gives: 400 }
       - { creation: *order, status: 422, gives: 400 }
-      - { creation: *product, status: 200, gives: 502 }
       - { creation: *order, status: 307, gives: 502 }
       - { creation: *order, status: 410, gives: 502 }
-      - { creation: *product, status: 408, gives: 502 }
   given:
     orderApi:
       - { fault: hang, times: 1 }
@@ -108,6 +107,20 @@
       keep: { monitor: link }
     - poll: monitor
       until: { body: { response: { statusCode: $row.gives } } }
+
+# "Left free" allows two readings of each. The suite holds the monitor's ending to one of them.
+- id: monitor/create-product/ends-after-${row.status}
+  title: A ${row.status} to a retry ends the monitor with 502, or ${row.or}
+  covers: [ERROR-4, MONITOR-4, ERROR-1]
+  each:
+    row: [{ status: 200, or: with its id }, { status: 408, or: is tried again }]
+  given:
+    orderApi: [{ fault: hang, times: 1 }, { fault: answer, status: $row.status, times: 1 }]
+  steps:
+    - send: { to: POST /products }
+      expect: { status: 202 }
+      keep: { monitor: link }
+    - poll: monitor
 
 - id: monitor/${row.creation.name}/ends-after-${row.name}
   title: A 201 with a broken body ends the monitor with 502 (${row.name})
@@ -157,8 +170,8 @@
       until: { body: { response: { statusCode: 201 } } }
 
 - id: monitor/create-order/retry-answered-too-late
-  title: A retry is given no more than ORDER_API_TIMEOUT_MS
-  covers: [ERROR-4, MONITOR-3]
+  title: A retry that is answered late ends the monitor, or is tried again
+  covers: [ERROR-4, MONITOR-3, MONITOR-7]
   given:
     orderApi:
       - { fault: store-then-hang, times: 1 }
@@ -169,6 +182,24 @@
       keep: { monitor: link }
     - poll: monitor
       until: { body: { response: { statusCode: 201 } } }
+
+- id: monitor/create-order/first-call-${row.name}-late
+  title: A first call that is ${row.name} after the 202 ends the monitor, or is tried again
+  covers: [MONITOR-7, MONITOR-3, MONITOR-4]
+  each:
+    row:
+      - { name: answered, fault: { fault: delay, delayMs: $answerTooLateMs, times: 1 } }
+      - { name: refused, fault: { fault: answer, status: 422, delayMs: $answerTooLateMs, times: 1 } }
+      - { name: failed, fault: { fault: answer, status: 503, delayMs: $answerTooLateMs, times: 1 } }
+  given:
+    orderApi: [$row.fault]
+  steps:
+    - send: { to: POST /orders }
+      expect: { status: 202 }
+      keep: { monitor: link }
+    - poll: monitor
+  then:
+    orderApi: { distinctIdempotencyKeys: 1 }
 
 - id: monitor/${creation.name}/keeps-trying-for-10-seconds
   title: For 10 seconds, retries come at most 3 seconds apart, though nobody polls

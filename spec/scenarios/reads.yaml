@@ -27,7 +27,7 @@
       - { status: 304, gives: 502 }
       - { status: 402, gives: 502 }
       - { status: 405, gives: 502 }
-      - { status: 408, gives: 502 }
+      - { status: 408, gives: [502, 503] }
       - { status: 410, gives: 502 }
       - { status: 415, gives: 502 }
   given:
@@ -176,13 +176,13 @@
       expect: { status: 200 }
 
 - id: read/order/answers-404-without-json
-  title: A 404 is judged by its status, whatever its body
+  title: A 404 that is not JSON is judged by its status, or taken for an outage
   covers: [ORDERS-2, ERROR-4]
   given:
     orderApi: [{ fault: answer, status: 404, rawBody: Not Found, headers: { Content-Type: text/plain } }]
   steps:
     - send: { to: GET /orders, with: { orderId: $order } }
-      expect: { status: [200, 502] }
+      expect: { status: [200, 502, 503] }
 
 - id: read/errors-for-a-browser
   title: An error is JSON also for a caller that would prefer HTML or XML

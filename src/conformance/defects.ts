@@ -89,6 +89,7 @@ export const DEFECTS = {
   'monitor-changes': ['MONITOR-4', 'A monitor changes after it has ended'],
   'attempt-after-end': ['MONITOR-4', 'Attempts go on after a monitor has ended'],
   'unknown-monitor-not-404': ['MONITOR-5', 'An unknown monitor does not answer 404'],
+  'call-open-too-long': ['MONITOR-7', 'An unanswered call is kept open for more than 20 timeouts'],
   'monitor-shows-secret': [
     'MONITOR-6',
     "A monitor shows the API key, or the caller's Authorization or Cookie",
@@ -131,7 +132,12 @@ export const DEFECTS = {
   'stop-takes-work': ['DURABLE-6', 'New requests are taken after SIGTERM'],
   'stop-unclean': ['DURABLE-6', 'It does not exit with 0 within 10 seconds of SIGTERM'],
 
-  'exchange-unbounded': ['EXACT-1', 'ORDER_API_TIMEOUT_MS does not bound the whole exchange'],
+  'creation-outcome-wrong': ['TRUTH-1', "A creation's error has no Creation-Outcome, or the wrong one"],
+  'gateway-answer-wrong': ['TRUTH-2', "A gateway's answer, or a creation's 200, is taken wrongly"],
+  'unknown-called-nothing': ['TRUTH-3', 'An unknown outcome is reported as if nothing was created'],
+  'sold-out-not-left-out': ['TRUTH-5', 'A sold-out product is not left out before the page is cut'],
+
+  'exchange-unbounded': ['EXACT-1', "ORDER_API_TIMEOUT_MS does not bound the caller's whole wait"],
   'input-altered': ['EXACT-2', "A caller's value is altered, where it must be kept or refused with 400"],
   'answer-altered': ['EXACT-2', "The Order API's value is altered, where it must be kept or lead to 502"],
   'repeat-accepted': ['EXACT-2', 'A known parameter or header that is given twice is not refused'],

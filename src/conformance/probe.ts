@@ -5,6 +5,7 @@ import { clip } from './json';
 import type { Context } from './oracle/context';
 import { judgeAftermath, judgeExchange } from './oracle/judge-exchange';
 import { monitorIdOf } from './oracle/judge-link';
+import { judgeCreationOutcome } from './oracle/judge-outcome';
 import { describeRecord } from './oracle/judge-records';
 import { Random } from './random';
 import type { Level } from './run-result';
@@ -55,6 +56,7 @@ export class Probe {
       ...limits,
       specs: setup.specs,
       level: this.level,
+      edition: setup.edition,
       usesDefaults: name === 'defaults',
       serviceUrls: candidates.map(({ url }) => url),
       dependencyAddresses: [orderApi.url, kafka.address],
@@ -107,6 +109,10 @@ export class Probe {
   judgeAftermath(): void {
     const { context, exchanges } = this;
     for (const exchange of exchanges) if (exchange.passed) this.keep(judgeAftermath(exchange, context));
+    // Whichever check provokes a creation's error, and whatever it expects of it.
+    if (this.stage.setup.level === 'production' && context.edition > 1) {
+      this.keep(exchanges.flatMap((exchange) => [...judgeCreationOutcome(exchange, context)]));
+    }
     for (const { call, record } of this.stage.traffic.unattributedAfter(exchanges)) {
       if (record) this.fail('unwanted-record', { expected: 'no record', found: describeRecord(record) });
       const found = call && `${call.method} ${call.path} ${clip(call.bodyText)}`.trim();

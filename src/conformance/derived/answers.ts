@@ -1,4 +1,5 @@
 // Checks derived from spec/order-api.yaml: answers that break its schemas, and answers at their edges.
+import { isSoldOut } from '../oracle/outcome';
 import { sample } from '../scenarios/sample';
 import type { Scenario, ScenarioGiven } from '../scenarios/scenario';
 import { substitute } from '../scenarios/variables';
@@ -82,12 +83,18 @@ function scenariosFor({ name, route, send, given }: Target, specs: Specs): Scena
   const schema = specs.orderApi.get(route)?.responses.get(success) ?? {};
   const { properties = {}, required = [] } = schema.items ?? schema;
   const { variables } = sample();
-  const scenario = (suffix: string, what: string, stated: ScenarioGiven, invalid: boolean): Scenario => ({
+  const scenario = (
+    suffix: string,
+    what: string,
+    stated: ScenarioGiven,
+    invalid: boolean,
+    isFree = false,
+  ): Scenario => ({
     id: `answer/${name}/${suffix}`,
-    title: `${route} answers with ${what}, which ${invalid ? 'leads to 502' : 'is accepted'}`,
+    title: `${route} answers with ${what}, which ${invalid ? 'leads to 502' : 'is accepted'}${isFree ? ' or is left out' : ''}`,
     covers: ['ERROR-4', ...(invalid ? ['ERROR-1'] : [])],
     given: { ...stated, invalid },
-    steps: [{ send, expect: { status: invalid ? 502 : success } }],
+    steps: [{ send, expect: { status: isFree ? [success, 502] : invalid ? 502 : success } }],
   });
 
   const ofFields = Object.entries(properties).flatMap(([field, rules]) => {
@@ -103,7 +110,13 @@ function scenariosFor({ name, route, send, given }: Target, specs: Specs): Scena
       const filled = substitute<unknown>(value, variables);
       const invalid = filled === undefined ? required.includes(field) : breach(rules, filled) !== undefined;
       const what = `${field} (${label.replaceAll('-', ' ')})`;
-      return scenario(`${slug(field)}-${label}`, what, given({ [field]: value }), invalid);
+      return scenario(
+        `${slug(field)}-${label}`,
+        what,
+        given({ [field]: value }),
+        invalid,
+        isSoldOut({ [field]: value }),
+      );
     });
   });
   const ofBodies = Object.entries(wholeBodies(schema)).map(([label, rawBody]) => {

@@ -1,5 +1,6 @@
 // An oracle is a function from an exchange, and this context, to findings. It sends nothing and changes nothing.
 import type { Level } from '../run-result';
+import type { Edition } from '../spec/editions';
 import type { Specs } from '../spec/specs';
 import type { Exchange } from '../stage/exchange';
 import type { Limits, SeededSettings } from '../stage/settings';
@@ -8,6 +9,7 @@ export interface Context extends SeededSettings, Limits {
   specs: Specs;
   /** Of the check. */
   level: Level;
+  edition: Edition;
   /** The service was given only the required settings. */
   usesDefaults: boolean;
   serviceUrls: string[];

@@ -6,7 +6,7 @@ import { breach } from '../spec/schema';
 import { type Exchange, isCreation } from '../stage/exchange';
 import { SEARCH } from '../stage/request';
 import type { Context } from './context';
-import { isDrop, type Outcome, outcome, outcomeOf } from './outcome';
+import { isDrop, isSoldOut, type Outcome, outcome, outcomesForCaller, outcomesOf } from './outcome';
 
 export interface Expectation {
   statuses: number[];
@@ -46,7 +46,8 @@ function ofSearch({ reading: { input } }: Exchange, seen: Outcome, context: Cont
     const cause = stranger < pageSize ? 'filter-breach-not-502' : 'items-past-page-unchecked';
     return { statuses: [502], because: `product ${stranger + 1} lies outside the search's filters`, cause };
   }
-  const body = products.slice(0, pageSize).map((product) => pick(product, PRODUCT_FIELDS));
+  const inStock = products.filter((product) => !isSoldOut(product));
+  const body = inStock.slice(0, pageSize).map((product) => pick(product, PRODUCT_FIELDS));
   return {
     statuses: [200],
     because: `the Order API ${seen.text} with ${products.length} matching products`,
@@ -58,7 +59,7 @@ function ofSearch({ reading: { input } }: Exchange, seen: Outcome, context: Cont
 
 function ofOrders({ reading: { input } }: Exchange, seen: Outcome, call: Call): Verdict | undefined {
   const because = `the Order API ${seen.text}`;
-  if (call.route === 'GET /orders/{id}' && call.answer?.status === 404) {
+  if (call.route === 'GET /orders/{id}' && call.answer?.status === 404 && seen.kind === 'refusal') {
     const cause = 'order-lookup-wrong';
     return { statuses: [200], because, cause, result: { body: [], cause } };
   }
@@ -96,19 +97,33 @@ function verdictOn(exchange: Exchange, seen: Outcome, call: Call | undefined, co
   return special ?? { statuses: seen.read, because, cause };
 }
 
-/** The first call that was not dropped decides, since only a dropped or refused one may be sent again. */
+/**
+ * The first call that was not dropped decides, since only a dropped or refused one may be sent again. Where the
+ * service may take it in several ways, it is held to the one that its status shows.
+ */
 export function expectationOf(exchange: Exchange, context: Context): Expectation {
   const calls = exchange.calls.filter(({ receivedAtMs }) => receivedAtMs <= (exchange.endedAtMs ?? Infinity));
-  const call = calls.find((one) => !isDrop(outcomeOf(one, exchange, context))) ?? calls.at(-1);
-  const seen = call ? outcomeOf(call, exchange, context) : outcome('refused', 'refused the connection');
-  const verdict = verdictOn(exchange, seen, call, context);
+  const call = calls.find((one) => !isDrop(outcomesOf(one, exchange, context)[0])) ?? calls.at(-1);
+  const [first, ...others] = call
+    ? outcomesForCaller(call, exchange, context)
+    : [outcome('refused', 'refused the connection')];
+  const expect = (seen: Outcome): Expectation => ({
+    ...verdictOn(exchange, seen, call, context),
+    call,
+    outcome: seen,
+  });
+  const stated = expect(first);
+  const allowed = [stated, ...others.map(expect)];
+  const chosen = allowed.find(({ statuses }) => statuses.includes(exchange.answer?.status ?? 0)) ?? stated;
 
-  const statuses = new Set(verdict.statuses);
+  const statuses = new Set(allowed.flatMap((one) => one.statuses));
   if (call !== calls[0]) {
     // After a drop, a monitor's first retry may overtake its 202.
     if (isCreation(exchange)) statuses.add(202);
     // "If no try is answered and any may have arrived, that counts as a dropped connection."
-    if (seen.kind === 'timeout') statuses.add(503);
+    if (first.kind === 'timeout') statuses.add(503);
   }
-  return { ...verdict, statuses: [...statuses], call, outcome: seen };
+  const { cause, isPinned } = first;
+  const pinned = isPinned && { cause, result: chosen.result && { ...chosen.result, cause } };
+  return { ...chosen, ...pinned, statuses: [...statuses] };
 }

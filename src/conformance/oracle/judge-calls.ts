@@ -7,7 +7,7 @@ import { type Exchange, isCreation, keyOf } from '../stage/exchange';
 import { SEARCH } from '../stage/request';
 import type { Context } from './context';
 import { isJsonMediaType } from './judge-form';
-import { isDrop, outcomeOf } from './outcome';
+import { isDrop, outcomesOf } from './outcome';
 
 const UUID = /^[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}$/;
 const FILTERS = ['type', 'from-date', 'to-date'];
@@ -88,7 +88,7 @@ export function judgeResends(exchange: Exchange, context: Context): RawFinding[]
   const { calls, answer, endedAtMs = Infinity } = exchange;
   return (answer?.status === 202 ? [] : calls).flatMap((call, index) => {
     const earlier = calls.slice(0, index).findLast(({ route }) => route === call.route);
-    const outcome = earlier && outcomeOf(earlier, exchange, context);
+    const outcome = earlier && outcomesOf(earlier, exchange, context)[0];
     const isAfterwards = call.receivedAtMs > endedAtMs + context.slackMs;
     if (!outcome || (isDrop(outcome) && !isAfterwards)) return [];
     return fatal('call-sent-again', {

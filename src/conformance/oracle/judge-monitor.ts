@@ -10,47 +10,67 @@ import { MONITOR } from '../stage/request';
 import type { Context } from './context';
 import { judgeCalls } from './judge-calls';
 import { errorBodyProblem } from './judge-form';
-import { type Outcome, outcomeOf } from './outcome';
+import { type Outcome, outcomesOf } from './outcome';
 
 /** MONITOR-3 speaks of a monitor's first 10 seconds. They are counted from the request, the earliest start. */
 export const STEADY_MS = 10_000;
 export const MAX_PAUSE_MS = 3000;
+/** MONITOR-7: for how many timeouts a call may stay open. */
+export const OPEN_TIMEOUTS = 20;
 
-/** The first attempt whose outcome ends the monitor. */
-export function finalAttempt(
-  creation: Exchange,
-  context: Context,
-): { call: Call; outcome: Outcome } | undefined {
-  return creation.calls
-    .map((call) => ({ call, outcome: outcomeOf(call, creation, context) }))
-    .find(({ outcome }) => outcome.retry !== undefined);
+interface Ending {
+  call: Call;
+  outcome: Outcome;
+  /** The service may not try again instead, as it may after a late answer. */
+  isFinal: boolean;
+}
+
+/** Each way in which the attempts so far let the monitor end, up to the attempt that must end it. */
+export function endingsOf(creation: Exchange, context: Context): Ending[] {
+  const endings: Ending[] = [];
+  for (const call of creation.calls) {
+    const outcomes = outcomesOf(call, creation, context);
+    const ending = outcomes.filter(({ retry }) => retry !== undefined);
+    const isFinal = ending.length === outcomes.length;
+    endings.push(...ending.map((outcome) => ({ call, outcome, isFinal })));
+    if (isFinal) break;
+  }
+  return endings;
+}
+
+export function finalAttempt(creation: Exchange, context: Context): Ending | undefined {
+  return endingsOf(creation, context).find(({ isFinal }) => isFinal);
 }
 
 function judgeEnding(view: Exchange, creation: Exchange, context: Context): RawFinding[] {
   const { statusCode, body } = responseIn(view) ?? {};
-  const final = finalAttempt(creation, context);
   const found = `it ended with ${show(responseIn(view))}`;
+  const matching = endingsOf(creation, context).filter(({ outcome }) => outcome.retry === statusCode);
+  if (matching.length > 0) {
+    const ids = matching.map(({ outcome }) => pick(outcome.body, ['id']));
+    if (statusCode !== 201 || ids.some((id) => isDeepStrictEqual(body, id))) return [];
+    return fatal('created-id-wrong', { expected: `the body ${show(ids[0])}`, found });
+  }
+  const final = finalAttempt(creation, context);
+  const last = creation.calls.map((call) => outcomesOf(call, creation, context)[0]).at(-1);
   if (final) {
-    const { retry, kind, text, cause } = final.outcome;
+    const { retry, kind, text, cause, isPinned } = final.outcome;
     const expected = `it ends with ${retry ?? 0}, because the Order API ${text}`;
     // On a stalled machine the service may have timed out on that answer, and rightly tried again.
     const transient = creation.calls.at(-1) !== final.call;
-    if (statusCode !== retry)
-      return fatal(kind === 'success' ? 'monitor-never-ends' : cause, { expected, found, transient });
-    const created = pick(final.outcome.body, ['id']);
-    if (kind !== 'success' || isDeepStrictEqual(body, created)) return [];
-    return fatal('created-id-wrong', { expected: `the body ${show(created)}`, found });
+    return fatal(kind === 'success' && !isPinned ? 'monitor-never-ends' : cause, {
+      expected,
+      found,
+      transient,
+    });
   }
   const ageMs = (view.answer?.atMs ?? 0) - creation.sentAtMs;
-  const last = creation.calls.map((call) => outcomeOf(call, creation, context)).at(-1);
-  // The first call's late answer is as good as a retry's, which would only repeat it.
-  const wasSlow = creation.calls[0]?.fault === 'delay' && statusCode === 201;
-  const mayEnd = ageMs > STEADY_MS ? statusCode !== 201 : last?.kind === 'cut' && statusCode === 502;
-  if (mayEnd || wasSlow) return [];
+  if (ageMs > STEADY_MS ? statusCode !== 201 : last?.kind === 'cut' && statusCode === 502) return [];
   const expected = `no response yet, and another attempt, because the Order API ${last?.text ?? 'is away'}`;
-  const tookLateAnswer = statusCode === 201 && creation.calls.at(-1)?.fault === 'delay';
-  const cause = tookLateAnswer ? 'order-api-timeout-ignored' : 'monitor-gives-up';
-  return fatal(cause, { expected, found: `after ${inMs(ageMs)}, ${found}`, transient: tookLateAnswer });
+  return fatal(last?.isPinned ? last.cause : 'monitor-gives-up', {
+    expected,
+    found: `after ${inMs(ageMs)}, ${found}`,
+  });
 }
 
 function judgeShape(view: Exchange, { reading: { input } }: Exchange, { specs }: Context): RawFinding[] {
@@ -98,12 +118,14 @@ export function judgeMonitorView(view: Exchange, context: Context): RawFinding[]
 }
 
 export function judgeAttemptsAfterEnd(creation: Exchange, context: Context): RawFinding[] {
-  const final = creation.monitor?.finalView && finalAttempt(creation, context);
-  const later = creation.calls.filter(
-    ({ receivedAtMs }) => receivedAtMs > (final?.call.settledAtMs ?? Infinity),
-  );
-  if (!final || later.length === 0) return [];
-  const expected = `no attempt after the Order API ${final.outcome.text}`;
+  const { finalView } = creation.monitor ?? {};
+  if (!finalView) return [];
+  const final = finalAttempt(creation, context);
+  const endMs = Math.min(final?.call.settledAtMs ?? Infinity, finalView.atMs + context.slackMs);
+  const later = creation.calls.filter(({ receivedAtMs }) => receivedAtMs > endMs);
+  const expected = `no attempt after ${final ? `the Order API ${final.outcome.text}` : 'the monitor has ended'}`;
   // On a stalled machine the service may have timed out on the answer that should have been its last.
-  return finding('attempt-after-end', { expected, found: `${later.length} more`, transient: true });
+  return later.length > 0
+    ? finding('attempt-after-end', { expected, found: `${later.length} more`, transient: true })
+    : [];
 }

@@ -3,7 +3,7 @@ import { isDeepStrictEqual } from 'node:util';
 import { asFatal, fatal, finding, type RawFinding } from '../findings';
 import { show } from '../json';
 import { inMs } from '../stage/clock';
-import { describeAnswer, type Exchange, isCreation, tookMs } from '../stage/exchange';
+import { delayOf, describeAnswer, type Exchange, isCreation, tookMs } from '../stage/exchange';
 import type { Context } from './context';
 import { type Expectation, expectationOf } from './expectation';
 import { judgeCalls, judgeResends } from './judge-calls';
@@ -28,7 +28,7 @@ function judgeUncalled(exchange: Exchange, { slackMs }: Context): RawFinding[] {
 /** Early is measured from the request and late from the call, so that a queue in the service counts for neither. */
 function judgeTimeout(exchange: Exchange, { call, statuses }: Expectation, context: Context): RawFinding[] {
   const { orderApiMs, slackMs } = context;
-  const { answer, calls, conditions, endedAtMs = 0 } = exchange;
+  const { answer, calls, endedAtMs = 0 } = exchange;
   if (!call || call !== calls[0]) return [];
   const expected = `${statuses.join(' or ')} once ${orderApiMs} ms have passed, with ${slackMs} ms of slack`;
   const found = answer ? `${answer.status} after ${inMs(tookMs(exchange))}` : describeAnswer(exchange);
@@ -42,8 +42,9 @@ function judgeTimeout(exchange: Exchange, { call, statuses }: Expectation, conte
     return fatal(cause, { expected, found, consequence, transient: true });
   }
   if (!answer || tookMs(exchange) >= orderApiMs - EARLY_MS) return [];
-  if (call.fault === 'delay' && (conditions.orderApiDelayMs ?? 0) < orderApiMs) {
-    const inTime = `a wait for the answer that came after ${conditions.orderApiDelayMs ?? 0} ms`;
+  const delayMs = delayOf(call, exchange);
+  if (delayMs > 0 && delayMs < orderApiMs) {
+    const inTime = `a wait for the answer that came after ${delayMs} ms`;
     return fatal('order-api-timeout-ignored', { expected: inTime, found });
   }
   return statuses.includes(answer.status) ? finding('order-api-timeout-ignored', { expected, found }) : [];

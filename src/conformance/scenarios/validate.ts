@@ -2,7 +2,7 @@
 import { validateHeaderName, validateHeaderValue } from 'node:http';
 import type { Data } from '../data';
 import { fieldsOf, messageOf } from '../json';
-import { outcomeOfAnswer } from '../oracle/outcome';
+import { outcomesOfAnswer } from '../oracle/outcome';
 import type { Operation } from '../spec/operations';
 import { readRequest } from '../spec/read-request';
 import { type Schema, schemaErrors } from '../spec/schema';
@@ -70,12 +70,12 @@ function* sendProblems(step: SendStep, scenario: Scenario, specs: Specs, data: D
 function* givenProblems(given: ScenarioGiven, specs: Specs, data: Data): Generator<string> {
   const outcomes = rulesFor(given, seededStateOf(given, data), data).flatMap((rule) => {
     if (!('status' in rule) || rule.status >= 300 || (rule.rawBody ?? rule.body) === undefined) return [];
-    return outcomeOfAnswer(
+    return outcomesOfAnswer(
       specs,
       String(rule.on),
       rule.status,
       rule.rawBody?.toString() ?? JSON.stringify(rule.body),
-    );
+    )[0];
   });
   const broken = outcomes.find(({ kind }) => kind === 'broken');
   yield* markProblems(given.invalid, 'what the Order API sends', broken && `it ${broken.text}`);

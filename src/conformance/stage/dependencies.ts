@@ -1,8 +1,8 @@
 import type { BrokerRule } from '../../sandbox/kafka/capture-broker';
-import type { Call, Order, Product } from '../../sandbox/order-api/simulator';
+import type { Call, Order, Product, Rule } from '../../sandbox/order-api/simulator';
 import type { Data } from '../data';
-import { nowMs, pause } from './clock';
-import type { Conditions, Exchange } from './exchange';
+import { nowMs, pause, waitFor } from './clock';
+import { type Conditions, type Exchange, isCreation } from './exchange';
 import { type Given, keepsWaiting, needsRealState, rulesFor, seededStateOf } from './given';
 import type { Stage } from './stage';
 
@@ -38,17 +38,44 @@ export class Dependencies {
       for (const product of seeded.products) orderApi.addProduct(product as unknown as Product);
       for (const order of seeded.orders.values()) orderApi.addOrder(order as unknown as Order);
     }
-    const isOurs = (call: Call): boolean => {
+    // The first rule that matches is the one that is played.
+    const matches = (rule: Rule, call: Call): boolean => {
       const owner = traffic.ownerOf(call);
-      return owner !== undefined && this.senders.get(owner) === data;
+      if (!owner || this.senders.get(owner) !== data || rule.when?.(call) === false) return false;
+      this.play(rule, call, owner);
+      return true;
     };
     for (const rule of this.scripts.get(data) ?? []) rule.remove();
     const script = rulesFor(given, seeded, data).map((rule) =>
-      orderApi.script({ ...rule, when: (call) => isOurs(call) && (rule.when?.(call) ?? true) }),
+      orderApi.script({ ...rule, when: (call) => matches(rule, call) }),
     );
     this.scripts.set(data, script);
     this.holds = keepsWaiting(given);
-    this.conditions.orderApiDelayMs = given.orderApi?.find((one) => one.fault === 'delay')?.delayMs;
+  }
+
+  private play(rule: Rule, call: Call, exchange: Exchange): void {
+    const delayMs = 'durationMs' in rule ? rule.durationMs : 'delayMs' in rule && rule.delayMs;
+    if (delayMs) (exchange.delaysMs ??= new Map()).set(call, delayMs);
+    const staysOpen = 'staysOpen' in rule && rule.staysOpen === true;
+    if (rule.fault.endsWith('hang') && isCreation(exchange) && !staysOpen)
+      void this.dropWhenDeferred(call, exchange);
+  }
+
+  /**
+   * A service may give a call up at the timeout, or wait for it (MONITOR-7). Dropping it a little later, once
+   * the 202 is there, leaves both with a call to try again.
+   */
+  private async dropWhenDeferred(call: Call, exchange: Exchange): Promise<void> {
+    const { orderApi, limits } = this.stage;
+    const dueMs = call.receivedAtMs + limits.orderApiMs + limits.slackMs / 2;
+    const isOpen = (): boolean => call.settledAtMs === undefined;
+    await waitFor(
+      () => !isOpen() || (exchange.endedAtMs !== undefined && nowMs() > dueMs),
+      () => Infinity,
+    );
+    if (!isOpen() || exchange.answer?.status !== 202) return;
+    this.note('order-api', 'drops the connection of the hanging call');
+    orderApi.drop(call);
   }
 
   /** Makes the exchange's calls meet the rules for `data`, and stocks the product that it orders. */

@@ -2,7 +2,7 @@ import type { CapturedRecord } from '../../sandbox/kafka/capture-broker';
 import type { Call } from '../../sandbox/order-api/simulator';
 import { clip, type Fields, fieldsOf, isRecord } from '../json';
 import type { Reading } from '../spec/read-request';
-import { MONITOR, type Request } from './request';
+import { CREATIONS, MONITOR, type Request } from './request';
 
 export interface Answer {
   status: number;
@@ -18,8 +18,6 @@ export interface Answer {
 /** What the check had done to the dependencies when it sent a request. */
 export interface Conditions {
   orderApiAway?: boolean;
-  /** How late the Order API answers, when it does so in time. */
-  orderApiDelayMs?: number;
   /** `slow` still acknowledges in time. */
   kafka?: 'slow' | 'failing' | 'away';
 }
@@ -35,6 +33,8 @@ export interface Exchange {
   silence?: string;
   endedAtMs?: number;
   calls: Call[];
+  /** How long the Order API was told to take over each call. */
+  delaysMs?: Map<Call, number>;
   records: CapturedRecord[];
   /** Its answer was the right one, so what follows from it can be judged too. */
   passed?: boolean;
@@ -42,7 +42,10 @@ export interface Exchange {
   monitor?: { id: string; finalView?: Answer };
 }
 
-export const isCreation = ({ request }: Exchange): boolean => request.operation.startsWith('POST ');
+export const isCreation = ({ request }: Exchange): boolean =>
+  CREATIONS.some((one) => one === request.operation);
+
+export const delayOf = (call: Call, { delaysMs }: Exchange): number => delaysMs?.get(call) ?? 0;
 
 export const keyOf = (call: Call): string | undefined => call.headers['idempotency-key']?.toLowerCase();
 

@@ -4,7 +4,12 @@ import { routes } from '../../sandbox/order-api/contract';
 import type { Data } from '../data';
 import type { Fields } from '../json';
 
-export type OrderApiFault = { on?: Route | Route[]; times?: number } & Fault;
+export type OrderApiFault = Fault & {
+  on?: Route | Route[];
+  times?: number;
+  /** A creation's hanging call is dropped once its 202 has been seen, unless this is set. */
+  staysOpen?: boolean;
+};
 
 export interface Given {
   /** What a search finds: seeded products that pass its filters, but for the fields stated. */
@@ -69,5 +74,5 @@ export function needsRealState({ orderApi = [] }: Given): boolean {
 }
 
 export function keepsWaiting({ orderApi = [] }: Given): boolean {
-  return orderApi.some(({ fault }) => /hang|delay|trickle/.test(fault));
+  return orderApi.some((one) => /hang|trickle/.test(one.fault) || 'delayMs' in one);
 }

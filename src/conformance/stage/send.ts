@@ -1,6 +1,6 @@
 import { messageOf } from '../json';
 import { inMs, nowMs, waitFor } from './clock';
-import type { Exchange } from './exchange';
+import { delayOf, type Exchange } from './exchange';
 import { transmit, type Wire } from './http';
 import { HEALTH, MONITOR, ORDERS } from './request';
 import type { Stage } from './stage';
@@ -20,12 +20,14 @@ const PATIENCE_MS = 5000;
 /** Enough past a limit to tell an answer that is late from one that never comes. */
 const OVERTIME_MS = 200;
 
-function deadlineOf({ sentAtMs, calls: [first], conditions }: Exchange, { limits }: Stage): number {
+function deadlineOf(exchange: Exchange, { limits }: Stage): number {
+  const { sentAtMs, calls, conditions } = exchange;
+  const [first] = calls;
   const { orderApiMs, publishMs, slackMs } = limits;
   if (first?.fault?.endsWith('hang')) return first.receivedAtMs + orderApiMs + slackMs + OVERTIME_MS;
   const startMs = first?.receivedAtMs ?? sentAtMs;
   if (first && conditions.kafka) {
-    return startMs + (conditions.orderApiDelayMs ?? 0) + publishMs + slackMs + OVERTIME_MS;
+    return startMs + delayOf(first, exchange) + publishMs + slackMs + OVERTIME_MS;
   }
   const mayResend = conditions.orderApiAway === true || first?.fault?.includes('drop') === true;
   return startMs + (mayResend ? 2 : 1) * PATIENCE_MS + 2 * slackMs;

@@ -29,7 +29,7 @@ export function drawSettings(random: Random): SeededSettings {
 
 // Settings of the evaluator's own must not steer the service, and npm keeps the command line, seed and all.
 const NOT_INHERITED =
-  /^(PORT|HOST|DATABASE_URL|(ORDER_API|KAFKA|MONITOR)_.*|MAX_(PENDING_MONITORS|IN_FLIGHT)|npm_lifecycle_script|npm_config_(argv|seed|call))$/;
+  /^(PORT|HOST|PUBLIC_BASE_PATH|DATABASE_URL|(ORDER_API|KAFKA|MONITOR)_.*|MAX_(PENDING_MONITORS|IN_FLIGHT)|npm_lifecycle_script|npm_config_(argv|seed|call))$/;
 
 export function candidateEnvironment(
   base: NodeJS.ProcessEnv,

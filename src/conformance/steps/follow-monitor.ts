@@ -3,10 +3,10 @@ import type { Call } from '../../sandbox/order-api/simulator';
 import { asFatal } from '../findings';
 import { fieldsOf } from '../json';
 import { judgeCalls } from '../oracle/judge-calls';
-import { finalAttempt, MAX_PAUSE_MS, STEADY_MS } from '../oracle/judge-monitor';
+import { endingsOf, finalAttempt, MAX_PAUSE_MS, OPEN_TIMEOUTS, STEADY_MS } from '../oracle/judge-monitor';
 import type { Probe } from '../probe';
 import { inMs, nowMs, waitFor } from '../stage/clock';
-import { describeAnswer, type Exchange } from '../stage/exchange';
+import { delayOf, describeAnswer, type Exchange } from '../stage/exchange';
 import { MONITOR } from '../stage/request';
 import type { Stage } from '../stage/stage';
 
@@ -16,7 +16,7 @@ const LONGEST_PAUSE_MS = 60_000;
 const SHOW_WITHIN_MS = 1500;
 const POLL_EVERY_MS = 40;
 
-/** A call is over when its time is up, whether or not the service hangs up. */
+/** Until when a service is surely at work on a call. After the timeout it may have given up without hanging up. */
 export function endOfCall({ receivedAtMs, settledAtMs = Infinity }: Call, stage: Stage): number {
   return Math.min(settledAtMs, receivedAtMs + stage.limits.orderApiMs);
 }
@@ -25,7 +25,9 @@ export function endOfCall({ receivedAtMs, settledAtMs = Infinity }: Call, stage:
 function pauseStartMs({ calls, endedAtMs = 0 }: Exchange, stage: Stage): number {
   // After an outage, one attempt may be spent unseen, on a connection that has gone stale.
   const outageMs = stage.orderApiBackAtMs > endedAtMs ? stage.orderApiBackAtMs + MAX_PAUSE_MS : 0;
-  return Math.max(endedAtMs, outageMs, ...calls.map((call) => endOfCall(call, stage)));
+  const openMs = OPEN_TIMEOUTS * stage.limits.orderApiMs;
+  const ends = calls.slice(-1).map(({ receivedAtMs, settledAtMs }) => settledAtMs ?? receivedAtMs + openMs);
+  return Math.max(endedAtMs, outageMs, ...ends);
 }
 
 export function lookAt(probe: Probe, creation: Exchange): Promise<Exchange> {
@@ -35,12 +37,12 @@ export function lookAt(probe: Probe, creation: Exchange): Promise<Exchange> {
 /** Retries that the Order API must refuse, or that hang up before their answer is due, would go on for ever. */
 function stopIfHopeless(probe: Probe, creation: Exchange): void {
   const { orderApiMs } = probe.stage.limits;
-  const { orderApiDelayMs = Infinity } = creation.conditions;
   const last = creation.calls.at(-1);
   if (last?.violations.length) probe.report(asFatal(judgeCalls(creation, probe.context)));
-  if (last?.fault !== 'delay' || last.answer || !last.settledAtMs || orderApiDelayMs > orderApiMs) return;
+  const delayMs = last && delayOf(last, creation);
+  if (!last?.settledAtMs || last.answer || !delayMs || delayMs > orderApiMs) return;
   probe.stop('order-api-timeout-ignored', {
-    expected: `a retry that waits ${orderApiDelayMs} ms for its answer`,
+    expected: `a retry that waits ${delayMs} ms for its answer`,
     found: `it hung up after ${inMs(last.settledAtMs - last.receivedAtMs)}`,
     transient: true,
   });
@@ -72,29 +74,38 @@ export async function watchRetries(probe: Probe, creation: Exchange, isDone: () 
   };
   // A monitor that has given up explains the silence better.
   await lookAt(probe, creation);
-  probe.stop('retry-too-late', detail);
+  if (!creation.monitor?.finalView) probe.stop('retry-too-late', detail);
 }
 
-/** Waits for the attempt that ends the monitor, then polls until the monitor shows it. Gives the last poll. */
-export async function followToEnd(probe: Probe, creation: Exchange): Promise<Exchange> {
-  const { stage } = probe;
-  await watchRetries(probe, creation, () => finalAttempt(creation, probe.context) !== undefined);
-  const deadlineMs = nowMs() + SHOW_WITHIN_MS + stage.limits.slackMs;
+/** Polls for as long as a monitor may take to show its end. Gives the last poll. */
+async function poll(probe: Probe, creation: Exchange): Promise<Exchange> {
+  const deadlineMs = nowMs() + SHOW_WITHIN_MS + probe.stage.limits.slackMs;
   for (let polls = 1; ; polls += 1) {
     await probe.pause(POLL_EVERY_MS * polls);
     const isLast = nowMs() > deadlineMs;
     const view = await lookAt(probe, creation);
-    if (creation.monitor?.finalView) return view;
-    if (!isLast) continue;
+    if (isLast || creation.monitor?.finalView) return view;
+  }
+}
 
+/** Waits for an attempt that can end the monitor, then polls until the monitor shows it. Gives the last poll. */
+export async function followToEnd(probe: Probe, creation: Exchange): Promise<Exchange> {
+  const endings = (): number => endingsOf(creation, probe.context).length;
+  const giveUpAtMs = nowMs() + STEADY_MS + LONGEST_PAUSE_MS;
+  // After a late answer, for one, the service may end the monitor or try again.
+  for (let passedOver = 0; ;) {
+    await watchRetries(probe, creation, () => endings() > passedOver || !!creation.monitor?.finalView);
+    passedOver = endings();
     const final = finalAttempt(creation, probe.context)?.outcome;
-    const isMisshapen = fieldsOf(view.answer?.json).response != null;
-    const detail = {
-      expected: `a response with ${final?.retry ?? 0}, because the Order API ${final?.text ?? ''}`,
-      found: describeAnswer(view),
-      transient: true,
-    };
-    if (isMisshapen) probe.stop('monitor-view-wrong', detail);
+    const view = await poll(probe, creation);
+    if (creation.monitor?.finalView) return view;
+    if (!final && nowMs() < giveUpAtMs) continue;
+
+    const expected = final
+      ? `a response with ${final.retry ?? 0}, because the Order API ${final.text}`
+      : 'a response';
+    const detail = { expected, found: describeAnswer(view), transient: true };
+    if (fieldsOf(view.answer?.json).response != null) probe.stop('monitor-view-wrong', detail);
     if (!final || final.kind === 'success') probe.stop('monitor-never-ends', detail);
     probe.stop(final.cause, { ...detail, symptomOf: ['monitor-never-ends'] });
   }

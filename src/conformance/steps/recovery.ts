@@ -88,7 +88,7 @@ export async function letMonitorsEnd({ stage, context }: Probe): Promise<void> {
   const deferred = stage.traffic.exchanges.filter(({ answer }) => answer?.status === 202);
   const deadlineMs = nowMs() + STEADY_MS;
   await waitFor(
-    () => deferred.every((one) => finalAttempt(one, context)),
+    () => deferred.every((one) => one.monitor?.finalView ?? finalAttempt(one, context)),
     () => deadlineMs,
     stage.signal,
   );

@@ -44,6 +44,7 @@ export class OrderApiSimulator extends EventEmitter<{ call: [Call]; settled: [Ca
   private readonly listener: Listener;
   private readonly journal: Journal;
   private readonly rules = new Script<Rule>();
+  private readonly responses = new WeakMap<Call, ServerResponse>();
   private store: Store;
   private lastSeq = 0;
 
@@ -120,6 +121,11 @@ export class OrderApiSimulator extends EventEmitter<{ call: [Call]; settled: [Ca
     return this.listener.open();
   }
 
+  /** Drops the connection of a call that is still open. */
+  drop(call: Call): void {
+    this.responses.get(call)?.destroy();
+  }
+
   closeIdleConnections(): void {
     this.server.closeIdleConnections();
   }
@@ -148,7 +154,9 @@ export class OrderApiSimulator extends EventEmitter<{ call: [Call]; settled: [Ca
     if (fault) call.fault = fault.fault;
 
     this.journal.add(call);
+    this.responses.set(call, response);
     response.once('close', () => {
+      this.responses.delete(call);
       call.settledAtMs = nowMs();
       this.journal.weigh(call);
       this.emit('settled', call);

@@ -9,10 +9,10 @@ import { describeAnswer, type Exchange } from '../../stage/exchange';
 import type { OrderApiFault } from '../../stage/given';
 import { type Draft, HEALTH, READY, SEARCH } from '../../stage/request';
 import { DEFAULTS } from '../../stage/settings';
-import { AT_ONCE, hasStatus, judge, ORDER, PRODUCT, sendUntil } from './tools/ask';
+import { ask, AT_ONCE, hasStatus, judge, ORDER, ordinarily, PRODUCT, sendUntil } from './tools/ask';
 import { ownCheck } from './tools/define';
 import { cannotRun, start } from './tools/launch';
-import { defer, demandCreatedOnce, RESUME_MS } from './tools/monitors';
+import { demandCreatedOnce, RESUME_MS } from './tools/monitors';
 import { mainProcess } from './tools/processes';
 
 const EXIT_WITHIN_MS = 10_000;
@@ -110,7 +110,8 @@ async function finishesWork(probe: Probe): Promise<void> {
 
 async function stopsDespiteDependencies(probe: Probe): Promise<void> {
   await start(probe);
-  await defer(probe);
+  probe.given({ orderApi: [{ fault: 'store-then-hang', staysOpen: true }] });
+  await ask(probe, ORDER, ordinarily(202));
   probe.stage.kafka.freeze();
   probe.dependencies.kafkaDoes([{ fault: 'silent' }]);
   probe.note('kafka', 'answers nothing any more');

@@ -45,10 +45,6 @@ async function slowBodyOnRetry(probe: Probe): Promise<void> {
   const creation = await defer(probe);
   probe.given({ orderApi: [trickle(probe)] });
   await demandCreatedOnce(probe, [creation], 'created-twice');
-  demand(probe, creation.calls.at(-1)?.fault !== 'trickle', 'exchange-unbounded', {
-    expected: 'another attempt, because the body did not arrive in time',
-    found: 'a monitor that waited for all of it',
-  });
 }
 
 /** Each call hangs, and is cut late. A resend that got a full timeout of its own would end far too late. */
@@ -108,8 +104,8 @@ export const WHOLE_EXCHANGE_CHECKS = [
   ),
   sharedCheck({
     id: 'timeout/retry/slow-body',
-    title: "A monitor's retry does not wait for a body that arrives too slowly",
-    covers: ['EXACT-1'],
+    title: 'A retry whose answer arrives slowly is waited for or tried again, and one order is created',
+    covers: ['DURABLE-3'],
     waits: 'briefly',
     run: slowBodyOnRetry,
   }),
