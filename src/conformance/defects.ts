@@ -174,6 +174,27 @@ export const DEFECTS = {
   'busy-when-idle': ['SAFE-5', 'Idle, it uses 1% of a core or more'],
   'probe-status-wrong': ['SAFE-6', 'GET /health or GET /ready has the wrong status'],
   'readiness-says-nothing': ['SAFE-6', "GET /ready has no JSON body that gives each dependency's state"],
+
+  'call-not-kept-open': ['ONCE-1', "A call's late answer does not end its monitor"],
+  'patience-wrong': ['ONCE-1', 'A call is not given up when it is ORDER_API_PATIENCE_MS old'],
+  'calls-overlap': ['ONCE-2', 'A call is made while another under the same key is open'],
+  'open-calls-not-capped': [
+    'ONCE-3',
+    'With MAX_IN_FLIGHT calls open, a new creation does not get 503 and no call',
+  ],
+  'sent-again': [
+    'ONCE-4',
+    'A creation that may have arrived is sent again to an Order API that ignores keys',
+  ],
+  'unanswered-not-504': ['ONCE-4', 'A monitor whose only call got no answer does not end with 504'],
+  'earlier-tries-forgotten': ['TRUTH-1', 'Creation-Outcome takes no account of earlier tries'],
+  'log-says-nothing-created': ['TRUTH-3', 'The log says that nothing was created, though that is unknown'],
+  'unknown-not-recorded': [
+    'TRUTH-4',
+    'An unknown outcome is neither stored nor logged with its key and fields',
+  ],
+  'setting-altered': ['EXACT-6', 'A setting does not arrive as it was written'],
+  'empty-variable-hides-file': ['EXACT-6', 'An empty variable hides the value in .env'],
 } as const satisfies Record<string, readonly [rule: string, summary: string]>;
 
 export type Cause = keyof typeof DEFECTS;

@@ -80,7 +80,7 @@ async function inFlight(probe: Probe): Promise<void> {
   await demandRoom(probe);
 }
 
-async function demandRoom(probe: Probe): Promise<void> {
+export async function demandRoom(probe: Probe): Promise<void> {
   const send = (quiet: object): Promise<Exchange> =>
     probe.sendUnjudged(ORDER, { ...quiet, data: probe.data.next() });
   judge(probe, await sendUntil(probe, RESUME_MS, send, hasStatus(201)), [

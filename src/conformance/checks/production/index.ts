@@ -6,6 +6,8 @@ import { ERROR_CODE_CHECKS } from './error-codes';
 import { EXACT_VALUE_CHECKS } from './exact-values';
 import { LIFETIME_CHECKS } from './lifetimes';
 import { MESSAGE_CHECKS } from './messages';
+import { NO_RESEND_CHECKS } from './no-resend';
+import { OPEN_CALL_CHECKS } from './open-calls';
 import { READINESS_CHECKS } from './readiness';
 import { REPLICA_CHECKS } from './replicas';
 import { RESILIENCE_CHECKS } from './resilience';
@@ -15,6 +17,7 @@ import { SETTINGS_CHECKS } from './settings';
 import { SIZE_CHECKS } from './sizes';
 import { STOP_CHECKS } from './stopping';
 import { STORAGE_CHECKS } from './storage';
+import { UNKNOWN_OUTCOME_CHECKS } from './unknown-outcomes';
 import { WHOLE_EXCHANGE_CHECKS } from './whole-exchange';
 
 /** The Production level's checks that YAML cannot tell. Those that take longest come first. */
@@ -24,7 +27,10 @@ export const PRODUCTION_CHECKS: Check[] = [
   ...LIFETIME_CHECKS,
   ...RESTART_CHECKS,
   ...REPLICA_CHECKS,
+  ...OPEN_CALL_CHECKS,
+  ...NO_RESEND_CHECKS,
   ...STORAGE_CHECKS,
+  ...UNKNOWN_OUTCOME_CHECKS,
   ...RESILIENCE_CHECKS,
   ...CAP_CHECKS,
   ...STOP_CHECKS,

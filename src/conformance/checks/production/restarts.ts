@@ -2,10 +2,10 @@
 import { isDeepStrictEqual } from 'node:util';
 import { fieldsOf, show } from '../../json';
 import { demand, type Probe } from '../../probe';
-import { allOf, ask, ORDER, PRODUCT } from './tools/ask';
+import { ask, ORDER, PRODUCT } from './tools/ask';
 import { ownCheck } from './tools/define';
 import { ACCEPTED, keyed, REUSED } from './tools/keys';
-import { kill, start } from './tools/launch';
+import { kill, killDuring, start } from './tools/launch';
 import { defer, demandCreatedOnce, endOf, monitorOf, RESUME_MS } from './tools/monitors';
 
 /** One monitor has ended, one is in the middle of a retry, and one has only just been promised. */
@@ -64,10 +64,7 @@ async function keysSurvive(probe: Probe): Promise<void> {
     await defer(probe, deferred, deferred.draft),
   ];
   probe.given({ orderApi: [{ fault: 'store-then-hang' }] }, cut.data);
-  const waiting = probe.sendUnjudged(cut.draft, cut);
-  const sent = probe.exchanges.at(-1);
-  const killing = probe.within(RESUME_MS, () => sent?.calls.length !== 0).then(() => kill(probe, first));
-  await allOf<unknown>([waiting, killing]);
+  const cutOff = await killDuring(probe, first, cut.draft, cut.data);
 
   for (const { data } of stories) probe.given({}, data);
   await start(probe, { cause: 'monitor-lost' });
@@ -75,7 +72,7 @@ async function keysSurvive(probe: Probe): Promise<void> {
   for (const [index, story] of stories.entries()) {
     const again = await ask(probe, story.draft, ACCEPTED, story);
     // The request that was cut off has calls, but no answer to report an id in.
-    const earlier = before[index] ?? { ...again, calls: (await waiting).calls };
+    const earlier = before[index] ?? { ...again, calls: cutOff.calls };
     await demandCreatedOnce(probe, [earlier, again], 'key-not-honoured');
   }
 }

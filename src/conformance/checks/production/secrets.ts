@@ -1,5 +1,4 @@
 // SAFE-2 and SAFE-3: what must not be found, and what must not be guessed.
-import { readdirSync, readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Cause } from '../../defects';
 import { clip, show } from '../../json';
@@ -8,6 +7,7 @@ import type { OrderApiFault } from '../../stage/given';
 import { READY, SEARCH } from '../../stage/request';
 import { together } from '../together';
 import { ask, ORDER, ordinarily, PATIENT } from './tools/ask';
+import { storedIn } from './tools/database';
 import { ownCheck } from './tools/define';
 import { freshKey, keyed } from './tools/keys';
 import { start } from './tools/launch';
@@ -31,12 +31,6 @@ function lookFor(
     const around = clip(text.slice(Math.max(0, index - 80), index + 120).replace(/[^ -~]+/g, ' '));
     probe.fail(cause, { expected: `${name} nowhere in ${place}`, found: around });
   }
-}
-
-function storedIn(folder: string): string {
-  const paths = readdirSync(folder).map((name) => join(folder, name));
-  const files = paths.filter((path) => statSync(path, { throwIfNoEntry: false })?.isFile());
-  return files.map((path) => readFileSync(path, 'latin1')).join('\n');
 }
 
 /** Errors are where secrets get out: a client's error object holds the request's headers. */

@@ -2,11 +2,12 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Cause } from '../../defects';
-import { clip } from '../../json';
+import { clip, show } from '../../json';
 import { judgeRecords } from '../../oracle/judge-records';
 import { demand, type Probe } from '../../probe';
+import type { Command } from '../../stage/candidate';
 import { SEARCH } from '../../stage/request';
-import { ask, ORDER } from './tools/ask';
+import { ask, ORDER, PATIENT } from './tools/ask';
 import { ownCheck } from './tools/define';
 import { launchFolder, withEnvFile } from './tools/env-file';
 import { cannotRun, start, tryStart } from './tools/launch';
@@ -100,13 +101,18 @@ async function spelt(probe: Probe, deadBroker: Relay): Promise<void> {
 }
 
 /** A first start shows which folder the service works in, since its command may change to another. */
-async function readsEnvFile(probe: Probe): Promise<void> {
-  const { orderApi, kafka, drawn } = probe.stage;
+async function envFileGiver(probe: Probe): Promise<(text: string) => Partial<Command>> {
   const first = await start(probe, { cold: true });
   const pid = mainProcess(first);
   const folder = (pid && workingFolder(pid)) || launchFolder(probe);
   await first.stop();
+  const whyNot = `The service works in ${folder}, where it cannot be given a .env file. Name that folder with --cwd.`;
+  return (text) => withEnvFile(probe, folder, text) ?? cannotRun(probe, whyNot);
+}
 
+async function readsEnvFile(probe: Probe): Promise<void> {
+  const { orderApi, kafka, drawn } = probe.stage;
+  const withFile = await envFileGiver(probe);
   const lines = [
     '# Saved on Windows',
     `export ORDER_API_URL=${orderApi.url}`,
@@ -115,16 +121,43 @@ async function readsEnvFile(probe: Probe): Promise<void> {
     `export KAFKA_BOOTSTRAP_SERVERS='${kafka.address}'`,
     `KAFKA_TOPIC=${drawn.topic}`,
   ];
-  const command =
-    withEnvFile(probe, folder, lines.map((line) => `${line}\r\n`).join('')) ??
-    cannotRun(
-      probe,
-      `The service works in ${folder}, where it cannot be given a .env file. Name that folder with --cwd.`,
-    );
+  const command = withFile(lines.map((line) => `${line}\r\n`).join(''));
   const names = ['ORDER_API_URL', 'ORDER_API_KEY', 'KAFKA_BOOTSTRAP_SERVERS', 'KAFKA_TOPIC'];
   const settings = Object.fromEntries(names.map((name) => [name, undefined]));
   await start(probe, { settings, command, cause: 'env-file-misread' });
   await demandWorks(probe, 'env-file-misread');
+}
+
+/** Readers of .env files disagree on a bare `#`, so a service may refuse the line, but not cut it. */
+async function arriveAsWritten(probe: Probe): Promise<void> {
+  const { apiKey, topic } = probe.stage.drawn;
+  const withFile = await envFileGiver(probe);
+  const bare = { settings: { ORDER_API_KEY: undefined }, command: withFile(`ORDER_API_KEY = ${apiKey}\n`) };
+  const { candidate, whyNot } = await tryStart(probe, bare);
+  const found = whyNot
+    ? undefined
+    : (await probe.sendUnjudged(ORDER, PATIENT)).calls[0]?.headers.authenticate;
+  demand(probe, whyNot ? !!candidate.tree?.exit?.code : found === apiKey, 'setting-altered', {
+    expected: `the key ${apiKey} as it stands in .env, or a non-zero exit`,
+    found: whyNot ?? `the key ${show(found)}`,
+  });
+  await candidate.stop();
+
+  const command = withFile(`ORDER_API_KEY='${apiKey}'\nKAFKA_TOPIC=${topic}\n`);
+  const cause = 'empty-variable-hides-file';
+  await start(probe, { settings: { ORDER_API_KEY: '', KAFKA_TOPIC: '' }, command, cause });
+  await ask(probe, ORDER, [201, cause, '.env has the key']);
+  const { records } = await ask(probe, { to: SEARCH }, [200, cause, '.env has the topic']);
+  const detail = {
+    expected: `a record on ${topic}, as in .env`,
+    found: show(records.map((one) => one.topic)),
+  };
+  demand(
+    probe,
+    records.some((one) => one.topic === topic),
+    cause,
+    detail,
+  );
 }
 
 export const SETTINGS_CHECKS = [
@@ -150,5 +183,12 @@ export const SETTINGS_CHECKS = [
     covers: ['EXACT-3'],
     sandbox: { pathPrefix: '/shop' },
     run: readsEnvFile,
+  }),
+  ownCheck({
+    id: 'settings/arrive-as-written',
+    title: 'A key with # in .env arrives whole or stops the start, and an empty variable does not hide .env',
+    covers: ['EXACT-6'],
+    sandbox: { apiKey: 'tea#42-with-milk-and-sugar' },
+    run: arriveAsWritten,
   }),
 ];

@@ -1,41 +1,14 @@
 // DURABLE-1 and DURABLE-3: a database that takes no writes shows whether the 202 waits for its monitor.
-import { existsSync } from 'node:fs';
 import { demand, type Probe, type SendOptions } from '../../probe';
 import { describeAnswer, type Exchange } from '../../stage/exchange';
 import type { Given } from '../../stage/given';
 import { hasStatus, judge, messageIn, ORDER, PATIENT, sendUntil } from './tools/ask';
+import { whileLocked } from './tools/database';
 import { ownCheck } from './tools/define';
-import { cannotRun, start } from './tools/launch';
+import { start } from './tools/launch';
 import { demandCreatedOnce, RESUME_MS, SAYS_UNKNOWN } from './tools/monitors';
 
-/** Past the 5 seconds for which most drivers wait for a lock. A service that waits longer gets its turn. */
-const LOCKED_MS = 12_000;
-
 const LATE_ONCE: Given = { orderApi: [{ fault: 'store-then-hang', times: 1 }] };
-
-/** Takes SQLite's write lock, as another replica or a backup might. Gives the function that frees it. */
-async function lock(probe: Probe, path: string): Promise<() => void> {
-  const { default: Database } = await import('libsql');
-  const database = new Database(path, { timeout: 0 });
-  const tryLock = (): boolean => {
-    try {
-      database.exec('BEGIN IMMEDIATE');
-      return true;
-    } catch {
-      return false;
-    }
-  };
-  if (!(await probe.within(RESUME_MS, tryLock))) {
-    database.close();
-    cannotRun(probe, `SQLite cannot take the write lock of ${path}.`);
-  }
-  probe.note('bff', 'its database is locked against writes');
-  return () => {
-    database.exec('ROLLBACK');
-    database.close();
-    probe.note('bff', 'its database is free again');
-  };
-}
 
 async function demandMonitorsWork(probe: Probe): Promise<void> {
   const send = (quiet: SendOptions): Promise<Exchange> => {
@@ -51,19 +24,9 @@ async function demandMonitorsWork(probe: Probe): Promise<void> {
 async function unstorable(probe: Probe): Promise<void> {
   await start(probe);
   await demandMonitorsWork(probe);
-  const path = (probe.stage.settings.DATABASE_URL ?? '').replace('sqlite:', '');
-  demand(probe, existsSync(path), 'accepted-before-stored', {
-    expected: `a database at ${path}`,
-    found: 'none',
-  });
-
-  const unlock = await lock(probe, path);
   probe.given(LATE_ONCE);
-  const sending = probe.sendUnjudged(ORDER, { timeoutMs: LOCKED_MS + RESUME_MS });
-  const sent = probe.exchanges.at(-1);
-  const answered = probe.within(LOCKED_MS, () => sent?.endedAtMs !== undefined);
-  const wasLocked = await Promise.race([sending.then(() => true), answered]).finally(unlock);
-  const creation = judge(probe, await sending, [[202, 503], 'unstored-not-503', 'the database was locked']);
+  const { creation, wasLocked } = await whileLocked(probe, ORDER);
+  judge(probe, creation, [[202, 503], 'unstored-not-503', 'the database was locked']);
   if (creation.monitor) {
     const detail = { expected: '503, or no answer until the monitor can be stored', found: '202' };
     demand(probe, !wasLocked, 'accepted-before-stored', detail);

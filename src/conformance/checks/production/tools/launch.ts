@@ -1,10 +1,14 @@
 // Starts and ends the candidates that a check has to itself.
+import type { Data } from '../../../data';
 import type { Cause } from '../../../defects';
 import { demand, type Probe } from '../../../probe';
 import type { Candidate, Command } from '../../../stage/candidate';
+import type { Exchange } from '../../../stage/exchange';
+import type { Draft } from '../../../stage/request';
 import { Semaphore } from '../../../stage/semaphore';
 import type { Setup } from '../../../stage/stage';
 import { warmUp } from '../../../steps/recovery';
+import { allOf, PATIENT } from './ask';
 
 export interface Start {
   settings?: NodeJS.ProcessEnv;
@@ -53,6 +57,22 @@ export async function kill(probe: Probe, candidate: Candidate, pids?: number[]):
   candidate.tree?.signal('SIGKILL');
   probe.note('bff', `process ${probe.stage.candidates.indexOf(candidate) + 1} is killed`);
   await candidate.stop();
+}
+
+/** Sends a creation that the Order API keeps waiting, and kills the service as soon as its call has arrived. */
+export async function killDuring(
+  probe: Probe,
+  candidate: Candidate,
+  draft: Draft,
+  data: Data,
+): Promise<Exchange> {
+  const sending = probe.sendUnjudged(draft, { ...PATIENT, data, candidate });
+  const sent = probe.exchanges.at(-1);
+  const killing = probe
+    .within(PATIENT.timeoutMs, () => sent?.calls.length !== 0)
+    .then(() => kill(probe, candidate));
+  await allOf<unknown>([sending, killing]);
+  return sending;
 }
 
 /** Ends a check that cannot be made here. It counts as not run, never as passed. */
