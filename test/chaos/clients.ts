@@ -12,12 +12,12 @@ const HABITS = ['keyless', 'keyless', 'keyless', 'keyed', 'twice-at-once', 'agai
 
 /** Callers, as a load balancer would spread them over the replicas that are up. */
 export class Clients {
-  /** The monitor of each mark that has one. */
-  readonly monitors = new Map<number, number>();
+  readonly monitors = new Set<number>();
   /** How many requests to create an order have had an answer, of any status. */
   answered = 0;
   /** Marks with a request under way. A call to the Order API for any other mark comes from its monitor. */
   private readonly waiting = new Map<number, number>();
+  private readonly deferredMarks = new Set<number>();
   private readonly unended = new Set<number>();
   private readonly agent = new Agent();
   private requests = 0;
@@ -29,7 +29,7 @@ export class Clients {
   ) {}
 
   isLeftToMonitor(mark: number): boolean {
-    return this.monitors.has(mark) && !this.waiting.get(mark);
+    return this.deferredMarks.has(mark) && !this.waiting.get(mark);
   }
 
   async create(mark: number): Promise<void> {
@@ -70,13 +70,17 @@ export class Clients {
     return this.agent.destroy();
   }
 
-  /** What a key is for: the caller sends again until it has an answer. */
+  /** What a key is for: the caller sends again until it has an answer, or has twice been told that it cannot. */
   private async insist(mark: number): Promise<void> {
     const untilMs = performance.now() + RESEND_FOR_MS;
-    while (!(await this.order(mark, true)) && performance.now() < untilMs) await sleep(700);
+    for (let unknowns = 0; unknowns < 2 && performance.now() < untilMs; await sleep(700)) {
+      const { status, outcome } = await this.order(mark, true);
+      if (status === 201 || status === 202) return;
+      if (this.cluster.setup.ignoresKeys && outcome === 'unknown') unknowns++;
+    }
   }
 
-  private async order(mark: number, keyed: boolean): Promise<boolean> {
+  private async order(mark: number, keyed: boolean): Promise<Exchange> {
     const headers = { 'content-type': 'application/json', ...(keyed && { 'idempotency-key': `k${mark}` }) };
     const order = JSON.stringify({ productid: 1, count: mark });
     this.waiting.set(mark, (this.waiting.get(mark) ?? 0) + 1);
@@ -86,11 +90,12 @@ export class Clients {
     if (exchange.status !== 'no-answer') this.answered++;
     const monitor = exchange.status === 202 ? Number(/monitor\/(\d+)/.exec(link ?? '')?.[1]) : undefined;
     if (monitor) {
-      this.monitors.set(mark, monitor);
+      this.deferredMarks.add(mark);
+      this.monitors.add(monitor);
       this.unended.add(monitor);
     }
     this.recorder.add({ type: 'creation', mark, keyed, id: body?.id, monitor, ...exchange });
-    return exchange.status === 201 || exchange.status === 202;
+    return exchange;
   }
 
   private async send(path: string, headers: Record<string, string>, body?: string) {
@@ -102,12 +107,13 @@ export class Clients {
     }
     const { index: replica, url: origin } = pick(this.seed, `request ${this.requests++}`, up());
     const startMs = this.recorder.nowMs();
-    const ended = (status: Exchange['status'], code?: string): Exchange => ({
+    const ended = (status: Exchange['status'], code?: string, outcome?: string): Exchange => ({
       replica,
       startMs,
       endMs: this.recorder.nowMs(),
       status,
       code,
+      outcome,
     });
 
     let answer, text;
@@ -118,7 +124,15 @@ export class Clients {
     } catch {
       return { exchange: ended('no-answer') };
     }
-    const { 'error-code': code, link } = answer.headers as Record<string, string | undefined>;
-    return { exchange: ended(answer.statusCode, code), body: text ? JSON.parse(text) : undefined, link };
+    const {
+      'error-code': code,
+      'creation-outcome': outcome,
+      link,
+    } = answer.headers as Record<string, string | undefined>;
+    return {
+      exchange: ended(answer.statusCode, code, outcome),
+      body: text ? JSON.parse(text) : undefined,
+      link,
+    };
   }
 }

@@ -3,38 +3,54 @@ import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
+import { CaptureBroker } from '../../src/sandbox';
 import { buildMutant } from '../mutants/build-mutant';
 import { BIN } from '../support/cli';
 import { type Postgres, startPostgres } from '../support/postgres';
 import { RealKafka } from '../support/real-kafka';
-import type { Recorder } from './history';
+import { allOrFirstError } from './concurrency';
+import type { Recorder, Setup } from './history';
 import { MUTANTS } from './mutants';
 import { TroubledOrderApi } from './order-api';
-import type { Options } from './plan';
 import { Replica } from './replica';
 
+type Broker = Pick<RealKafka, 'address' | 'topic' | 'kill' | 'restart' | 'stop'>;
+
 export interface Cluster {
+  setup: Setup;
   orderApi: TroubledOrderApi;
-  kafka: RealKafka;
+  kafka: Broker;
   postgres: Postgres | undefined;
   replicas: Replica[];
 }
 
+async function startCaptureBroker(topic = 'product-queries'): Promise<Broker> {
+  const broker = await CaptureBroker.start({ topics: [topic] });
+  return {
+    address: broker.address,
+    topic,
+    kill: () => broker.goAway(),
+    restart: () => broker.comeBack(),
+    stop: () => broker.close(),
+  };
+}
+
 /** Three replicas on PostgreSQL or one on SQLite, at their default settings, for as long as `use` takes. */
 export async function withCluster(
-  { seed, database, mutant }: Options,
+  setup: Setup,
   recorder: Recorder,
   use: (cluster: Cluster) => Promise<void>,
 ): Promise<void> {
+  const { database, mutant } = setup;
   const dir = mkdtempSync(join(tmpdir(), 'chaos-'));
   const undo: (() => unknown)[] = [() => rmSync(dir, { recursive: true, force: true })];
   try {
     const bin = mutant ? buildMutant(MUTANTS[mutant], join(dir, 'mutant')) : BIN;
     const postgres = database === 'postgres' ? await startPostgres() : undefined;
     undo.push(() => postgres?.close());
-    const kafka = await RealKafka.start();
+    const kafka = await (setup.captureBroker ? startCaptureBroker() : RealKafka.start());
     undo.push(() => kafka.stop());
-    const orderApi = new TroubledOrderApi(seed, recorder);
+    const orderApi = new TroubledOrderApi(setup, recorder);
     await orderApi.start();
     undo.push(() => orderApi.close());
 
@@ -42,6 +58,7 @@ export async function withCluster(
       ORDER_API_KEY: orderApi.simulator.apiKey,
       KAFKA_BOOTSTRAP_SERVERS: kafka.address,
       DATABASE_URL: postgres?.url ?? `sqlite:${join(dir, 'bff.sqlite')}`,
+      ...(setup.ignoresKeys && { ORDER_API_HONOURS_KEYS: 'false' }),
     };
     const replicas: Replica[] = [];
     for (let index = 0; index < (postgres ? 3 : 1); index++) {
@@ -51,20 +68,14 @@ export async function withCluster(
     }
     // Together, on an empty database: they race to migrate it.
     await allOrFirstError(replicas.map((replica) => replica.start()));
-    await use({ orderApi, kafka, postgres, replicas });
+    await use({ setup, orderApi, kafka, postgres, replicas });
   } finally {
     for (const step of undo.reverse()) await step();
   }
 }
 
-/** Unlike `Promise.all`, it leaves nothing running behind an error. */
-export async function allOrFirstError(work: Promise<unknown>[]): Promise<void> {
-  await Promise.allSettled(work);
-  await Promise.all(work);
-}
-
 /** The product id in each of the topic's records, read by a client that shares no code with the service. */
-export async function publishedProductIds({ address, topic }: RealKafka): Promise<number[]> {
+export async function publishedProductIds({ address, topic }: Broker): Promise<number[]> {
   const consume = ['-C', '-b', address, '-t', topic, '-o', 'beginning', '-e', '-q'];
   const { stdout } = await promisify(execFile)('kcat', consume, { maxBuffer: 2 ** 28, timeout: 60_000 });
   return stdout

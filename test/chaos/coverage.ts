@@ -1,5 +1,6 @@
 // A run in which nothing went wrong proves nothing. This says what a history put to the test, and what it did not.
-import { type DatabaseKind, type Event, type FaultKind, groupBy, type History, only } from './history';
+import { groupBy } from '../../src/support/values';
+import { type DatabaseKind, type Event, type FaultKind, type History, only, type Setup } from './history';
 
 /** How long the service's leases last. */
 export const LEASE_MS = 6000;
@@ -11,7 +12,7 @@ export function faultKinds(database: DatabaseKind): FaultKind[] {
 }
 
 /** Whether the history shows that the fault struck work under way. */
-export function hit(fault: Event<'fault'>, history: History, database: DatabaseKind): boolean {
+export function hit(fault: Event<'fault'>, history: History, { database, ignoresKeys }: Setup): boolean {
   const during = (atMs: number) => atMs >= fault.startMs && atMs <= fault.endMs;
   const answered = (...codes: string[]) =>
     history.some((event) => 'code' in event && codes.includes(event.code ?? '') && during(event.endMs));
@@ -22,20 +23,27 @@ export function hit(fault: Event<'fault'>, history: History, database: DatabaseK
       return fault.held !== undefined;
     case 'freeze-replica': {
       if (fault.held === undefined || fault.endMs - fault.startMs <= LEASE_MS) return false;
-      if (database === 'sqlite') return true;
+      // Elsewhere no other replica may send the call again.
+      if (database === 'sqlite' || ignoresKeys) return true;
       return attempts().some(({ mark, replica }) => mark === fault.held && replica !== fault.replica);
     }
     case 'restart-postgres':
       return answered('database-down', 'outcome-unknown');
     case 'restart-kafka':
       return answered('kafka-down', 'publish-not-acked', 'publish-rejected');
+    case 'order-api-fails': {
+      const errors = only(history, 'creation').filter(
+        ({ code, endMs }) => code?.startsWith('order-api') && during(endMs),
+      );
+      return ['none', 'unknown'].every((word) => errors.some(({ outcome }) => outcome === word));
+    }
     default:
       return attempts().some(({ met }) => met === fault.kind);
   }
 }
 
 export function tally(history: History) {
-  const [{ database }] = only(history, 'run');
+  const [setup] = only(history, 'run');
   const creations = [...groupBy(only(history, 'creation'), ({ mark }) => mark).values()];
   const count = (test: (requests: Event<'creation'>[]) => boolean) => creations.filter(test).length;
   const got = (status: number) => (requests: Event<'creation'>[]) =>
@@ -51,21 +59,36 @@ export function tally(history: History) {
     deferred: count(got(202)),
     cutOff: count((requests) => requests.some(({ status }) => status === 'no-answer')),
     orders: only(history, 'order').length,
+    completed: new Set(
+      endings.filter(({ view }) => view?.response?.statusCode === 201).map(({ monitor }) => monitor),
+    ).size,
+    listed: new Set(only(history, 'listed').map(({ mark }) => mark)).size,
     readAgain: [...groupBy(endings, ({ monitor }) => monitor).values()].filter(({ length }) => length > 1)
       .length,
     searches: only(history, 'search').length,
     found: only(history, 'search').filter(({ status }) => status === 200).length,
-    faults: faultKinds(database).map((kind) => {
+    faults: faultKinds(setup.database).map((kind) => {
       const made = faults.filter((fault) => fault.kind === kind);
-      return { kind, made: made.length, hit: made.filter((fault) => hit(fault, history, database)).length };
+      return { kind, made: made.length, hit: made.filter((fault) => hit(fault, history, setup)).length };
     }),
   };
 }
 
 /** The reasons why a history without violations would still be no proof. */
 export function gaps(history: History): string[] {
-  const { creations, keyed, resent, created, deferred, cutOff, readAgain, searches, found, faults } =
-    tally(history);
+  const {
+    creations,
+    keyed,
+    resent,
+    created,
+    deferred,
+    completed,
+    cutOff,
+    readAgain,
+    searches,
+    found,
+    faults,
+  } = tally(history);
   const twentieth = (total: number) => Math.max(5, Math.ceil(total / 20));
   const sum = (field: 'made' | 'hit') => faults.reduce((total, fault) => total + fault[field], 0);
   const demands: [what: string, seen: number, least: number][] = [
@@ -74,6 +97,7 @@ export function gaps(history: History): string[] {
     ['keys sent more than once', resent, twentieth(creations)],
     ['creations answered 201', created, twentieth(creations)],
     ['creations answered 202', deferred, twentieth(creations)],
+    ['monitors that ended with 201', completed, twentieth(deferred)],
     ['creations whose caller was cut off', cutOff, 1],
     ['monitors read again after they ended', readAgain, deferred],
     ['searches answered 200', found, twentieth(searches)],

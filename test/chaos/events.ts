@@ -12,7 +12,9 @@ export const asked = (mark: number, status: Exchange['status'], more = {}): Even
   ...more,
 });
 
-export const order = (mark: number, id: number): Event => ({ type: 'order', mark, id });
+export const order = (mark: number, id: number, atMs = 0): Event => ({ type: 'order', mark, id, atMs });
+
+export const listed = (mark: number): Event => ({ type: 'listed', mark, state: 'unknown' });
 
 export const attempt = (mark: number, key: string, more = {}): Event => ({
   type: 'attempt',
@@ -34,9 +36,18 @@ export const polled = (monitor: number, status: Exchange['status'], more = {}): 
 export const pending = (monitor: number, mark: number, more = {}): Event =>
   polled(monitor, 200, { view: { request: { body: { count: mark } } }, ...more });
 
-export const ended = (monitor: number, mark: number, id?: number, more = {}): Event => {
-  const response = { statusCode: id ? 201 : 504, body: { id } };
+export const ended = (monitor: number, mark: number, id: number, more = {}): Event => {
+  const response = { statusCode: 201, body: { id } };
   return polled(monitor, 200, { view: { request: { body: { count: mark } }, response }, ...more });
+};
+
+export const failed = (monitor: number, mark: number, statusCode: number, outcome?: string): Event => {
+  const response = {
+    statusCode,
+    body: {},
+    headers: outcome ? [{ name: 'Creation-Outcome', value: outcome }] : [],
+  };
+  return polled(monitor, 200, { view: { request: { body: { count: mark } }, response } });
 };
 
 export const searched = (productId: number, status: Exchange['status'], more = {}): Event => ({

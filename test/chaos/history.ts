@@ -1,6 +1,7 @@
 // What a run saw, one JSON object to a line. Times are milliseconds since the run began.
-import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { mkdirSync, writeFileSync } from 'node:fs';
 import { dirname } from 'node:path';
+import { readText } from '../../src/support/files';
 
 export type DatabaseKind = 'postgres' | 'sqlite';
 export type FaultKind =
@@ -12,6 +13,20 @@ export type FaultKind =
   | 'order-api-drops'
   | 'order-api-fails';
 
+export interface Setup {
+  seed: number;
+  database: DatabaseKind;
+  /** Debian's nginx stands in front of the Order API. */
+  nginx?: boolean;
+  /** The Order API has every manner of the real ones, but for the next. */
+  rude?: boolean;
+  /** It ignores keys, and the service is told so. */
+  ignoresKeys?: boolean;
+  /** The sandbox's broker takes the place of Apache Kafka. */
+  captureBroker?: boolean;
+  mutant?: string;
+}
+
 export interface Exchange {
   replica: number;
   startMs: number;
@@ -20,30 +35,36 @@ export interface Exchange {
   status: number | 'no-answer';
   /** The `Error-Code` header. */
   code?: string;
+  /** The `Creation-Outcome` header. */
+  outcome?: string;
 }
 
 /** A mark is a creation's own number. It travels as the order's `count`, so every order names its cause. */
 export interface Events {
-  run: { seed: number; database: DatabaseKind; mutant?: string };
+  run: Setup;
   creation: Exchange & { mark: number; keyed: boolean; id?: number; monitor?: number };
   poll: Exchange & { monitor: number; view?: MonitorView };
   /** Each search finds a product that no other search finds. */
   search: Exchange & { productId: number };
-  /** A `POST /orders` as the Order API received it, and the fault of the run that it met, if any. */
-  attempt: { mark: number; key: string; replica: number; atMs: number; met?: FaultKind };
-  /** `held` is the mark whose retry the replica had under way when it was struck. */
+  /** A `POST /orders` as the Order API received it, the fault of the run that it met, and any prompt answer. */
+  attempt: { mark: number; key: string; replica: number; atMs: number; met?: FaultKind; status?: number };
+  /** `held` is the mark whose monitor's call the replica had open when it was struck. */
   fault: { kind: FaultKind; startMs: number; endMs: number; replica?: number; held?: number };
   /** A replica that ended without being told to. */
   crash: { replica: number; log: string };
-  /** What the Order API and the topic hold at the end. */
-  order: { id: number; mark: number };
+  order: { id: number; mark: number; atMs: number };
+  /** A row of `product-bff monitors` at the end. */
+  listed: { mark: number; state: 'pending' | 'unknown' };
+  /** A line of a replica's log that gives a creation's key and fields. */
+  logged: { mark: number; replica: number };
+  /** What the topic holds at the end. */
   record: { productId: number };
   end: { atMs: number };
 }
 
 export interface MonitorView {
   request: { body: { count: number } };
-  response?: { statusCode: number; body: { id?: number } };
+  response?: { statusCode: number; body: { id?: number }; headers?: { name: string; value: string }[] };
 }
 
 export type Event<T extends keyof Events = keyof Events> = { [K in T]: { type: K } & Events[K] }[T];
@@ -51,16 +72,6 @@ export type History = Event[];
 
 export function only<T extends keyof Events>(history: History, type: T): Event<T>[] {
   return history.filter((event) => event.type === type) as Event<T>[];
-}
-
-export function groupBy<T>(items: T[], keyOf: (item: T) => number): Map<number, T[]> {
-  const groups = new Map<number, T[]>();
-  for (const item of items) {
-    const group = groups.get(keyOf(item));
-    if (group) group.push(item);
-    else groups.set(keyOf(item), [item]);
-  }
-  return groups;
 }
 
 export class Recorder {
@@ -82,9 +93,7 @@ export function writeHistory(file: string, history: History): void {
 }
 
 export function readHistory(file: string): History {
-  const bytes = readFileSync(file);
-  const encoding = { fffe: 'utf-16le', feff: 'utf-16be' }[bytes.toString('hex', 0, 2)] ?? 'utf-8';
-  const lines = new TextDecoder(encoding).decode(bytes).split(/\r\n?|\n/);
+  const lines = readText(file, 500).split('\n');
   const history: History = lines.flatMap((line, index) => {
     if (line.trim() === '') return [];
     try {

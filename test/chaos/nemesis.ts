@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Clients } from './clients';
-import { allOrFirstError, type Cluster } from './cluster';
+import type { Cluster } from './cluster';
+import { allOrFirstError } from './concurrency';
 import { hit } from './coverage';
 import type { Event, Recorder } from './history';
 import type { PlannedFault } from './plan';
@@ -43,9 +44,9 @@ export class Nemesis {
     switch (fault.kind) {
       case 'kill-replica':
       case 'freeze-replica': {
-        const retry = await this.retryUnderWay();
-        const replica = replicas[retry?.replica ?? 0];
-        const aim = { replica: replica.index, held: retry?.mark };
+        const call = await this.callOfMonitor();
+        const replica = replicas[call?.replica ?? 0];
+        const aim = { replica: replica.index, held: call?.mark };
         return fault.kind === 'kill-replica'
           ? this.hold(
               fault,
@@ -86,13 +87,12 @@ export class Nemesis {
     const { recorder } = this;
     const [startMs, firstEvent] = [recorder.nowMs(), recorder.history.length];
     const soFar = () => ({ type: 'fault' as const, kind, startMs, endMs: recorder.nowMs(), ...aim });
-    const database = this.cluster.postgres ? 'postgres' : 'sqlite';
     const missed = aim && aim.held === undefined;
 
     await strike();
     await sleep(lastsMs);
     while (!missed && recorder.nowMs() < startMs + lastsMs + PATIENCE_MS) {
-      if (hit(soFar(), recorder.history.slice(firstEvent), database)) break;
+      if (hit(soFar(), recorder.history.slice(firstEvent), this.cluster.setup)) break;
       await sleep(250);
     }
     await heal();
@@ -105,7 +105,7 @@ export class Nemesis {
   }
 
   /** The worst moment to lose a replica: it holds a monitor's lease, and waits for the Order API. */
-  private retryUnderWay(): Promise<Event<'attempt'> | undefined> {
+  private callOfMonitor(): Promise<Event<'attempt'> | undefined> {
     const { orderApi } = this.cluster;
     return new Promise((resolve) => {
       const settle = (attempt?: Event<'attempt'>) => {

@@ -1,16 +1,13 @@
 // All that the seed decides. Each choice is drawn by its own label, so it does not depend on timing.
 import { draw } from '../../src/sandbox/order-api/catalogue';
 import { faultKinds, LEASE_MS } from './coverage';
-import type { DatabaseKind, FaultKind } from './history';
+import type { FaultKind, Setup } from './history';
 
-export interface Options {
-  seed: number;
-  database: DatabaseKind;
+export interface Options extends Setup {
   creations: number;
   faults: number;
   /** Creations begun each second. */
   rate: number;
-  mutant?: string;
 }
 
 export interface PlannedFault {

@@ -1,3 +1,7 @@
+import { execFile } from 'node:child_process';
+import { tmpdir } from 'node:os';
+import { promisify } from 'node:util';
+import { BIN } from '../support/cli';
 import { type ServiceProcess, startServiceProcess } from '../support/service-process';
 import type { Recorder } from './history';
 
@@ -24,6 +28,7 @@ export class Replica {
     process.once('exit', kill);
     void service.exited.then(() => {
       process.off('exit', kill);
+      this.recordLogged(service.log());
       if (this.service !== service) return;
       this.service = undefined;
       this.recorder.add({ type: 'crash', replica: this.index, log: service.log().slice(-2000) });
@@ -42,5 +47,21 @@ export class Replica {
 
   thaw(): void {
     this.service?.child.kill('SIGCONT');
+  }
+
+  /** Asks as an operator would. */
+  async recordListed(): Promise<void> {
+    const options = { env: this.settings, cwd: tmpdir(), maxBuffer: 2 ** 28, timeout: 60_000 };
+    const { stdout } = await promisify(execFile)(process.execPath, [BIN, 'monitors', '--json'], options);
+    for (const { body, state } of JSON.parse(stdout))
+      this.recorder.add({ type: 'listed', mark: body.count, state });
+  }
+
+  private recordLogged(log: string): void {
+    for (const line of log.split('\n')) {
+      const mark = Number(/"count\\?":(\d+)/.exec(line)?.[1]);
+      if (mark && /idempotency.?key/i.test(line))
+        this.recorder.add({ type: 'logged', mark, replica: this.index });
+    }
   }
 }

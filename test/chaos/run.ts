@@ -1,21 +1,23 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Clients } from './clients';
-import { allOrFirstError, publishedProductIds, withCluster } from './cluster';
+import { publishedProductIds, withCluster } from './cluster';
+import { allOrFirstError, inParallel } from './concurrency';
 import { type History, Recorder } from './history';
 import { Nemesis } from './nemesis';
 import { type Options, planFaults } from './plan';
 
 /** Past this many seconds' worth of unfinished work the load eases, so a slow machine is not swamped. */
-const BACKLOG_S = 3;
+const BACKLOG_S = 6;
 const LONGEST_GAP_MS = 200;
 const CREATIONS_PER_SEARCH = 3;
-/** Retries are at most a minute apart, and a slow creation needs up to three. */
+/** Retries are at most a minute apart, and a slow creation needs up to two. */
 const SETTLE_MS = 200_000;
+const POLLS_AT_ONCE = 32;
 
 export async function runChaos(options: Options): Promise<History> {
-  const { seed, database, mutant } = options;
+  const { seed } = options;
   const recorder = new Recorder();
-  recorder.add({ type: 'run', seed, database, mutant });
+  recorder.add({ type: 'run', ...options });
 
   await withCluster(options, recorder, async (cluster) => {
     const clients = new Clients(seed, cluster, recorder);
@@ -33,9 +35,7 @@ export async function runChaos(options: Options): Promise<History> {
     }
     // Nothing may reach the Order API once its orders are counted.
     await Promise.all(cluster.replicas.map((replica) => replica.kill()));
-    for (const { id, count: mark } of cluster.orderApi.simulator.orders()) {
-      recorder.add({ type: 'order', id, mark });
-    }
+    await cluster.replicas[0].recordListed();
     for (const productId of await publishedProductIds(cluster.kafka)) {
       recorder.add({ type: 'record', productId });
     }
@@ -63,7 +63,10 @@ async function load(clients: Clients, { creations, rate }: Options, faulting: ()
 
 async function watchMonitors(clients: Clients, loading: () => boolean): Promise<void> {
   const round = async () => {
-    await Promise.all([sleep(1000), inParallel(clients.unendedMonitors(), (id) => clients.poll(id))]);
+    await Promise.all([
+      sleep(1000),
+      inParallel(clients.unendedMonitors(), POLLS_AT_ONCE, (id) => clients.poll(id)),
+    ]);
   };
   while (loading()) await round();
   const untilMs = performance.now() + SETTLE_MS;
@@ -72,15 +75,7 @@ async function watchMonitors(clients: Clients, loading: () => boolean): Promise<
 
 /** By now every frozen replica has woken, and has had its chance to overwrite an ending. */
 function readAgain(clients: Clients): Promise<void> {
-  return inParallel([...clients.monitors.values()], async (monitor) => {
+  return inParallel([...clients.monitors], POLLS_AT_ONCE, async (monitor) => {
     for (let tries = 0; tries < 3; tries++) if (await clients.poll(monitor)) return;
   });
-}
-
-async function inParallel<T>(items: T[], work: (item: T) => Promise<unknown>): Promise<void> {
-  const queue = items.values();
-  const worker = async () => {
-    for (const item of queue) await work(item);
-  };
-  await allOrFirstError(Array.from({ length: 32 }, worker));
 }

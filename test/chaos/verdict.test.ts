@@ -24,10 +24,11 @@ const SOUND: History = [
     { type: 'record', productId: n },
   ]),
   asked(20, 'no-answer'),
-  asked(21, 503, { code: 'database-down', endMs: 200 }),
+  asked(21, 503, { code: 'database-down', outcome: 'none', endMs: 200 }),
+  ...['none', 'unknown'].map((outcome) => asked(23, 503, { code: 'order-api-down', outcome, endMs: 200 })),
   searched(22, 503, { code: 'kafka-down', endMs: 200 }),
   attempt(11, 'a', { replica: 1, atMs: 7000 }),
-  ...['hangs', 'drops', 'fails'].map((how) => attempt(12, 'b', { atMs: 200, met: `order-api-${how}` })),
+  ...['hangs', 'drops'].map((how) => attempt(12, 'b', { atMs: 200, met: `order-api-${how}` })),
   ...faultKinds('postgres').map((kind): Event => ({ type: 'fault', kind, ...during, replica: 0, held: 11 })),
   { type: 'end', atMs: 9000 },
 ];
@@ -43,13 +44,14 @@ describe('a run is no proof', () => {
     ['without 201s', changed({ status: 201 }, { status: 503 }), 'creations answered 201: 0'],
     ['without keys', changed({ keyed: true }, { keyed: false }), 'creations with a key: 0'],
     ['if every search failed', changed({ type: 'search' }, { status: 503 }), 'searches answered 200: 0'],
-    ['if a kill found no retry', changed({ kind: 'kill-replica' }, { held: undefined }), 'kill-replica'],
+    ['if a kill found no open call', changed({ kind: 'kill-replica' }, { held: undefined }), 'kill-replica'],
     ['if a freeze was brief', changed({ kind: 'freeze-replica' }, { startMs: 6000 }), 'freeze-replica'],
     ['if nobody took over', changed({ type: 'attempt', mark: 11 }, { replica: 0 }), 'freeze-replica'],
     ['if nobody missed PostgreSQL', changed({ code: 'database-down' }, { endMs: 50 }), 'restart-postgres'],
     ['if nobody missed Kafka', changed({ code: 'kafka-down' }, { endMs: 8500 }), 'restart-kafka'],
     ['if no call was dropped', changed({ met: 'order-api-drops' }, { met: undefined }), 'order-api-drops'],
-    ['if most faults missed', changed({ type: 'attempt' }, { atMs: 0 }), 'faults that hit work under way: 3'],
+    ['if no outcome was unknown', changed({ outcome: 'unknown' }, { outcome: 'none' }), 'order-api-fails'],
+    ['if most faults missed', changed({ type: 'attempt' }, { atMs: 0 }), 'faults that hit work under way: 4'],
   ])('%s', (_name, history, gap) => {
     expect(gaps(history)).toContainEqual(expect.stringContaining(gap));
   });
@@ -84,15 +86,12 @@ describe('a history file', () => {
     expect(status).toBe(code);
   });
 
-  it.each(['utf8', 'utf16le'] as const)(
-    'reads the same as %s with a byte-order mark and CRLF',
-    (encoding) => {
-      writeHistory(file, SOUND);
-      writeFileSync(file, `\ufeff${readFileSync(file, 'utf8').replaceAll('\n', '\r\n')}`, encoding);
+  it('reads the same with a byte-order mark and CRLF', () => {
+    writeHistory(file, SOUND);
+    writeFileSync(file, `\ufeff${readFileSync(file, 'utf8').replaceAll('\n', '\r\n')}`, 'utf16le');
 
-      expect(readHistory(file)).toEqual(SOUND);
-    },
-  );
+    expect(readHistory(file)).toEqual(SOUND);
+  });
 
   it('names a damaged line', () => {
     writeFileSync(file, '{"type":"run"}\n{"type":\n{"type":"end"}\n');

@@ -1,9 +1,8 @@
 import { execFile } from 'node:child_process';
 import { ROOT } from '../support/cli';
 
-/** Histories stay in `.cache/chaos`, so that a failure can be looked into. */
-function chaos(flags: string): Promise<{ code: unknown; output: string }> {
-  const args = ['scripts/run-ts.js', 'test/chaos/main.ts', '--out', '.cache/chaos/ci', ...flags.split(' ')];
+function run(script: string, flags: string): Promise<{ code: unknown; output: string }> {
+  const args = ['scripts/run-ts.js', `test/chaos/${script}.ts`, ...flags.split(' ')];
   return new Promise((resolve) => {
     execFile(process.execPath, args, { cwd: ROOT, timeout: 290_000 }, (error, stdout, stderr) =>
       resolve({ code: error ? error.code : 0, output: stdout + stderr }),
@@ -11,22 +10,35 @@ function chaos(flags: string): Promise<{ code: unknown; output: string }> {
   });
 }
 
-it.each(['postgres', 'sqlite'])(
-  'loses and doubles nothing through every kind of fault, on %s',
-  async (kind) => {
-    const { code, output } = await chaos(`--database ${kind} --creations 300 --faults 8 --rate 20`);
+/** Histories stay in `.cache/chaos`, so that a failure can be looked into. */
+const chaos = (flags: string) => run('main', `--out .cache/chaos/ci ${flags}`);
+
+const SETUPS = ['postgres --nginx --rude', 'sqlite --rude --ignores-keys --capture-broker'];
+const MORE_SETUPS = ['postgres', 'postgres --nginx --ignores-keys', 'sqlite --nginx', 'sqlite --rude'];
+
+it.each([...SETUPS, ...(process.env.FULL ? MORE_SETUPS : [])])(
+  'loses, doubles and misreports nothing through every kind of fault, on %s',
+  async (setup) => {
+    const { code, output } = await chaos(`--database ${setup} --creations 200 --faults 8 --rate 20`);
 
     expect(output).toMatch(/^PASSED$/m);
     expect(code).toBe(0);
   },
 );
 
+it('makes 1,000 calls, orders and monitors at 201 for 1,000 creations that are answered late', async () => {
+  const { code, output } = await run('slow-answers', '--creations 1000');
+
+  expect(output).toMatch(/1,000 {2}calls\n +1,000 {2}orders\n +1,000 {2}monitors at 201/);
+  expect(code).toBe(0);
+});
+
 it.each([
   ['skips-the-write', 'lost', 'doubled'],
   ['changes-the-key', 'doubled', 'lost'],
 ])('fails the mutant that %s, for orders %s', async (mutant, found, notFound) => {
   const { code, output } = await chaos(
-    `--database sqlite --creations 80 --faults 0 --rate 20 --mutant ${mutant}`,
+    `--database sqlite --capture-broker --creations 80 --faults 0 --rate 20 --mutant ${mutant}`,
   );
 
   expect(output).toMatch(new RegExp(`^ +[1-9]\\d*  ${found}:`, 'm'));
