@@ -8,6 +8,8 @@
 #   x-production-keywords: [minimum, maximum]
 #     on a schema: the keywords named hold only at the Production level, and the rest at both. This is how
 #     integers are bounded to ±(2^53 − 1), the range that every JSON reader holds exactly (EXACT-2).
+#
+# Beside x-level, `x-edition: 2` marks what edition 1 of the rules did not state.
 openapi: 3.0.3
 info:
   title: Product BFF
@@ -347,6 +349,14 @@ components:
       description: A stable name for the error's cause (EXACT-4).
       schema: { type: string, pattern: '^[a-z0-9]+(-[a-z0-9]+)*$' }
       example: invalid-request
+    CreationOutcome:
+      x-level: production
+      x-edition: 2
+      description: >-
+        On every error for a creation (TRUTH-1). `none`: no try can have stored anything. `unknown`: one may
+        have, so send the request again only under the same `Idempotency-Key`.
+      schema: { type: string, enum: [none, unknown] }
+      example: none
     RequestId:
       x-level: production
       description: The request's name in the logs. This service always sends it, though no rule demands it.
@@ -404,9 +414,10 @@ components:
     InvalidOrRefused:
       description: >-
         The request is invalid, a wrong media type included (INPUT-1, INPUT-2), or the Order API refused it
-        (ERROR-4). Nothing was created.
+        (ERROR-4). An earlier try that got no answer may still have been stored.
       headers:
         Error-Code: { $ref: '#/components/headers/ErrorCode' }
+        Creation-Outcome: { $ref: '#/components/headers/CreationOutcome' }
         X-Request-Id: { $ref: '#/components/headers/RequestId' }
       content:
         application/json:
@@ -426,6 +437,7 @@ components:
           schema: { type: string, pattern: '^Bearer' }
           example: Bearer
         Error-Code: { $ref: '#/components/headers/ErrorCode' }
+        Creation-Outcome: { $ref: '#/components/headers/CreationOutcome' }
         X-Request-Id: { $ref: '#/components/headers/RequestId' }
       content:
         application/json:
@@ -486,6 +498,7 @@ components:
       description: The request did not arrive in time, and its connection is closed (SAFE-4).
       headers:
         Error-Code: { $ref: '#/components/headers/ErrorCode' }
+        Creation-Outcome: { $ref: '#/components/headers/CreationOutcome' }
         X-Request-Id: { $ref: '#/components/headers/RequestId' }
       content:
         application/json:
@@ -500,6 +513,7 @@ components:
       description: The body is over 64 KiB (SAFE-4).
       headers:
         Error-Code: { $ref: '#/components/headers/ErrorCode' }
+        Creation-Outcome: { $ref: '#/components/headers/CreationOutcome' }
         X-Request-Id: { $ref: '#/components/headers/RequestId' }
       content:
         application/json:
@@ -514,6 +528,7 @@ components:
       description: This `Idempotency-Key` was used before with other fields (DURABLE-4).
       headers:
         Error-Code: { $ref: '#/components/headers/ErrorCode' }
+        Creation-Outcome: { $ref: '#/components/headers/CreationOutcome' }
         X-Request-Id: { $ref: '#/components/headers/RequestId' }
       content:
         application/json:
@@ -528,6 +543,7 @@ components:
       description: The request line and headers are over 16 KiB together.
       headers:
         Error-Code: { $ref: '#/components/headers/ErrorCode' }
+        Creation-Outcome: { $ref: '#/components/headers/CreationOutcome' }
         X-Request-Id: { $ref: '#/components/headers/RequestId' }
       content:
         application/json:
@@ -542,6 +558,7 @@ components:
       description: A fault in the service itself. Invalid input never causes it (INPUT-1).
       headers:
         Error-Code: { $ref: '#/components/headers/ErrorCode' }
+        Creation-Outcome: { $ref: '#/components/headers/CreationOutcome' }
         X-Request-Id: { $ref: '#/components/headers/RequestId' }
       content:
         application/json:
@@ -557,6 +574,7 @@ components:
         search's filters (SEARCH-3). In production, also an answer over 16 MiB (SAFE-4).
       headers:
         Error-Code: { $ref: '#/components/headers/ErrorCode' }
+        Creation-Outcome: { $ref: '#/components/headers/CreationOutcome' }
         X-Request-Id: { $ref: '#/components/headers/RequestId' }
       content:
         application/json:
@@ -574,6 +592,7 @@ components:
       headers:
         Retry-After: { $ref: '#/components/headers/RetryAfterIfKnown' }
         Error-Code: { $ref: '#/components/headers/ErrorCode' }
+        Creation-Outcome: { $ref: '#/components/headers/CreationOutcome' }
         X-Request-Id: { $ref: '#/components/headers/RequestId' }
       content:
         application/json:
@@ -693,8 +712,8 @@ components:
         statusCode:
           type: integer
           description: >-
-            201, 400 or 502, as ERROR-4 says. In production, also 504: the deadline passed and the outcome is
-            unknown (DURABLE-5). ERROR-4 does not say how a monitor gives up, so it leaves the list open.
+            201, 400 or 502, as ERROR-4 says. In production, also 504: it gave up with no final answer
+            (DURABLE-5, ONCE-4). ERROR-4 does not say how a monitor gives up, so it leaves the list open.
           enum: [201, 400, 502, 504]
           x-production-keywords: [enum]
         body:

@@ -3,7 +3,7 @@
 const { existsSync, readFileSync, writeFileSync } = require('node:fs');
 const { join } = require('node:path');
 const { parse } = require('yaml');
-const { SETTINGS } = require('../dist/service/config/settings');
+const { SETTINGS } = require('../dist/service/platform/config/settings');
 const { FAILURES } = require('../dist/service/errors/failures');
 const { NOT_CAUSABLE } = require('../dist/teach/lessons/topics');
 const { clientTypes } = require('./client-types');

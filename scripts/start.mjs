@@ -5,7 +5,7 @@ import { createRequire } from 'node:module';
 const require = createRequire(import.meta.url);
 
 function chooseCommand() {
-  const env = require('../dist/service/config/environment.js').loadEnvironment();
+  const env = require('../dist/service/platform/config/environment.js').loadEnvironment();
   // A blank value counts as not set, as it does for the service: a copy of .env.example has some.
   const pointsAtDependency = env.ORDER_API_URL?.trim() || env.KAFKA_BOOTSTRAP_SERVERS?.trim();
   return pointsAtDependency || env.NODE_ENV?.trim() === 'production' ? 'serve' : 'demo';

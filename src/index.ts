@@ -1,9 +1,9 @@
 // The service, to run inside your own process.
-export { readConfig, type Config } from './service/config/config';
+export { readConfig, type Config } from './service/platform/config/config';
 export { FAILURES, type FailureCode } from './service/errors/failures';
-export { createHttpAdapter } from './service/http/http-adapter';
+export { createHttpAdapter } from './service/platform/http/http-adapter';
 export { ProductBffModule } from './service/product-bff.module';
-export { createApp, startService, type Service } from './service/start-service';
+export { createApp, startService, type Service } from './service/main';
 
 // The sandbox, to test a BFF of your own.
 export { CaptureBroker } from './sandbox/kafka/capture-broker';

@@ -2,10 +2,10 @@
 import { randomUUID } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
 // The built files, because they load their database driver by its built name.
-import { databaseUrl } from '../../dist/service/config/parsers';
-import { SETTINGS } from '../../dist/service/config/settings';
-import { Database } from '../../dist/service/database/database';
-import { newMonitor, randomMonitorId } from '../../dist/service/monitors/monitor';
+import { databaseUrl } from '../../dist/service/platform/config/parsers';
+import { SETTINGS } from '../../dist/service/platform/config/settings';
+import { Database } from '../../dist/service/platform/database/database';
+import { newMonitor } from '../../dist/service/monitors/monitor';
 import { type Sandbox, startSandbox } from '../../src/sandbox/sandbox';
 import { type DatabaseName, withDatabase } from './databases';
 import { atLeast, atMost, type Figure, note } from './figure';
@@ -81,8 +81,8 @@ async function addMonitors(url: string, count: number): Promise<void> {
   for (let first = 1; first <= count; first += ROWS_PER_INSERT) {
     const rows = Array.from({ length: ROWS_PER_INSERT }, (_, index) => {
       const body = JSON.stringify({ productid: 1, count: first + index });
-      const request = { path: '/orders' as const, body, idempotencyKey: randomUUID() };
-      return newMonitor(randomMonitorId(), request, '', { requestId: randomUUID(), traceparent: undefined });
+      const caller = { requestId: randomUUID(), traceparent: undefined, subject: '' };
+      return { ...newMonitor('/orders', body, caller), accepted: 1, may_exist: 1 };
     });
     await database.query((db) => db.insertInto('monitors').values(rows).execute());
   }

@@ -1,6 +1,6 @@
 import { narrate } from '../sandbox/narrate';
 import type { OrderApiSimulator } from '../sandbox/order-api/simulator';
-import type { Environment } from '../service/config/environment';
+import type { Environment } from '../service/platform/config/environment';
 import { demoGuide } from './demo-guide';
 import { openPlayground } from './playground/server';
 import { startRig } from './rig';

@@ -2,9 +2,9 @@ import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { type Sandbox, startSandbox } from '../sandbox/sandbox';
-import { readConfig, readSettings } from '../service/config/config';
-import type { Environment } from '../service/config/environment';
-import { startService } from '../service/start-service';
+import { readConfig, readSettings } from '../service/platform/config/config';
+import type { Environment } from '../service/platform/config/environment';
+import { startService } from '../service/main';
 
 /** The real service on a sandbox of its own, on 127.0.0.1, with a database that is thrown away at the end. */
 export interface Rig {

@@ -2,8 +2,8 @@ import { spawnSync } from 'node:child_process';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { parse } from 'yaml';
-import { readConfig } from '../../src/service/config/config';
-import { parseEnvFile } from '../../src/service/config/environment';
+import { readConfig } from '../../src/service/platform/config/config';
+import { parseEnvFile } from '../../src/service/platform/config/environment';
 import { FAILURES } from '../../src/service/errors/failures';
 import { ROOT } from '../support/cli';
 

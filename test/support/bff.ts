@@ -5,8 +5,8 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import request from 'supertest';
 import { startSandbox, type Sandbox } from '../../src/sandbox/sandbox';
-import { readConfig } from '../../src/service/config/config';
-import { startService } from '../../src/service/start-service';
+import { readConfig } from '../../src/service/platform/config/config';
+import { startService } from '../../src/service/main';
 import { eventually } from './eventually';
 import './lazy-modules';
 

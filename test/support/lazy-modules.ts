@@ -3,9 +3,9 @@
 import { readdirSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import '@fastify/cors';
-import '../../src/service/database/postgres-dialect';
-import '../../src/service/database/sqlite-dialect';
-import '../../src/service/observability/instruments';
+import '../../src/service/platform/database/postgres-dialect';
+import '../../src/service/platform/database/sqlite-dialect';
+import '../../src/service/platform/observability/instruments';
 
 for (const request of ['apiVersions', 'metadata', 'produce']) {
   const dir = dirname(require.resolve(`kafkajs/src/protocol/requests/${request}`));

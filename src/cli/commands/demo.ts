@@ -17,7 +17,7 @@ export function define(command: Command): void {
     .addHelpText('after', '\nExample:\n  PORT=3000 product-bff demo')
     .action(({ playgroundPort }: { playgroundPort?: number }) =>
       runUntilStopped(async () => {
-        const { loadEnvironment } = await import('../../service/config/environment.js');
+        const { loadEnvironment } = await import('../../service/platform/config/environment.js');
         const { startDemo } = await import('../../teach/demo.js');
         return startDemo(loadEnvironment(), console.log, playgroundPort);
       }),

@@ -1,19 +1,19 @@
 import { existsSync } from 'node:fs';
-import { InvalidArgumentError, type Command } from 'commander';
-import { readSettings } from '../../service/config/config';
-import { loadEnvironment } from '../../service/config/environment';
-import { wholeNumber } from '../../service/config/parsers';
-import type { MonitorRow } from '../../service/database/tables';
+import { InvalidArgumentError, Option, type Command } from 'commander';
+import { readSettings } from '../../service/platform/config/config';
+import { loadEnvironment } from '../../service/platform/config/environment';
+import { wholeNumber } from '../../service/platform/config/parsers';
 import { Failure } from '../../service/errors/failure';
+import type { Monitor } from '../../service/monitors/monitor';
 import type { MonitorAdmin } from '../../service/monitors/monitor-admin';
 
-function positive(text: string): number {
+const atLeast = (least: number) => (text: string) => {
   try {
-    return wholeNumber(1)(text);
+    return wholeNumber(least)(text);
   } catch {
-    throw new InvalidArgumentError('Expected a whole number of at least 1.');
+    throw new InvalidArgumentError(`Expected a whole number of at least ${least}.`);
   }
-}
+};
 
 async function withAdmin<T>(work: (admin: MonitorAdmin) => Promise<T>): Promise<T> {
   const { DATABASE_URL: location } = readSettings(loadEnvironment(), ['DATABASE_URL']);
@@ -21,7 +21,7 @@ async function withAdmin<T>(work: (admin: MonitorAdmin) => Promise<T>): Promise<
   if (location.kind === 'sqlite' && !existsSync(location.path)) {
     throw new Error(`There is no database at ${location.path}. Set DATABASE_URL as it is for the service.`);
   }
-  const database = new (await import('../../service/database/database.js')).Database(location);
+  const database = new (await import('../../service/platform/database/database.js')).Database(location);
   const admin = new (await import('../../service/monitors/monitor-admin.js')).MonitorAdmin(database);
   try {
     await database.open();
@@ -33,23 +33,24 @@ async function withAdmin<T>(work: (admin: MonitorAdmin) => Promise<T>): Promise<
   }
 }
 
-function summarise(monitor: MonitorRow): Record<string, string | number | null> {
+function summarise(monitor: Monitor): Record<string, string | number | null> {
   return {
     id: monitor.id,
     state: monitor.status === null ? 'pending' : 'unknown',
     status: monitor.status,
     path: monitor.path,
+    subject: monitor.subject,
     createdAt: new Date(monitor.created_at_ms).toISOString(),
     attempts: monitor.attempts,
     idempotencyKey: monitor.idempotency_key,
   };
 }
 
-function table(monitors: MonitorRow[]): string {
+function table(monitors: Monitor[]): string {
   const summaries = monitors.map(summarise);
   const rows = [
     Object.keys(summaries[0] ?? {}),
-    ...summaries.map((row) => Object.values(row).map((cell) => String(cell ?? '-'))),
+    ...summaries.map((row) => Object.values(row).map((cell) => String(cell ?? '') || '-')),
   ];
   const widths = rows.reduce<number[]>(
     (most, row) => row.map((cell, at) => Math.max(cell.length, most[at] ?? 0)),
@@ -65,7 +66,7 @@ function table(monitors: MonitorRow[]): string {
     .join('\n');
 }
 
-async function list({ json, limit }: { json?: boolean; limit: number }): Promise<void> {
+async function list({ json, limit = 2 ** 31 - 2 }: { json?: boolean; limit?: number }): Promise<void> {
   const found = await withAdmin((admin) => admin.list(limit + 1));
   const monitors = found.slice(0, limit);
   if (json) {
@@ -82,15 +83,27 @@ async function list({ json, limit }: { json?: boolean; limit: number }): Promise
 }
 
 async function retry(id: number): Promise<void> {
-  const next = await withAdmin((admin) => admin.retry(id));
+  const { ORDER_API_HONOURS_KEYS } = readSettings(loadEnvironment(), ['ORDER_API_HONOURS_KEYS']);
+  const next = await withAdmin((admin) => admin.retry(id, ORDER_API_HONOURS_KEYS));
   const who =
     next === id ? `Monitor ${id}` : `Monitor ${id} stays as it ended. Monitor ${next} has its key and`;
   console.log(`${who} is due now; a running service makes the attempt. Watch GET /monitor/${next}`);
 }
 
+async function resolve(
+  id: number,
+  { created, notCreated }: { created?: number; notCreated?: true },
+): Promise<void> {
+  if (created === undefined && !notCreated)
+    throw new Error('Say what you found: --created ID, or --not-created.');
+  await withAdmin((admin) => admin.resolve(id, created ?? null));
+  const resend = created === undefined ? 'is tried afresh' : `gets 201 with id ${created}`;
+  console.log(`Recorded. Monitor ${id} stays as it ended; a resend under its caller's key ${resend}.`);
+}
+
 export function define(command: Command): void {
   command
-    .summary('List monitors that are pending or have an unknown outcome, or retry one')
+    .summary('List creations that are pending or have an unknown outcome; retry or resolve one')
     .description('Look into the database that DATABASE_URL names, from the environment or .env.')
     .addHelpText(
       'after',
@@ -98,15 +111,25 @@ export function define(command: Command): void {
     );
   command
     .command('list', { isDefault: true })
-    .description('List monitors with an unknown outcome, then pending ones, with their idempotency keys')
+    .description('List monitors with an unknown outcome, then pending ones, with their subjects and keys')
     .option('--json', 'print JSON, with each request body')
-    .option('--limit <count>', 'show at most this many', positive, 1000)
+    .option('--limit <count>', 'show at most this many', atLeast(1))
     .addHelpText('after', '\nExample:\n  product-bff monitors list --limit 20')
     .action(list);
   command
     .command('retry')
     .description('Try a monitor again now, under the same idempotency key')
-    .argument('<id>', "the monitor's id", positive)
+    .argument('<id>', "the monitor's id", atLeast(1))
     .addHelpText('after', '\nExample:\n  product-bff monitors retry 6120418853097431')
     .action(retry);
+  command
+    .command('resolve')
+    .description('Record what you found in the Order API for an unknown outcome')
+    .argument('<id>', "the monitor's id", atLeast(1))
+    .addOption(
+      new Option('--created <id>', 'it exists, with this id').argParser(atLeast(0)).conflicts('notCreated'),
+    )
+    .option('--not-created', 'it does not exist')
+    .addHelpText('after', '\nExample:\n  product-bff monitors resolve 6120418853097431 --created 5028')
+    .action(resolve);
 }

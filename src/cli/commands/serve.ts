@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
-import { readConfig } from '../../service/config/config';
-import { loadEnvironment } from '../../service/config/environment';
-import { likelyTypos } from '../../service/config/near-miss';
+import { readConfig } from '../../service/platform/config/config';
+import { loadEnvironment } from '../../service/platform/config/environment';
+import { likelyTypos } from '../../service/platform/config/near-miss';
 
 /** With the default timeouts, the last resort comes within DURABLE-6's 10 seconds. */
 const STOP_GRACE_MS = 6500;
@@ -12,7 +12,7 @@ async function serve(): Promise<void> {
   // Listening for signals comes first, so that one sent during the start still ends it cleanly.
   const signalled = new Promise<string>((resolve) => process.on('SIGTERM', resolve).on('SIGINT', resolve));
 
-  const { startService } = await import('../../service/start-service.js');
+  const { startService } = await import('../../service/main.js');
   const { logger, close } = await startService(config);
   for (const typo of likelyTypos(env)) logger.warn(`a setting may be misspelt: ${typo}`);
 

@@ -1,51 +1,50 @@
-import { Catch, HttpException, type ArgumentsHost, type ExceptionFilter } from '@nestjs/common';
-import type { FastifyReply, FastifyRequest } from 'fastify';
-import { Failure } from './failure';
-import { unknownRoute } from './unknown-route';
+import { STATUS_CODES } from 'node:http';
+import { Catch, HttpException, Inject, type ArgumentsHost, type ExceptionFilter } from '@nestjs/common';
+import { HttpAdapterHost } from '@nestjs/core';
+import { noteError, type Request } from '../platform/http/request';
+import { LOGGER, type Logger } from '../platform/observability/logger';
+import { traceOf } from '../platform/observability/trace';
+import { Failure, HttpError } from './failure';
 
-declare module 'fastify' {
-  interface FastifyRequest {
-    /** Why the request failed, for its log line. */
-    failure?: Failure;
-  }
-}
-
-/** The one way out for every error, whether it came from our code, from Nest or from Fastify. */
+/** The one way out for every error. */
 @Catch()
 export class FailureFilter implements ExceptionFilter {
-  catch(error: unknown, host: ArgumentsHost): void {
-    sendFailure(error, host.switchToHttp().getResponse<FastifyReply>());
-  }
-}
+  constructor(
+    private readonly adapterHost: HttpAdapterHost,
+    @Inject(LOGGER) private readonly logger: Logger,
+  ) {}
 
-export function sendFailure(error: unknown, reply: FastifyReply): void {
-  const failure = asFailure(error, reply.request);
-  reply.request.failure = failure;
-  // ERROR-2: a 429 has no body.
-  void reply
-    .code(failure.status)
-    .headers(failure.headers())
-    .send(failure.status === 429 ? undefined : failure.body());
-}
-
-function asFailure(error: unknown, request: FastifyRequest): Failure {
-  if (error instanceof Failure) return error;
-  const status =
-    error instanceof HttpException
-      ? error.getStatus()
-      : (error as { statusCode?: number } | null)?.statusCode;
-
-  if (status === 404) return unknownRoute(request);
-  if (status === 413) return new Failure('body-too-large', 'The body may be 64 KiB at most, and is larger.');
-  // INPUT-1: never 415.
-  if (status === 415) {
-    const found = JSON.stringify(request.headers['content-type'] ?? '');
-    return new Failure('invalid-request', `Content-Type: expected application/json, found ${found}.`);
+  catch(thrown: unknown, host: ArgumentsHost): void {
+    this.send(thrown, host.switchToHttp().getRequest(), host.switchToHttp().getResponse());
   }
-  if (status !== undefined && status < 500) {
-    return new Failure('invalid-request', `The request cannot be read: ${(error as Error).message}.`);
+
+  send(thrown: unknown, request: Request, response: unknown): void {
+    let error = this.asHttpError(thrown, request);
+    // TRUTH-1. Every error after the Order API was called has its outcome already, unless it is a defect.
+    if (request.method === 'POST' && !error.details.outcome) {
+      error = error.withOutcome(error.status === 500 ? 'unknown' : 'none');
+    }
+    noteError(request, error);
+
+    const { httpAdapter } = this.adapterHost;
+    for (const [name, value] of Object.entries(error.headers())) httpAdapter.setHeader(response, name, value);
+    // ERROR-2: a 429 has no body.
+    httpAdapter.reply(response, error.status === 429 ? undefined : error.body(), error.status);
   }
-  return new Failure('internal-error', `The service failed; its log has request ${request.id}.`, {
-    cause: error,
-  });
+
+  private asHttpError(thrown: unknown, request: Request): HttpError {
+    if (thrown instanceof HttpError) return thrown;
+    // Nest's own exceptions keep their status. Their code is its reason phrase, such as `not-found`.
+    if (thrown instanceof HttpException) {
+      const reason = STATUS_CODES[thrown.getStatus()] ?? 'Error';
+      const code = reason.toLowerCase().replace(/\W+/g, '-');
+      return new HttpError(thrown.getStatus(), code, thrown.message || reason, { cause: thrown.cause });
+    }
+    const { requestId } = traceOf(request);
+    this.logger.error(
+      { requestId, cause: thrown instanceof Error ? thrown.stack : String(thrown) },
+      'a defect',
+    );
+    return new Failure('internal-error', `The service failed; its log has request ${requestId}.`);
+  }
 }

@@ -1,9 +1,13 @@
 import { STATUS_CODES } from 'node:http';
 import { FAILURES, type FailureCode } from './failures';
 
-interface FailureDetails {
+/** TRUTH-1: `none` if no try can have stored anything, and otherwise `unknown`. */
+export type CreationOutcome = 'none' | 'unknown';
+
+interface Details {
   retryAfterSeconds?: number | undefined;
   headers?: Record<string, string>;
+  outcome?: CreationOutcome;
   /** For the log only: it may name an address, which a caller must not see (ERROR-3). */
   cause?: unknown;
 }
@@ -15,18 +19,21 @@ export interface ErrorBody {
   message: string;
 }
 
-/** Something that went wrong, by its code. The message is shown to the caller. */
-export class Failure extends Error {
+/** An error as it goes on the wire. The message is shown to the caller. */
+export class HttpError extends Error {
   constructor(
-    readonly code: FailureCode,
+    readonly status: number,
+    readonly code: string,
     message: string,
-    readonly details: FailureDetails = {},
+    readonly details: Details = {},
   ) {
     super(message);
   }
 
-  get status(): number {
-    return FAILURES[this.code].status;
+  /** The same error as a creation's. TRUTH-3: the message then says no less than the header. */
+  withOutcome(outcome: CreationOutcome): HttpError {
+    const doubt = outcome === 'unknown' ? ' The outcome is unknown: it may have been created.' : '';
+    return new HttpError(this.status, this.code, this.message + doubt, { ...this.details, outcome });
   }
 
   /** ERROR-1 */
@@ -37,9 +44,17 @@ export class Failure extends Error {
 
   headers(): Record<string, string> {
     const headers: Record<string, string> = { 'Error-Code': this.code, ...this.details.headers };
+    if (this.details.outcome) headers['Creation-Outcome'] = this.details.outcome;
     // ERROR-2: a 429 always says when to come back.
     const seconds = this.details.retryAfterSeconds ?? (this.status === 429 ? 1 : undefined);
     if (seconds !== undefined) headers['Retry-After'] = String(seconds);
     return headers;
+  }
+}
+
+/** What our code throws: it names the cause, and the table gives the status. */
+export class Failure extends HttpError {
+  constructor(code: FailureCode, message: string, details?: Details) {
+    super(FAILURES[code].status, code, message, details);
   }
 }

@@ -4,7 +4,13 @@ export interface FailureRule {
   cause: string;
 }
 
-/** The only place where a failure becomes a status. Its code travels in the `Error-Code` header. */
+/**
+ * The only place where a failure becomes a status. Its code travels in the `Error-Code` header.
+ *
+ * The status tells the caller what to do next. 4xx: change the request. 429: the same read may work after a pause.
+ * 502: the Order API answered nonsense, and would again. 503: something is away for now. 504: a monitor gave up.
+ * Whether a creation happened is not in the status, but in the `Creation-Outcome` header.
+ */
 // prettier-ignore
 export const FAILURES = {
   'invalid-request':    { status: 400, rule: 'INPUT-1',   cause: 'The request breaks the contract' },
@@ -29,6 +35,7 @@ export const FAILURES = {
   'order-api-dropped':  { status: 503, rule: 'ERROR-4',   cause: 'The Order API dropped the connection during a read' },
   'order-api-failed':   { status: 503, rule: 'ERROR-4',   cause: 'The Order API answered 5xx' },
   'order-api-denied':   { status: 503, rule: 'ERROR-4',   cause: "The Order API answered 401 or 403 to this service's key" },
+  'order-api-misrouted': { status: 503, rule: 'TRUTH-2',  cause: 'Something in front of the Order API answered 408, or 404 with a body that is not JSON' },
   'creation-throttled': { status: 503, rule: 'ERROR-4',   cause: 'The Order API answered a creation with 429' },
   'kafka-down':         { status: 503, rule: 'EVENT-5',   cause: 'Kafka could not be reached, or dropped the connection' },
   'publish-rejected':   { status: 503, rule: 'EVENT-5',   cause: 'Kafka rejected the record' },
@@ -36,11 +43,13 @@ export const FAILURES = {
   'publish-queue-full': { status: 503, rule: 'SAFE-4',    cause: 'Records of 16 MiB in all are already waiting for Kafka' },
   'overloaded':         { status: 503, rule: 'SAFE-4',    cause: 'MAX_IN_FLIGHT requests are being worked on' },
   'too-many-monitors':  { status: 503, rule: 'SAFE-4',    cause: 'MAX_PENDING_MONITORS monitors have not ended' },
+  'too-many-open-calls': { status: 503, rule: 'ONCE-3',   cause: "MAX_IN_FLIGHT creations are waiting for the Order API's answer" },
   'database-down':      { status: 503, rule: 'SAFE-6',    cause: 'The request needs the database, which is not answering' },
-  'outcome-unknown':    { status: 503, rule: 'DURABLE-3', cause: 'A creation got no answer, and its monitor could not be stored' },
+  'outcome-unknown':    { status: 503, rule: 'DURABLE-3', cause: 'A creation may have arrived, and cannot be followed up: no monitor could be stored, or the Order API ignores keys' },
   'token-keys-down':    { status: 503, rule: 'EXACT-4',   cause: "Bearer tokens are on, and the issuer's keys could not be fetched" },
   'stopping':           { status: 503, rule: 'DURABLE-6', cause: 'The service is shutting down' },
   'monitor-expired':    { status: 504, rule: 'DURABLE-5', cause: 'A monitor reached its deadline with no answer; shown only in the monitor' },
+  'call-unanswered':    { status: 504, rule: 'ONCE-4',    cause: 'A call got no final answer, and must not be sent again; shown only in the monitor' },
 } as const satisfies Record<string, FailureRule>;
 
 export type FailureCode = keyof typeof FAILURES;

@@ -3,8 +3,8 @@ import { connect as connectTls } from 'node:tls';
 import { ClientKafka } from '@nestjs/microservices';
 import { Partitioners, type ISocketFactoryArgs, type SASLOptions } from 'kafkajs';
 import { lastValueFrom } from 'rxjs';
-import type { Config } from '../config/config';
-import './kafkajs-idle-timer';
+import type { Config } from '../platform/config/config';
+import { mendIdleTimer } from './kafkajs-idle-timer';
 import { RawJsonSerializer } from './raw-json.serializer';
 
 const ALL_REPLICAS = -1;
@@ -53,13 +53,15 @@ export class KafkaConnection {
   }
 
   async open(): Promise<this> {
+    mendIdleTimer();
     await this.client.connect();
     return this;
   }
 
   /** Resolves once the broker has acknowledged every event. */
-  async send(events: object[]): Promise<void> {
+  async send(events: object[]): Promise<this> {
     await lastValueFrom(this.client.emitBatch(this.config.KAFKA_TOPIC, { messages: events }));
+    return this;
   }
 
   close(): void {

@@ -12,6 +12,10 @@ const { prototype } = require('kafkajs/src/network/requestQueue') as {
 };
 const schedule = prototype.scheduleCheckPendingRequests;
 
-prototype.scheduleCheckPendingRequests = function (): void {
+function scheduleIfPending(this: RequestQueue): void {
   if (this.pending.length > 0) schedule.call(this);
-};
+}
+
+export function mendIdleTimer(): void {
+  prototype.scheduleCheckPendingRequests = scheduleIfPending;
+}

@@ -1,6 +1,8 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { Config } from '../config/config';
+import { Inject, Injectable } from '@nestjs/common';
+import { CONFIG, type Config } from '../platform/config/config';
 import { Failure } from '../errors/failure';
+import { within } from '../platform/time/within';
 import { KafkaConnection } from './kafka-connection';
 
 /** Keeps a stream of searches from becoming a storm of connections while Kafka is away. */
@@ -10,12 +12,13 @@ export const notAcknowledged = (): Failure =>
   new Failure('publish-not-acked', 'Kafka did not acknowledge the search event in time.');
 
 /** Sends batches over one connection, and makes a new one after any trouble (EVENT-6). It throws Failures. */
+@Injectable()
 export class Producer {
   private connections: KafkaConnection[] = [];
   private current: KafkaConnection | undefined;
   private reconnectAtMs = 0;
 
-  constructor(private readonly config: Config) {}
+  constructor(@Inject(CONFIG) private readonly config: Config) {}
 
   async connect(): Promise<void> {
     if (this.current?.intact) return;
@@ -25,16 +28,15 @@ export class Producer {
     this.reconnectAtMs = performance.now() + RECONNECT_PAUSE_MS;
 
     // All bootstrap servers are asked at once, so that a dead one costs no time.
-    this.connections = this.config.KAFKA_BOOTSTRAP_SERVERS.map(
-      (server) => new KafkaConnection(this.config, server),
-    );
+    this.connections = this.config.KAFKA_BOOTSTRAP_SERVERS.map((server) => this.connectionTo(server));
     const first = Promise.any(this.connections.map((connection) => connection.open()));
-    this.current = await this.within(this.config.KAFKA_PUBLISH_TIMEOUT_MS, first);
+    this.current = await this.orClose(this.config.KAFKA_PUBLISH_TIMEOUT_MS, first);
     for (const connection of this.connections) if (connection !== this.current) connection.close();
   }
 
   async send(events: object[], timeoutMs: number): Promise<void> {
-    await this.within(timeoutMs, this.current?.send(events) ?? Promise.reject(new Error('not connected')));
+    const sending = this.current?.send(events) ?? Promise.reject(new Error('not connected'));
+    await this.orClose(timeoutMs, sending);
   }
 
   close(): void {
@@ -42,18 +44,18 @@ export class Producer {
     this.current = undefined;
   }
 
-  private async within<T>(timeoutMs: number, work: Promise<T>): Promise<T> {
-    let timer: NodeJS.Timeout | undefined;
-    const deadline = new Promise<never>((_resolve, reject) => {
-      timer = setTimeout(() => reject(notAcknowledged()), timeoutMs).unref();
-    });
+  protected connectionTo(server: string): KafkaConnection {
+    return new KafkaConnection(this.config, server);
+  }
+
+  private async orClose(timeoutMs: number, work: Promise<KafkaConnection>): Promise<KafkaConnection> {
     try {
-      return await Promise.race([work, deadline]);
+      const connection = await within(timeoutMs, work);
+      if (connection) return connection;
+      throw notAcknowledged();
     } catch (error) {
       this.close();
       throw asFailure(error);
-    } finally {
-      clearTimeout(timer);
     }
   }
 }

@@ -1,9 +1,9 @@
 import { setImmediate as endOfTurn } from 'node:timers/promises';
 import { Inject, Injectable, type OnApplicationBootstrap, type OnApplicationShutdown } from '@nestjs/common';
-import { CONFIG, type Config } from '../config/config';
+import { CONFIG, type Config } from '../platform/config/config';
 import { Failure } from '../errors/failure';
-import { DependencyState } from '../observability/dependency-state';
-import { Metrics } from '../observability/metrics';
+import { Dependencies } from '../platform/observability/dependency-state';
+import { Metrics } from '../platform/observability/metrics';
 import { notAcknowledged, Producer } from './producer';
 
 /** EVENT-2 */
@@ -31,19 +31,17 @@ const RECORD_OVERHEAD_BYTES = 100;
  */
 @Injectable()
 export class Publisher implements OnApplicationBootstrap, OnApplicationShutdown {
-  readonly state: DependencyState;
-  private readonly producer: Producer;
-  private queue = new Set<Publication>();
+  /** Oldest first. All have the same time to live, so they also leave oldest first. */
+  private readonly queue: Publication[] = [];
   private queuedBytes = 0;
   private sending = false;
 
   constructor(
     @Inject(CONFIG) private readonly config: Config,
+    private readonly producer: Producer,
+    private readonly dependencies: Dependencies,
     private readonly metrics: Metrics,
-  ) {
-    this.producer = new Producer(config);
-    this.state = new DependencyState(config.KAFKA_BOOTSTRAP_SERVERS);
-  }
+  ) {}
 
   /** Resolves when the broker has acknowledged the event (EVENT-4), or rejects by the deadline (EVENT-5). */
   publish(event: SearchEvent): Promise<void> {
@@ -62,15 +60,15 @@ export class Publisher implements OnApplicationBootstrap, OnApplicationShutdown 
         settle: (failure) => {
           publication.settle = () => undefined;
           clearTimeout(timer);
-          this.dequeue(publication);
-          this.state.record(!failure);
+          if (this.queue[0] === publication) this.dequeue(1);
+          this.dependencies.kafka.record(!failure);
           this.metrics.publication(failure?.code ?? 'acknowledged', performance.now() - startedAtMs);
           if (failure) reject(failure);
           else resolve();
         },
       };
       const timer = setTimeout(() => publication.settle(notAcknowledged()), timeoutMs);
-      this.queue.add(publication);
+      this.queue.push(publication);
       this.queuedBytes += publication.bytes;
       void this.sendQueued();
     });
@@ -92,7 +90,7 @@ export class Publisher implements OnApplicationBootstrap, OnApplicationShutdown 
       // Searches that finish in the same turn of the event loop share a batch.
       await endOfTurn();
       await this.sendBatch();
-    } while (this.queue.size > 0);
+    } while (this.queue.length > 0);
     this.sending = false;
   }
 
@@ -116,20 +114,14 @@ export class Publisher implements OnApplicationBootstrap, OnApplicationShutdown 
   }
 
   private takeBatch(): Publication[] {
-    const batch: Publication[] = [];
     let bytes = 0;
-    for (const publication of this.queue) {
-      bytes += publication.bytes;
-      if (bytes > MAX_BATCH_BYTES && batch.length > 0) break;
-      this.dequeue(publication);
-      batch.push(publication);
-    }
-    // A fresh Set each time: http/request-count.ts says what a long-lived one costs.
-    this.queue = new Set(this.queue);
-    return batch;
+    const firstLeft = this.queue.findIndex((publication) => (bytes += publication.bytes) > MAX_BATCH_BYTES);
+    return this.dequeue(firstLeft < 0 ? this.queue.length : Math.max(1, firstLeft));
   }
 
-  private dequeue(publication: Publication): void {
-    if (this.queue.delete(publication)) this.queuedBytes -= publication.bytes;
+  private dequeue(count: number): Publication[] {
+    const taken = this.queue.splice(0, count);
+    for (const { bytes } of taken) this.queuedBytes -= bytes;
+    return taken;
   }
 }

@@ -1,12 +1,8 @@
-import type { Database } from '../database/database';
-import type { MonitorRow } from '../database/tables';
-import { newMonitor, randomMonitorId, requestOf, traceOfMonitor } from './monitor';
-import { MonitorStore } from './monitor.store';
+import type { Database } from '../platform/database/database';
+import { newMonitor, successorOf, traceOfMonitor, type Monitor } from './monitor';
+import { isLatest, isUnknown, MonitorStore } from './monitor.store';
 
-/** Endings after which the product or order may or may not exist: a broken answer, and the deadline. */
-const UNKNOWN_OUTCOMES = [502, 504];
-
-/** What an operator can see and do. It works on the database alone; a running service makes the attempts. */
+/** What an operator can see and do (TRUTH-4). It works on the database alone; a running service makes the calls. */
 export class MonitorAdmin {
   private readonly store: MonitorStore;
 
@@ -14,14 +10,13 @@ export class MonitorAdmin {
     this.store = new MonitorStore(database);
   }
 
-  /** Monitors that ended with an unknown outcome and were not retried, then pending ones; oldest first. */
-  list(limit: number): Promise<MonitorRow[]> {
+  /** Unknown outcomes, then pending monitors; oldest first. */
+  list(limit: number): Promise<Monitor[]> {
     return this.database.query((db) =>
       db
         .selectFrom('monitors')
         .selectAll()
-        .where('retried_as', 'is', null)
-        .where((row) => row.or([row('ended_at_ms', 'is', null), row('status', 'in', UNKNOWN_OUTCOMES)]))
+        .where((row) => row.or([row('ended_at_ms', 'is', null), isUnknown(row)]))
         .orderBy((row) => row('ended_at_ms', 'is', null))
         .orderBy('created_at_ms')
         .limit(limit)
@@ -29,44 +24,69 @@ export class MonitorAdmin {
     );
   }
 
-  /**
-   * Makes a pending monitor due now. An ended one never changes (MONITOR-4), so a new monitor takes
-   * over its request and its key. Gives the id of the monitor to watch.
-   */
-  async retry(id: number): Promise<number> {
-    const monitor = await this.store.find(id);
-    if (!monitor) throw new Error(`There is no monitor ${id}.`);
-    if (monitor.status === null) {
+  /** Makes a pending monitor due now, or starts a successor to an ended one. Gives the id to watch. */
+  async retry(id: number, honoursKeys: boolean): Promise<number> {
+    const monitor = await this.unsettled(id);
+    if (monitor.may_exist && !honoursKeys) {
+      throw new Error(
+        `Monitor ${monitor.id} may have arrived, and ORDER_API_HONOURS_KEYS is false, so a retry could double it. ` +
+          'Look for it in the Order API, and use "monitors resolve". After --not-created it can be retried.',
+      );
+    }
+    if (monitor.ended_at_ms === null) {
       await this.database.query((db) =>
         db
           .updateTable('monitors')
           .set({ due_at_ms: 0 })
-          .where('id', '=', id)
+          .where('id', '=', monitor.id)
           .where('lease', 'is', null)
           .execute(),
       );
-      return id;
+      return monitor.id;
     }
-    if (!UNKNOWN_OUTCOMES.includes(monitor.status)) {
+    if (monitor.created_id !== null) throw settled(monitor);
+
+    const fresh = newMonitor(monitor.path, monitor.body, {
+      ...traceOfMonitor(monitor),
+      subject: monitor.subject,
+    });
+    const added = await this.store.add({ ...successorOf(monitor, fresh), accepted: 1 });
+    return added ? fresh.id : this.retry(id, honoursKeys);
+  }
+
+  /** Records the id that the operator found, or `null` for none. A second finding corrects the first. */
+  async resolve(id: number, createdId: number | null): Promise<void> {
+    const monitor = await this.unsettled(id);
+    const resolved = await this.database.query((db) =>
+      db
+        .updateTable('monitors')
+        .set({ created_id: createdId, may_exist: createdId === null ? 0 : 1, resolved_at_ms: Date.now() })
+        .where('id', '=', monitor.id)
+        .where((row) =>
+          row.or([isUnknown(row), row.and([row('resolved_at_ms', 'is not', null), isLatest(row)])]),
+        )
+        .returning('id')
+        .execute(),
+    );
+    if (resolved.length === 0) {
       throw new Error(
-        `Monitor ${id} ended with ${monitor.status}, so its outcome is known and it is not retried.`,
+        `Monitor ${monitor.id} is still being tried, so its outcome can change. Wait until it ends.`,
       );
     }
-    if (monitor.retried_as !== null) return this.retry(monitor.retried_as);
-
-    // The successor is stored first: if this is cut short, the old one is still listed.
-    const successorId = randomMonitorId();
-    await this.store.add(
-      newMonitor(successorId, requestOf(monitor), monitor.subject, traceOfMonitor(monitor)),
-    );
-    await this.database.query(async (db) => {
-      await db
-        .updateTable('caller_keys')
-        .set({ monitor_id: successorId })
-        .where('monitor_id', '=', id)
-        .execute();
-      await db.updateTable('monitors').set({ retried_as: successorId }).where('id', '=', id).execute();
-    });
-    return successorId;
   }
+
+  /** The creation's latest monitor, unless the Order API itself has told what became of it. */
+  private async unsettled(id: number): Promise<Monitor> {
+    const named = await this.store.find(id);
+    const monitor = named && (await this.store.latest(named.creation_key));
+    if (!monitor) throw new Error(`There is no monitor ${id}.`);
+    const known = monitor.ended_at_ms !== null && (monitor.created_id !== null || !monitor.may_exist);
+    if (known && monitor.resolved_at_ms === null) throw settled(monitor);
+    return monitor;
+  }
+}
+
+function settled({ id, status, created_id }: Monitor): Error {
+  const outcome = created_id === null ? 'nothing was created' : `it was created with id ${created_id}`;
+  return new Error(`Monitor ${id} ended with ${String(status)}, and its outcome is known: ${outcome}.`);
 }

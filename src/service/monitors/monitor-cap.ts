@@ -1,6 +1,7 @@
 import { Inject, Injectable, type OnApplicationBootstrap } from '@nestjs/common';
-import { CONFIG, type Config } from '../config/config';
+import { CONFIG, type Config } from '../platform/config/config';
 import { Failure } from '../errors/failure';
+import { Metrics } from '../platform/observability/metrics';
 import { MonitorStore } from './monitor.store';
 
 /** Within this many of the cap, a creation waits for a fresh count. */
@@ -23,7 +24,10 @@ export class MonitorCap implements OnApplicationBootstrap {
   constructor(
     @Inject(CONFIG) private readonly config: Config,
     private readonly store: MonitorStore,
-  ) {}
+    metrics: Metrics,
+  ) {
+    metrics.backlog = () => store.backlog();
+  }
 
   onApplicationBootstrap(): void {
     void this.count();
@@ -42,7 +46,7 @@ export class MonitorCap implements OnApplicationBootstrap {
       if (near) await counted;
     }
     if (this.pending >= cap) {
-      const message = 'Too many creations are still waiting for the Order API. Nothing was created.';
+      const message = 'Too many creations are still waiting for the Order API.';
       throw new Failure('too-many-monitors', message, { retryAfterSeconds: 5 });
     }
   }
@@ -50,9 +54,9 @@ export class MonitorCap implements OnApplicationBootstrap {
   private count(): Promise<void> {
     const startedAtMs = performance.now();
     this.counting ??= this.store
-      .countPending()
+      .backlog()
       .then(
-        (pending) => void (this.pending = pending),
+        ({ pending }) => void (this.pending = pending),
         // The last count stands. The worker reports the outage.
         () => undefined,
       )

@@ -1,72 +1,133 @@
 import { randomUUID } from 'node:crypto';
 import { Injectable } from '@nestjs/common';
-import { sql, type Updateable } from 'kysely';
-import { Database } from '../database/database';
-import type { MonitorRow } from '../database/tables';
-import type { MonitorResponse } from './monitor';
+import { sql, type ExpressionBuilder, type Expression, type SqlBool } from 'kysely';
+import { Database } from '../platform/database/database';
+import type { Tables } from '../platform/database/tables';
+import { endedWith, type Ending, type Monitor } from './monitor';
 
-/** The monitor row is the job: whoever holds its lease works on it, and only the holder can change it. */
+/** Short enough for another replica to take over within DURABLE-2's 15 seconds. It is renewed while a call is open. */
+export const LEASE_MS = 6000;
+
+type Row = ExpressionBuilder<Tables, 'monitors'>;
+
+/** No resend or retry has followed it. */
+export const isLatest = (row: Row): Expression<SqlBool> =>
+  row.not(
+    row.exists(
+      row
+        .selectFrom('monitors as later')
+        .select('later.id')
+        .whereRef('later.creation_key', '=', 'monitors.creation_key')
+        .whereRef('later.generation', '>', 'monitors.generation'),
+    ),
+  );
+
+/** TRUTH-4: it ended with an error, it may exist, and nothing since has told which. */
+export const isUnknown = (row: Row): Expression<SqlBool> =>
+  row.and([
+    row('status', 'is not', null),
+    row('may_exist', '=', 1),
+    row('created_id', 'is', null),
+    isLatest(row),
+  ]);
+
+/** The monitor row is the job: the replica that holds its lease makes its calls, and only that one can end it. */
 @Injectable()
 export class MonitorStore {
+  private readonly replica = randomUUID();
+
   constructor(private readonly database: Database) {}
 
-  /** Resolves once it is on disk (DURABLE-1). Requests that share a caller's key add the same monitor. */
-  async add(monitor: MonitorRow): Promise<void> {
-    await this.database.query((db) =>
+  /** The monitor as this replica's, to be stored with its call already under way. */
+  leased(monitor: Monitor): Monitor {
+    return { ...monitor, lease: this.replica, due_at_ms: Date.now() + LEASE_MS };
+  }
+
+  /** False if another request under the same caller's key was first. */
+  async add(monitor: Monitor): Promise<boolean> {
+    const added = await this.database.query((db) =>
       db
         .insertInto('monitors')
         .values(monitor)
-        .onConflict((conflict) =>
-          conflict
-            .column('id')
-            .doUpdateSet({ subject: monitor.subject })
-            // Should two creations ever draw the same id, the second fails rather than vanishes.
-            .where('monitors.idempotency_key', '=', monitor.idempotency_key),
-        )
+        .onConflict((conflict) => conflict.columns(['creation_key', 'generation']).doNothing())
         .returning('id')
-        .executeTakeFirstOrThrow(),
+        .execute(),
     );
+    return added.length > 0;
   }
 
-  find(id: number): Promise<MonitorRow | undefined> {
+  /** DURABLE-1: puts on disk that a 202 is about to promise this monitor. False if it has ended meanwhile. */
+  async accept(monitor: Monitor): Promise<boolean> {
+    const accepted = await this.database.query((db) =>
+      db
+        .insertInto('monitors')
+        .values({ ...this.leased(monitor), accepted: 1 })
+        .onConflict((conflict) =>
+          conflict
+            .columns(['creation_key', 'generation'])
+            .doUpdateSet({ accepted: 1 })
+            .where('monitors.ended_at_ms', 'is', null),
+        )
+        .returning('id')
+        .execute(),
+    );
+    return accepted.length > 0;
+  }
+
+  find(id: number): Promise<Monitor | undefined> {
     return this.database.query((db) =>
       db.selectFrom('monitors').selectAll().where('id', '=', id).executeTakeFirst(),
     );
   }
 
-  async countPending(): Promise<number> {
-    const { count } = await this.database.query((db) =>
+  latest(creationKey: string): Promise<Monitor | undefined> {
+    return this.database.query((db) =>
       db
         .selectFrom('monitors')
-        .select((row) => row.fn.countAll<number>().as('count'))
-        .where('ended_at_ms', 'is', null)
-        .executeTakeFirstOrThrow(),
-    );
-    return count;
-  }
-
-  /** The least value of a time among pending monitors. */
-  async earliest(time: 'due_at_ms' | 'created_at_ms'): Promise<number | undefined> {
-    const row = await this.database.query((db) =>
-      db
-        .selectFrom('monitors')
-        .select(time)
-        .where('ended_at_ms', 'is', null)
-        .orderBy(time)
+        .selectAll()
+        .where('creation_key', '=', creationKey)
+        .orderBy('generation', 'desc')
         .limit(1)
         .executeTakeFirst(),
     );
-    return row?.[time];
+  }
+
+  /** The monitors that a 202 has promised and that have not ended. */
+  backlog(): Promise<{ pending: number; oldestAtMs: number | null }> {
+    return this.database.query((db) =>
+      db
+        .selectFrom('monitors')
+        .select(({ fn }) => [fn.countAll<number>().as('pending'), fn.min('created_at_ms').as('oldestAtMs')])
+        .where('ended_at_ms', 'is', null)
+        .where('accepted', '=', sql.lit(1))
+        .executeTakeFirstOrThrow(),
+    );
+  }
+
+  /** `takeOver`: also monitors whose lease has run out. */
+  async nextDueAtMs(takeOver: boolean): Promise<number> {
+    const next = await this.database.query((db) =>
+      db
+        .selectFrom('monitors')
+        .select('due_at_ms')
+        .where('ended_at_ms', 'is', null)
+        .$if(!takeOver, (query) => query.where('lease', 'is', null))
+        .orderBy('due_at_ms')
+        .limit(1)
+        .executeTakeFirst(),
+    );
+    return next?.due_at_ms ?? Infinity;
   }
 
   /** Leases up to `limit` monitors that are due, longest overdue first (DURABLE-2). */
-  lease(limit: number, nowMs: number, untilMs: number): Promise<MonitorRow[]> {
+  lease(limit: number, nowMs: number, takeOver: boolean): Promise<Monitor[]> {
     return this.database.query((db) => {
       const due = db
         .selectFrom('monitors')
         .select('id')
         .where('ended_at_ms', 'is', null)
         .where('due_at_ms', '<=', nowMs)
+        .$if(!takeOver, (query) => query.where('lease', 'is', null))
         .orderBy('due_at_ms')
         .limit(limit);
       return (
@@ -78,7 +139,13 @@ export class MonitorStore {
             () => (this.database.kind === 'postgres' ? due.forUpdate().skipLocked() : due),
           )
           .updateTable('monitors')
-          .set((row) => ({ lease: randomUUID(), due_at_ms: untilMs, attempts: row('attempts', '+', 1) }))
+          .set((row) => ({
+            lease: this.replica,
+            due_at_ms: nowMs + LEASE_MS,
+            attempts: row('attempts', '+', 1),
+            // Whoever lost the lease may have sent a call.
+            may_exist: sql<0 | 1>`case when lease is null then may_exist else 1 end`,
+          }))
           .where('id', 'in', (row) => row.selectFrom('due').select('due.id'))
           .returningAll()
           .execute()
@@ -86,22 +153,42 @@ export class MonitorStore {
     });
   }
 
-  renew(monitor: MonitorRow, untilMs: number): Promise<boolean> {
-    return this.updateLeased(monitor, { due_at_ms: untilMs });
+  async renew(ids: number[]): Promise<void> {
+    await this.database.query((db) =>
+      db
+        .updateTable('monitors')
+        .set({ due_at_ms: Date.now() + LEASE_MS })
+        .where('id', 'in', this.database.list(ids))
+        .where('lease', '=', this.replica)
+        .execute(),
+    );
   }
 
-  postpone(monitor: MonitorRow, dueAtMs: number, notBeforeMs: number): Promise<boolean> {
-    return this.updateLeased(monitor, { lease: null, due_at_ms: dueAtMs, not_before_ms: notBeforeMs });
+  postpone(monitor: Monitor, dueAtMs: number, notBeforeMs: number): Promise<boolean> {
+    const doubt = monitor.may_exist ? { may_exist: monitor.may_exist } : {};
+    return this.release(monitor, { ...doubt, due_at_ms: dueAtMs, not_before_ms: notBeforeMs });
   }
 
   /** An ended monitor is never leased again, so it never changes (MONITOR-4). */
-  end(monitor: MonitorRow, response: MonitorResponse): Promise<boolean> {
-    const ending = {
-      ended_at_ms: Date.now(),
-      status: response.statusCode,
-      response: JSON.stringify(response),
-    };
-    return this.updateLeased(monitor, { lease: null, ...ending });
+  end(monitor: Monitor, ending: Ending): Promise<boolean> {
+    return this.release(monitor, endedWith(ending));
+  }
+
+  /** False if a 202 has promised that it goes on. */
+  endUnlessAccepted(monitor: Monitor, ending: Ending): Promise<boolean> {
+    return this.release(monitor, endedWith(ending), [0]);
+  }
+
+  /** An id is true whoever learns it, so this needs no lease. */
+  async noteCreated({ creation_key }: Monitor, id: number): Promise<void> {
+    await this.database.query((db) =>
+      db
+        .updateTable('monitors')
+        .set({ created_id: id, may_exist: 1 })
+        .where('creation_key', '=', creation_key)
+        .where('created_id', 'is', null)
+        .execute(),
+    );
   }
 
   /** Spreads over the coming window the monitors that are due after it, unless the Order API asked for longer. */
@@ -118,23 +205,37 @@ export class MonitorStore {
     );
   }
 
-  /** Removes up to `limit` monitors that ended before the cut-off, and says how many. */
+  /** Removes up to `limit` monitors that were settled before the cut-off. An unknown outcome waits for a person. */
   async removeEnded(cutOffMs: number, limit: number): Promise<number> {
     const removed = await this.database.query((db) => {
-      const old = db.selectFrom('monitors').select('id').where('ended_at_ms', '<', cutOffMs).limit(limit);
+      const old = db
+        .selectFrom('monitors')
+        .select('id')
+        .where('ended_at_ms', '<', cutOffMs)
+        .where((row) => row(row.fn.coalesce('resolved_at_ms', 'ended_at_ms'), '<', cutOffMs))
+        .where((row) => row.not(isUnknown(row)))
+        // A monitor goes before its successor, or it would look unknown again.
+        .orderBy('ended_at_ms')
+        .orderBy('generation')
+        .limit(limit);
       return db.deleteFrom('monitors').where('id', 'in', old).returning('id').execute();
     });
     return removed.length;
   }
 
   /** False if the lease has passed to someone else, as it does when a replica freezes. */
-  private async updateLeased({ id, lease }: MonitorRow, changes: Updateable<MonitorRow>): Promise<boolean> {
+  private async release(
+    { id }: Monitor,
+    changes: Partial<Monitor>,
+    accepted: (0 | 1)[] = [0, 1],
+  ): Promise<boolean> {
     const updated = await this.database.query((db) =>
       db
         .updateTable('monitors')
-        .set(changes)
+        .set({ ...changes, lease: null })
         .where('id', '=', id)
-        .where('lease', '=', lease)
+        .where('lease', '=', this.replica)
+        .where('accepted', 'in', accepted)
         .returning('id')
         .execute(),
     );

@@ -1,74 +1,95 @@
-import { randomBytes } from 'node:crypto';
-import type { MonitorRow } from '../database/tables';
-import type { Failure } from '../errors/failure';
-import type { Trace } from '../observability/trace';
-import type { CreationRequest } from '../order-api/order-api';
-import { nextAttempt } from './retry-schedule';
+import { createHash, randomBytes, randomUUID } from 'node:crypto';
+import type { CreationOutcome, HttpError } from '../errors/failure';
+import type { Caller } from '../platform/auth/caller';
+import type { Monitor } from '../platform/database/tables';
+import type { Trace } from '../platform/observability/trace';
 
-interface Header {
-  name: string;
-  value: string;
-}
+export type { Monitor };
 
 /** MONITOR-4 */
 export interface MonitorResponse {
   statusCode: number;
   body: object;
-  headers: Header[];
+  headers: { name: string; value: string }[];
 }
 
-/** MONITOR-2 */
-export interface MonitorView {
-  request: { method: 'POST'; body: unknown; headers: Header[] };
-  response?: MonitorResponse;
-}
+/** How a creation ended: with an id, or with an error that states its outcome. */
+export type Ending = number | HttpError;
+
+const hash = (...parts: string[]): string => createHash('sha256').update(JSON.stringify(parts)).digest('hex');
 
 /** SAFE-3: 52 random bits under a leading 1, so always 16 digits and below 2^53. */
 export function randomMonitorId(): number {
   return 2 ** 52 + Number(randomBytes(8).readBigUInt64BE() >> 12n);
 }
 
-export function newMonitor(id: number, request: CreationRequest, subject: string, trace: Trace): MonitorRow {
-  const nowMs = Date.now();
+/** Every creation has a monitor from its start. Most are answered in time, and theirs is never shown or stored. */
+export function newMonitor(path: string, body: string, caller: Caller, callerKey?: string): Monitor {
+  const idempotencyKey = randomUUID();
   return {
-    id,
-    subject,
-    path: request.path,
-    body: request.body,
-    idempotency_key: request.idempotencyKey,
-    request_id: trace.requestId,
-    traceparent: trace.traceparent ?? null,
-    created_at_ms: nowMs,
+    id: randomMonitorId(),
+    creation_key: callerKey === undefined ? idempotencyKey : hash(caller.subject, callerKey),
+    generation: 1,
+    request_hash: hash(path, body),
+    subject: caller.subject,
+    path,
+    body,
+    idempotency_key: idempotencyKey,
+    request_id: caller.requestId,
+    traceparent: caller.traceparent ?? null,
+    created_at_ms: Date.now(),
+    accepted: 0,
     attempts: 0,
-    due_at_ms: nowMs + nextAttempt(0).pauseMs,
+    due_at_ms: 0,
     not_before_ms: 0,
     lease: null,
+    may_exist: 0,
     ended_at_ms: null,
     status: null,
     response: null,
-    retried_as: null,
+    created_id: null,
+    resolved_at_ms: null,
   };
 }
 
-export function requestOf(monitor: MonitorRow): CreationRequest {
-  return { path: monitor.path, body: monitor.body, idempotencyKey: monitor.idempotency_key };
+/** An ended monitor never changes (MONITOR-4), so a fresh try is a new one, with the old one's key and doubt. */
+export function successorOf(ended: Monitor, fresh: Monitor): Monitor {
+  const { creation_key, request_hash, idempotency_key, may_exist } = ended;
+  return {
+    ...fresh,
+    creation_key,
+    request_hash,
+    idempotency_key,
+    may_exist,
+    generation: ended.generation + 1,
+  };
 }
 
-export function traceOfMonitor(monitor: MonitorRow): Trace {
+/** TRUTH-1, over all tries so far. One that is still under way may yet store. */
+export function outcomeOf(monitor: Monitor | undefined): CreationOutcome {
+  return monitor && (monitor.may_exist || monitor.ended_at_ms === null) ? 'unknown' : 'none';
+}
+
+export function traceOfMonitor(monitor: Monitor): Trace {
   return { requestId: monitor.request_id, traceparent: monitor.traceparent ?? undefined };
 }
 
-export function createdResponse(id: number): MonitorResponse {
-  return { statusCode: 201, body: { id }, headers: [] };
-}
-
-export function failedResponse(failure: Failure): MonitorResponse {
-  const headers = Object.entries(failure.headers()).map(([name, value]) => ({ name, value }));
-  return { statusCode: failure.status, body: failure.body(), headers };
-}
-
-/** None of the caller's headers is stored, so none can be shown (MONITOR-6). */
-export function viewOf({ body, response }: MonitorRow): MonitorView {
-  const request = { method: 'POST' as const, body: JSON.parse(body) as unknown, headers: [] };
-  return response === null ? { request } : { request, response: JSON.parse(response) as MonitorResponse };
+/** The columns that an ending sets. */
+export function endedWith(ending: Ending): Partial<Monitor> {
+  const created = typeof ending === 'number';
+  const response: MonitorResponse = created
+    ? { statusCode: 201, body: { id: ending }, headers: [] }
+    : {
+        statusCode: ending.status,
+        body: ending.body(),
+        headers: Object.entries(ending.headers()).map(([name, value]) => ({ name, value })),
+      };
+  return {
+    lease: null,
+    ended_at_ms: Date.now(),
+    status: response.statusCode,
+    response: JSON.stringify(response),
+    ...(created && { created_id: ending }),
+    ...((created || ending.details.outcome === 'unknown') && { may_exist: 1 }),
+  };
 }

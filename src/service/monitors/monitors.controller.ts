@@ -1,29 +1,16 @@
-import { Controller, Get, Param, Req } from '@nestjs/common';
-import type { FastifyRequest } from 'fastify';
-import { Failure } from '../errors/failure';
-import { callerOf } from '../http/caller';
-import { IsDecimalInteger } from '../input/constraints';
-import { validate } from '../input/validate';
-import { viewOf, type MonitorView } from './monitor';
-import { MonitorStore } from './monitor.store';
+import { Get } from '@nestjs/common';
+import { BffController } from '../bff-controller.decorator';
+import { CurrentCaller, type Caller } from '../platform/auth/caller';
+import { Param } from '../platform/input/parameters';
+import { MonitorParamsDto } from './monitor-params.dto';
+import { MonitorsService, type MonitorView } from './monitors.service';
 
-class MonitorPath {
-  @IsDecimalInteger()
-  id!: string;
-}
-
-@Controller('monitor')
+@BffController('monitor')
 export class MonitorsController {
-  constructor(private readonly store: MonitorStore) {}
+  constructor(private readonly monitors: MonitorsService) {}
 
   @Get(':id')
-  async show(@Param('id') idText: string, @Req() request: FastifyRequest): Promise<MonitorView> {
-    const id = Number(validate(MonitorPath, () => idText).id);
-    const monitor = await this.store.find(id);
-    // Another subject's monitor looks exactly like one that does not exist.
-    if (monitor?.subject !== callerOf(request).subject) {
-      throw new Failure('unknown-monitor', `There is no monitor ${id}. It may have ended and been removed.`);
-    }
-    return viewOf(monitor);
+  show(@Param() { id }: MonitorParamsDto, @CurrentCaller() caller: Caller): Promise<MonitorView> {
+    return this.monitors.show(id, caller);
   }
 }

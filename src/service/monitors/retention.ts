@@ -1,12 +1,11 @@
 import { Inject, Injectable, type OnApplicationBootstrap, type OnModuleDestroy } from '@nestjs/common';
-import { CONFIG, type Config } from '../config/config';
-import { CallerKeyStore } from './caller-key.store';
+import { CONFIG, type Config } from '../platform/config/config';
 import { MonitorStore } from './monitor.store';
 
 /** Small deletions, so that none holds up other writes. */
 const ROWS_PER_DELETE = 500;
 
-/** Removes ended monitors and callers' keys once they are past retention (DURABLE-5). */
+/** Removes ended monitors, and with them their callers' keys, once they are past retention (DURABLE-5). */
 @Injectable()
 export class Retention implements OnApplicationBootstrap, OnModuleDestroy {
   private timer: NodeJS.Timeout | undefined;
@@ -14,7 +13,6 @@ export class Retention implements OnApplicationBootstrap, OnModuleDestroy {
   constructor(
     @Inject(CONFIG) private readonly config: Config,
     private readonly monitors: MonitorStore,
-    private readonly callerKeys: CallerKeyStore,
   ) {}
 
   onApplicationBootstrap(): void {
@@ -37,7 +35,6 @@ export class Retention implements OnApplicationBootstrap, OnModuleDestroy {
     let removed = Infinity;
     while (this.timer && removed >= ROWS_PER_DELETE) {
       removed = await this.monitors.removeEnded(cutOffMs, ROWS_PER_DELETE);
-      removed += await this.callerKeys.removeUnused(cutOffMs, ROWS_PER_DELETE);
     }
   }
 }

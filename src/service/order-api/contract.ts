@@ -4,7 +4,7 @@ import Ajv, { type ValidateFunction } from 'ajv';
 import addFormats from 'ajv-formats';
 import { parse } from 'yaml';
 import { Failure } from '../errors/failure';
-import { decodeUtf8, parseExactJson } from '../json/exact-json';
+import { decodeUtf8, parseExactJson } from '../platform/input/exact-json';
 
 export interface Product {
   id: number;
@@ -22,7 +22,11 @@ export interface StoredOrder {
 }
 
 const contractText = readFileSync(join(__dirname, '../../../spec/order-api.yaml'), 'utf8');
-const { components } = parse(contractText) as { components: object };
+const { components } = parse(contractText) as {
+  components: { schemas: { Product: { properties: { inventory: { minimum?: number } } } } };
+};
+// TRUTH-5: real Order APIs sell down to 0 and below, against their contract. That is sold out, not broken.
+delete components.schemas.Product.properties.inventory.minimum;
 const ajv = addFormats(new Ajv({ strictSchema: false, validateSchema: false, meta: false }), ['date']);
 ajv.addSchema({ components }, 'contract');
 
@@ -40,8 +44,17 @@ export const ANSWERS = {
 export const invalidAnswer = (flaw: string): Failure =>
   new Failure('invalid-answer', `The Order API's answer ${flaw}.`);
 
-/** The body, if it keeps the promise. A failure says where it does not, but quotes none of it (ERROR-3). */
-export function checkAnswer<T>(body: Buffer, keepsPromise: ValidateFunction<T>): T | Failure {
+export function isJson(body: Buffer): boolean {
+  try {
+    JSON.parse(decodeUtf8(body) ?? '');
+    return true;
+  } catch {
+    return false;
+  }
+}
+
+/** The body, if it fits the schema. A failure says where it does not, but quotes none of it (ERROR-3). */
+export function checkAnswer<T>(body: Buffer, fitsSchema: ValidateFunction<T>): T | Failure {
   const text = decodeUtf8(body);
   if (text === undefined) return invalidAnswer('is not UTF-8');
   let value: unknown;
@@ -50,7 +63,7 @@ export function checkAnswer<T>(body: Buffer, keepsPromise: ValidateFunction<T>):
   } catch {
     return invalidAnswer('is not JSON');
   }
-  if (keepsPromise(value)) return value;
-  const [error] = keepsPromise.errors ?? [];
+  if (fitsSchema(value)) return value;
+  const [error] = fitsSchema.errors ?? [];
   return invalidAnswer(`breaks its contract: ${error?.instancePath || 'the body'} ${error?.message ?? ''}`);
 }

@@ -1,92 +1,105 @@
 import type { ValidateFunction } from 'ajv';
 import { Failure } from '../errors/failure';
-import type { Outcome } from './call';
-import { ANSWERS, checkAnswer, invalidAnswer } from './contract';
+import { ANSWERS, checkAnswer, invalidAnswer, isJson } from './contract';
 import { refusalReason } from './refusal-reason';
-import { retryAfterSeconds } from './retry-after';
+import type { Reply } from './reply';
 
 // ERROR-4, column by column: what the Order API did, and what that means for a read and for a creation.
 
 /** What one attempt at a creation showed. */
-export type Attempt =
+export type Attempt = { mayExist: boolean; retryAfterSeconds?: number | undefined } & (
   | { state: 'created'; id: number }
   /** Trying again would change nothing. */
   | { state: 'failed'; failure: Failure }
-  /** The Order API turned it away for now. */
-  | { state: 'unavailable'; failure: Failure; retryAfterSeconds?: number | undefined }
-  /** It may have happened. */
-  | { state: 'unanswered'; retryAfterSeconds?: number | undefined };
+  /** Not now. A waiting caller is told so, and a monitor tries again. */
+  | { state: 'unavailable'; failure: Failure }
+  /** Nobody knows yet, so it is followed up. */
+  | { state: 'unanswered' }
+);
 
+/** TRUTH-1: only these say that nothing was stored. A 500 can come after the write. */
+const STORED_NOTHING = [400, 401, 403, 404, 408, 422, 429];
+/** A 409 says that the key is still being worked on (DURABLE-3). A gateway's 502 or 504 is no answer (TRUTH-2). */
+const NO_ANSWER_YET = [409, 502, 504];
 const REFUSALS = [400, 404, 422];
 
-export function readResult<T>(outcome: Outcome, promise: ValidateFunction<T>): T | Failure {
-  if (outcome.kind === 'timed-out')
+/** The status that the Order API itself answered. TRUTH-2: an ingress with no route says 404 too, but not in JSON. */
+export function statusOf(reply: Reply): number | undefined {
+  if (reply.kind !== 'answered') return undefined;
+  return reply.status === 408 || (reply.status === 404 && !isJson(reply.body)) ? undefined : reply.status;
+}
+
+/** A read changes nothing, so a slow one is simply given up, and the caller asked to come back: 429. */
+export function readResult<T>(reply: Reply, schema: ValidateFunction<T>): T | Failure {
+  if (reply.kind === 'timed-out')
     return new Failure('read-timed-out', 'The Order API did not answer in time.');
-  if (outcome.kind === 'answered' && outcome.status === 200) return checkAnswer(outcome.body, promise);
-  if (outcome.kind === 'answered' && outcome.status === 429) {
-    return new Failure('read-throttled', 'The Order API is limiting calls.', advice(outcome));
-  }
-  return failureOf(outcome);
+  if (reply.kind !== 'answered') return failureOf(reply);
+  if (reply.status === 200) return checkAnswer(reply.body, schema);
+  if (reply.status !== 429) return failureOf(reply);
+  const { retryAfterSeconds } = reply;
+  return new Failure('read-throttled', 'The Order API is limiting calls.', { retryAfterSeconds });
 }
 
-/** `afterDrop`: an earlier try of this call was sent and never answered. */
-export function creationResult(outcome: Outcome, afterDrop: boolean, secrets: string[]): Attempt {
-  if (outcome.kind === 'timed-out' || outcome.kind === 'dropped') return { state: 'unanswered' };
+/** A creation may have happened although no answer came, so silence is never reported as a failure. */
+export function creationResult(reply: Reply, secrets: string[]): Attempt {
+  const answer = reply.kind === 'answered' ? reply : undefined;
+  const mayExist = reply.unansweredTry || (answer !== undefined && !STORED_NOTHING.includes(answer.status));
+  const known = { mayExist, retryAfterSeconds: answer?.retryAfterSeconds };
 
-  if (outcome.kind === 'answered') {
-    if (outcome.status === 201) {
-      const created = checkAnswer(outcome.body, ANSWERS.created);
-      return created instanceof Failure
-        ? { state: 'failed', failure: created }
-        : { state: 'created', id: created.id };
-    }
-    // DURABLE-3: the same key is still being worked on.
-    if (outcome.status === 409) return { state: 'unanswered', ...advice(outcome) };
-    if (REFUSALS.includes(outcome.status)) {
-      const message = `The Order API refused it: ${refusalReason(outcome.body, secrets)}`;
-      return { state: 'failed', failure: new Failure('creation-refused', message) };
-    }
+  if (answer?.status === 201 || answer?.status === 200) {
+    const created = checkAnswer(answer.body, ANSWERS.created);
+    if (created instanceof Failure) return { state: 'failed', failure: created, ...known };
+    return { state: 'created', id: created.id, ...known };
+  }
+  if (answer && REFUSALS.includes(statusOf(answer) ?? 0)) {
+    // The caller chose the fields, so the refusal is theirs to mend: 400.
+    const message = `The Order API refused it: ${refusalReason(answer.body, secrets)}`;
+    return { state: 'failed', failure: new Failure('creation-refused', message), ...known };
+  }
+  if (reply.kind === 'timed-out' || NO_ANSWER_YET.includes(answer?.status ?? 0)) {
+    return { state: 'unanswered', ...known };
   }
 
-  const failure = failureOf(outcome);
-  if (failure.status !== 503) return { state: 'failed', failure };
-  // "Not now" to the resend says nothing about the try that was dropped.
-  if (afterDrop) return { state: 'unanswered', ...advice(outcome) };
-  return { state: 'unavailable', failure, ...advice(outcome) };
+  const failure = failureOf(reply);
+  if (failure.status !== 503) return { state: 'failed', failure, ...known };
+  // "Not now" to a resend says nothing about the try that was dropped before it.
+  return reply.unansweredTry
+    ? { state: 'unanswered', ...known }
+    : { state: 'unavailable', failure, ...known };
 }
 
-function advice(outcome: Outcome): { retryAfterSeconds: number | undefined } {
-  return {
-    retryAfterSeconds: outcome.kind === 'answered' ? retryAfterSeconds(outcome.retryAfter) : undefined,
-  };
-}
-
-/** The rows that are left once a read or a creation has taken its own. */
-function failureOf(outcome: Outcome): Failure {
-  if (outcome.kind === 'refused') {
-    return new Failure('order-api-down', 'The Order API cannot be reached.', { cause: outcome.detail });
+/** The rows that reads and creations share: 503 if waiting may help, and 502 if the answer is nonsense. */
+function failureOf(reply: Reply): Failure {
+  if (reply.kind !== 'answered') {
+    const details = { cause: reply.detail };
+    if (reply.kind === 'too-large')
+      return new Failure('answer-too-large', "The Order API's answer is over 16 MiB.");
+    if (reply.kind === 'not-http') return invalidAnswer('is not HTTP');
+    if (reply.kind === 'refused')
+      return new Failure('order-api-down', 'The Order API cannot be reached.', details);
+    return new Failure('order-api-dropped', 'The Order API dropped the connection.', details);
   }
-  if (outcome.kind === 'dropped') {
-    return new Failure('order-api-dropped', 'The Order API dropped the connection.', {
-      cause: outcome.detail,
-    });
-  }
-  if (outcome.kind === 'too-large')
-    return new Failure('answer-too-large', "The Order API's answer is over 16 MiB.");
-  if (outcome.kind !== 'answered') return invalidAnswer('is not HTTP');
 
-  const { status } = outcome;
-  if (status === 429)
-    return new Failure('creation-throttled', 'The Order API is limiting calls.', advice(outcome));
+  const { status } = reply;
+  const details = { retryAfterSeconds: reply.retryAfterSeconds };
+  if (statusOf(reply) === undefined) {
+    return new Failure(
+      'order-api-misrouted',
+      `Something in front of the Order API answered ${status}.`,
+      details,
+    );
+  }
+  if (status === 429) return new Failure('creation-throttled', 'The Order API is limiting calls.', details);
+  // It is our key that is refused, not the caller's token: passing the 401 on would sign them out.
   if (status === 401 || status === 403) {
     return new Failure(
       'order-api-denied',
       `The Order API answered ${status} to this service's key.`,
-      advice(outcome),
+      details,
     );
   }
   if (status >= 500 && status <= 599) {
-    return new Failure('order-api-failed', `The Order API failed with ${status}.`, advice(outcome));
+    return new Failure('order-api-failed', `The Order API failed with ${status}.`, details);
   }
   return new Failure(
     'unexpected-status',

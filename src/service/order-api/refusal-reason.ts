@@ -1,4 +1,4 @@
-import { decodeUtf8 } from '../json/exact-json';
+import { decodeUtf8 } from '../platform/input/exact-json';
 
 const MAX_EXAMINED_LENGTH = 2000;
 const MAX_REASON_LENGTH = 300;

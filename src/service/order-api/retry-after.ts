@@ -3,7 +3,8 @@ const MAX_SECONDS = 60;
 
 /** EXACT-5: a `Retry-After` in seconds or as a date, brought within ERROR-2's range. */
 export function retryAfterSeconds(header: unknown, nowMs: number = Date.now()): number | undefined {
-  const text = String(Array.isArray(header) ? header[0] : header).trim();
+  if (typeof header !== 'string') return undefined;
+  const text = header.trim();
   let seconds = NaN;
   if (/^[-+]?\d+(\.\d+)?$/.test(text)) seconds = Number(text);
   else if (/\d\d:\d\d:\d\d/.test(text)) {

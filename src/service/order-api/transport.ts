@@ -1,41 +1,128 @@
-import { isAxiosError, type AxiosInstance } from 'axios';
+import { Agent as HttpAgent } from 'node:http';
+import { Agent as HttpsAgent, type AgentOptions } from 'node:https';
+import { Inject, Injectable } from '@nestjs/common';
+import axios, { AxiosError, isAxiosError, type AxiosInstance, type AxiosRequestConfig } from 'axios';
 import axiosRetry from 'axios-retry';
-import { Pool } from 'undici';
-import type { Config } from '../config/config';
-import { bareAxios } from './bare-axios';
-import type { Call, Outcome } from './call';
-import { CONNECTION_LOST, undiciAdapter } from './undici-adapter';
+import { CONFIG, type Config } from '../platform/config/config';
+import { httpAdapter, NOT_HTTP, TOO_LARGE } from './http-adapter';
+import type { Reply } from './reply';
+import { retryAfterSeconds } from './retry-after';
 
-/** Carries calls to the Order API, and turns trouble on the way into outcomes. */
+declare module 'axios' {
+  interface AxiosRequestConfig {
+    /** This is a resend, and the try before it may have arrived. */
+    sentBefore?: boolean;
+  }
+}
+
+export interface CreationLimits {
+  /** How long the call stays open. */
+  patienceMs: number;
+  /** How long a caller waits. After that, only its monitor sends it again. */
+  resendForMs: number;
+  signal: AbortSignal;
+}
+
+const MAX_ANSWER_BYTES = 16 * 1024 * 1024;
+/** Less than the five seconds after which many servers close an idle connection. */
+const KEEP_ALIVE_MS = 4000;
+
+const KINDS = {
+  [AxiosError.ETIMEDOUT]: 'timed-out',
+  [TOO_LARGE]: 'too-large',
+  [NOT_HTTP]: 'not-http',
+} as const;
+
+/** A connection refused or dropped: the only troubles after which a call may be sent again (ERROR-4). */
+const connectionLost = ({ code }: AxiosError): boolean => code === AxiosError.ERR_NETWORK;
+
+/** Carries calls to the Order API. Trouble on the way is returned, since its meaning depends on who asked. */
+@Injectable()
 export class Transport {
-  private readonly pools: [kept: Pool, fresh: Pool];
-  private readonly http: AxiosInstance;
+  /** Add your interceptors here. */
+  readonly http: AxiosInstance;
+  private readonly kept: HttpAgent;
+  private readonly newConnection: AxiosRequestConfig;
 
-  constructor({ ORDER_API_URL: url, ORDER_API_TIMEOUT_MS: timeoutMs, ORDER_API_CA_FILE: ca }: Config) {
-    // The call's deadline is the only clock. Connecting gives up a little later, just to free the socket.
-    const options = { connect: { ca, timeout: timeoutMs + 1000 }, headersTimeout: 0, bodyTimeout: 0 };
-    this.pools = [new Pool(url.origin, options), new Pool(url.origin, { ...options, pipelining: 0 })];
+  constructor(@Inject(CONFIG) private readonly config: Config) {
+    const { ORDER_API_URL: url, ORDER_API_CA_FILE: ca } = config;
+    const Agent: new (options: AgentOptions) => HttpAgent =
+      url.protocol === 'https:' ? HttpsAgent : HttpAgent;
+    const agentOption = url.protocol === 'https:' ? 'httpsAgent' : 'httpAgent';
+    this.kept = new Agent({ ca, keepAlive: true, timeout: KEEP_ALIVE_MS, maxFreeSockets: Infinity });
+    this.newConnection = { [agentOption]: new Agent({ ca }) };
 
-    this.http = bareAxios(undiciAdapter(...this.pools));
-    // Its defaults would also resend after 429 and 5xx, which ERROR-4 forbids while the caller waits.
+    this.http = axios.create({
+      adapter: httpAdapter,
+      baseURL: url.href.replace(/[/?#]+$/, ''),
+      headers: {
+        Accept: 'application/json',
+        'Accept-Encoding': 'identity',
+        Authenticate: config.ORDER_API_KEY,
+      },
+      timeout: config.ORDER_API_TIMEOUT_MS,
+      maxContentLength: MAX_ANSWER_BYTES,
+      // Bytes, since axios would hand over broken JSON as a string, and round large integers (EXACT-2).
+      responseType: 'arraybuffer',
+      validateStatus: null,
+      [agentOption]: this.kept,
+    });
+    // The resend gets what is left of the timeout, and a new connection, since all kept ones may be stale (SAFE-5).
     axiosRetry(this.http, {
       retries: 1,
-      retryCondition: ({ code, config }) =>
-        code === CONNECTION_LOST && performance.now() < (config?.call?.deadlineAtMs ?? 0),
+      retryCondition: connectionLost,
+      onRetry: (_count, error, request) => {
+        Object.assign(request, this.newConnection, { sentBefore: error.request !== undefined });
+      },
     });
   }
 
-  async send(call: Call): Promise<Outcome> {
-    try {
-      return (await this.http.request<Outcome>({ url: call.request.path, call })).data;
-    } catch (error) {
-      if (!isAxiosError(error) || error.code !== CONNECTION_LOST) throw error;
-      // Only the message is kept: the error holds the request, and the request holds the API key.
-      return { kind: call.triesSent > 0 ? 'dropped' : 'refused', detail: error.message };
-    }
+  get(url: string, headers: Record<string, string>): Promise<Reply> {
+    return this.send({ url, headers });
   }
 
-  async close(): Promise<void> {
-    await Promise.all(this.pools.map((pool) => pool.destroy()));
+  post(url: string, data: string, headers: Record<string, string>, limits: CreationLimits): Promise<Reply> {
+    const resendUntilMs = performance.now() + limits.resendForMs;
+    const honoursKeys = this.config.ORDER_API_HONOURS_KEYS;
+    return this.send({
+      method: 'POST',
+      url,
+      data,
+      headers: { 'Content-Type': 'application/json', ...headers },
+      timeout: limits.patienceMs,
+      signal: limits.signal,
+      // ONCE-4: with only one chance, it is not spent on a connection that may be stale.
+      ...(honoursKeys ? {} : this.newConnection),
+      'axios-retry': {
+        retryCondition: (error) =>
+          connectionLost(error) && performance.now() < resendUntilMs && (honoursKeys || !error.request),
+      },
+    });
+  }
+
+  close(): void {
+    this.kept.destroy();
+  }
+
+  protected async send(request: AxiosRequestConfig): Promise<Reply> {
+    try {
+      const { status, headers, data, config } = await this.http.request<Buffer>(request);
+      return {
+        kind: 'answered',
+        status,
+        body: data,
+        retryAfterSeconds: retryAfterSeconds(headers['retry-after']),
+        unansweredTry: config.sentBefore === true,
+      };
+    } catch (error) {
+      if (!isAxiosError(error)) throw error;
+      const unansweredTry =
+        error.request !== undefined ||
+        error.config?.sentBefore === true ||
+        error.code === AxiosError.ERR_CANCELED;
+      const kind = KINDS[error.code as keyof typeof KINDS] ?? (unansweredTry ? 'dropped' : 'refused');
+      // Only the message is kept: the error holds the request, and the request holds the API key (SAFE-2).
+      return { kind, detail: error.message, unansweredTry };
+    }
   }
 }

@@ -1,30 +1,25 @@
-import { Controller, Get, Post, Req, Res } from '@nestjs/common';
-import type { FastifyReply, FastifyRequest } from 'fastify';
-import { callerOf } from '../http/caller';
-import { readCreation } from '../input/creation-input';
-import { sendCreation } from '../monitors/creation-reply';
-import { Creations } from '../monitors/creations';
-import { NewOrder, readOrderId } from './order-input';
-import { OrderListing, type Order } from './order-listing';
+import { Get, Post, UseInterceptors } from '@nestjs/common';
+import { BffController } from '../bff-controller.decorator';
+import { CreationInterceptor } from '../monitors/creation.interceptor';
+import type { Creation } from '../monitors/creations.service';
+import { CurrentCaller, type Caller } from '../platform/auth/caller';
+import { Body, Query } from '../platform/input/parameters';
+import { CreateOrderDto } from './create-order.dto';
+import { OrderQueryDto } from './order-query.dto';
+import { OrdersService, type Order } from './orders.service';
 
-@Controller('orders')
+@BffController('orders')
 export class OrdersController {
-  constructor(
-    private readonly listing: OrderListing,
-    private readonly creations: Creations,
-  ) {}
+  constructor(private readonly orders: OrdersService) {}
 
   @Get()
-  list(@Req() request: FastifyRequest): Promise<Order[]> {
-    const id = readOrderId(request);
-    return id === undefined ? this.listing.all(callerOf(request)) : this.listing.only(id, callerOf(request));
+  list(@Query() { orderId }: OrderQueryDto, @CurrentCaller() caller: Caller): Promise<Order[]> {
+    return this.orders.list(orderId, caller);
   }
 
   @Post()
-  async create(@Req() request: FastifyRequest, @Res() reply: FastifyReply): Promise<void> {
-    sendCreation(
-      reply,
-      await this.creations.create('/orders', readCreation(request, NewOrder), callerOf(request)),
-    );
+  @UseInterceptors(CreationInterceptor)
+  create(@Body() order: CreateOrderDto, @CurrentCaller() caller: Caller): Promise<Creation> {
+    return this.orders.create(order, caller);
   }
 }

@@ -1,30 +1,26 @@
-import { Controller, Get, Post, Req, Res } from '@nestjs/common';
-import type { FastifyReply, FastifyRequest } from 'fastify';
-import { callerOf } from '../http/caller';
-import { readCreation } from '../input/creation-input';
-import { sendCreation } from '../monitors/creation-reply';
-import { Creations } from '../monitors/creations';
+import { Get, Post, UseInterceptors } from '@nestjs/common';
+import { BffController } from '../bff-controller.decorator';
+import { CreationInterceptor } from '../monitors/creation.interceptor';
+import type { Creation } from '../monitors/creations.service';
 import type { Product } from '../order-api/contract';
-import { NewProduct, readSearch } from './product-input';
-import { ProductSearch } from './product-search';
+import { CurrentCaller, type Caller } from '../platform/auth/caller';
+import { Body, Query } from '../platform/input/parameters';
+import { CreateProductDto } from './create-product.dto';
+import { ProductsService } from './products.service';
+import { SearchDto } from './search.dto';
 
-@Controller()
+@BffController()
 export class ProductsController {
-  constructor(
-    private readonly search: ProductSearch,
-    private readonly creations: Creations,
-  ) {}
+  constructor(private readonly products: ProductsService) {}
 
   @Get('findAvailableProducts')
-  find(@Req() request: FastifyRequest): Promise<Product[]> {
-    return this.search.find(readSearch(request), callerOf(request));
+  search(@Query() search: SearchDto, @CurrentCaller() caller: Caller): Promise<Product[]> {
+    return this.products.search(search, caller);
   }
 
   @Post('products')
-  async create(@Req() request: FastifyRequest, @Res() reply: FastifyReply): Promise<void> {
-    sendCreation(
-      reply,
-      await this.creations.create('/products', readCreation(request, NewProduct), callerOf(request)),
-    );
+  @UseInterceptors(CreationInterceptor)
+  create(@Body() product: CreateProductDto, @CurrentCaller() caller: Caller): Promise<Creation> {
+    return this.products.create(product, caller);
   }
 }

@@ -1,5 +1,5 @@
 import type { Fault } from '../../sandbox/order-api/types';
-import type { Environment } from '../../service/config/environment';
+import type { Environment } from '../../service/platform/config/environment';
 import type { Answer, Request } from '../stage/http';
 import type { Stage } from '../stage/stage';
 

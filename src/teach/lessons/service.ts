@@ -1,7 +1,7 @@
 // The service itself cannot take the request just now.
 import { once } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { SqliteFile } from '../../service/database/sqlite-file';
+import { SqliteFile } from '../../service/platform/database/sqlite-file';
 import type { Answer, Request } from '../stage/http';
 import { get, order } from '../stage/requests';
 import type { Stage } from '../stage/stage';

@@ -1,8 +1,8 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { CaptureBroker } from '../../sandbox/kafka/capture-broker';
 import type { OrderApiSimulator } from '../../sandbox/order-api/simulator';
-import type { Environment } from '../../service/config/environment';
-import type { MonitorView } from '../../service/monitors/monitor';
+import type { Environment } from '../../service/platform/config/environment';
+import type { MonitorView } from '../../service/monitors/monitors.service';
 import { clip } from '../../support/text';
 import type { Lane, TimelineEvent } from '../../support/timeline/timeline';
 import { type Rig, startRig } from '../rig';

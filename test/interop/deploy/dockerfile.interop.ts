@@ -3,7 +3,7 @@ import { chmodSync, cpSync, existsSync, mkdirSync, mkdtempSync, readFileSync, rm
 import { tmpdir } from 'node:os';
 import { basename, dirname, join } from 'node:path';
 import { promisify } from 'node:util';
-import { readConfig } from '../../../src/service/config/config';
+import { readConfig } from '../../../src/service/platform/config/config';
 import { clientOf, monitorOf, withSandbox } from '../../support/bff';
 import { ROOT, runCli } from '../../support/cli';
 import { startServiceProcess } from '../../support/service-process';

@@ -3,11 +3,11 @@ import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
 import fc from 'fast-check';
 import { OrderApiSimulator } from '../../../src/sandbox/order-api/simulator';
-import { readConfig } from '../../../src/service/config/config';
-import { parseEnvFile } from '../../../src/service/config/environment';
-import { likelyTypos } from '../../../src/service/config/near-miss';
-import { brokerList } from '../../../src/service/config/parsers';
-import { readTextFile } from '../../../src/service/config/text-file';
+import { readConfig } from '../../../src/service/platform/config/config';
+import { parseEnvFile } from '../../../src/service/platform/config/environment';
+import { likelyTypos } from '../../../src/service/platform/config/near-miss';
+import { brokerList } from '../../../src/service/platform/config/parsers';
+import { readTextFile } from '../../../src/service/platform/config/text-file';
 import { withBff } from '../../support/bff';
 
 const REQUIRED = {

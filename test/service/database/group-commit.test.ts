@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { CompiledQuery } from 'kysely';
-import { GroupCommit } from '../../../src/service/database/group-commit';
-import { SqliteFile } from '../../../src/service/database/sqlite-file';
+import { GroupCommit } from '../../../src/service/platform/database/group-commit';
+import { SqliteFile } from '../../../src/service/platform/database/sqlite-file';
 import { folder } from '../../conformance/support';
 
 const insert = (id: number) => CompiledQuery.raw('insert into rows values (?) returning id', [id]);

@@ -1,7 +1,7 @@
 import { AsyncLocalStorage } from 'node:async_hooks';
 import { EventEmitter } from 'node:events';
 import { setImmediate as nextTurn } from 'node:timers/promises';
-import { TurnQueue } from '../../../src/service/http/turn-queue';
+import { TurnQueue } from '../../../src/service/platform/http/turn-queue';
 
 function queueOf(perTurn: number) {
   const server = new EventEmitter();

@@ -1,5 +1,6 @@
 import fc from 'fast-check';
-import { readSearch } from '../../../src/service/products/product-input';
+import { InputPipe } from '../../../src/service/platform/input/input.pipe';
+import { SearchDto } from '../../../src/service/products/search.dto';
 import { A_NEW_PRODUCT, AN_ORDER, expectFailure, useBff } from '../../support/bff';
 
 const bff = useBff();
@@ -133,9 +134,9 @@ describe('INPUT-5', () => {
       const day = [String(y).padStart(4, '0'), String(m).padStart(2, '0'), String(d).padStart(2, '0')].join(
         '-',
       );
-      const read = () =>
-        readSearch({ query: { 'from-date': day, 'to-date': day }, headers: { pagesize: '1' } } as any);
-      if (d >= 1 && d <= days) expect(read().fromDate).toBe(day);
+      const input = (name: string) => ({ 'from-date': day, 'to-date': day, pageSize: '1' })[name];
+      const read = (): any => new InputPipe().transform(input, { type: 'custom', metatype: SearchDto });
+      if (d >= 1 && d <= days) expect(read()['from-date']).toBe(day);
       else expect(read).toThrow('real calendar day');
     });
     fc.assert(property, { seed: 1, numRuns: 500 });

@@ -1,7 +1,7 @@
 import { sql } from 'kysely';
-import { databaseUrl } from '../../../src/service/config/parsers';
-import { Database } from '../../../src/service/database/database';
-import { createdResponse, newMonitor } from '../../../src/service/monitors/monitor';
+import { databaseUrl } from '../../../src/service/platform/config/parsers';
+import { Database } from '../../../src/service/platform/database/database';
+import { newMonitor } from '../../../src/service/monitors/monitor';
 import { MonitorStore } from '../../../src/service/monitors/monitor.store';
 import {
   AN_ORDER,
@@ -27,11 +27,10 @@ const keyed = (bff: Pick<Bff, 'order'>, key = 'k', body = AN_ORDER) =>
 const keysSent = (bff: Bff) => [
   ...new Set(bff.orderApi.calls().map((call) => call.headers['idempotency-key'])),
 ];
-const aMonitor = (id: number, idempotencyKey = crypto.randomUUID()) =>
-  newMonitor(id, { path: '/orders', body: JSON.stringify(AN_ORDER), idempotencyKey }, '', {
-    requestId: 'r',
-    traceparent: undefined,
-  });
+const aMonitor = (id: number) => ({
+  ...newMonitor('/orders', JSON.stringify(AN_ORDER), { subject: '', requestId: 'r', traceparent: undefined }),
+  id,
+});
 
 /** All that rests on the database. It runs on SQLite in `npm test`, and on PostgreSQL in the interop tests. */
 export function describeStorage(
@@ -78,7 +77,7 @@ export function describeStorage(
       await store.add({ ...aMonitor(1), due_at_ms: 60_000 });
       await store.add({ ...aMonitor(2), due_at_ms: 60_000, not_before_ms: 60_000 });
       await store.bringForward(1000, 10_000);
-      expect(await store.lease(9, 11_000, 20_000)).toMatchObject([{ id: 1 }]);
+      expect(await store.lease(9, 11_000, true)).toMatchObject([{ id: 1 }]);
     }),
   );
 
@@ -95,17 +94,18 @@ export function describeStorage(
   );
 
   it.concurrent('DURABLE-2: each due monitor is leased once, and a lapsed holder can change nothing', () =>
-    withStore(async (store) => {
+    withStore(async (store, database) => {
       await Promise.all(Array.from({ length: 40 }, (_, id) => store.add({ ...aMonitor(id), due_at_ms: 0 })));
-      const leased = (await Promise.all(Array.from({ length: 8 }, () => store.lease(10, 1, 100)))).flat();
+      const leased = (await Promise.all(Array.from({ length: 8 }, () => store.lease(10, 1, true)))).flat();
       expect([leased.length, new Set(leased.map(({ id }) => id)).size]).toEqual([40, 40]);
 
-      const [successor] = await store.lease(1, 100, 200);
+      const other = new MonitorStore(database);
+      const [successor] = await other.lease(1, 10_000, true);
       const lapsed = leased.find(({ id }) => id === successor.id)!;
-      expect(await store.end(lapsed, createdResponse(1))).toBe(false);
-      expect(await store.end(successor, createdResponse(2))).toBe(true);
-      expect(await store.postpone(successor, 0, 0)).toBe(false);
-      expect(await store.find(successor.id)).toMatchObject({ response: JSON.stringify(createdResponse(2)) });
+      expect(await store.end(lapsed, 1)).toBe(false);
+      expect(await other.end(successor, 2)).toBe(true);
+      expect(await other.postpone(successor, 0, 0)).toBe(false);
+      expect(await store.find(successor.id)).toMatchObject({ status: 201, created_id: 2 });
     }),
   );
 
@@ -114,7 +114,7 @@ export function describeStorage(
       await store.add({ ...aMonitor(0), due_at_ms: 0 });
       await database.query((db) => sql`analyze monitors`.execute(db));
       for (let id = 1; id <= 20; id++) await store.add({ ...aMonitor(id), due_at_ms: 0 });
-      expect(await store.lease(5, 1, 100)).toHaveLength(5);
+      expect(await store.lease(5, 1, true)).toHaveLength(5);
     }),
   );
 
@@ -242,7 +242,7 @@ export function describeStorage(
       await eventually(() => bff.get(ended).expect(404));
       await eventually(async () => {
         const database = new Database(databaseUrl(bff.env.DATABASE_URL));
-        const keys = await database.query((db) => db.selectFrom('caller_keys').selectAll().execute());
+        const keys = await database.query((db) => db.selectFrom('monitors').selectAll().execute());
         await database.close();
         expect(keys).toHaveLength(1);
       });

@@ -1,0 +1,6 @@
+import { IsDecimalInteger } from '../platform/input/constraints';
+
+export class MonitorParamsDto {
+  @IsDecimalInteger()
+  id!: number;
+}

@@ -1,0 +1,126 @@
+import {
+  Inject,
+  Injectable,
+  type OnApplicationBootstrap,
+  type OnApplicationShutdown,
+  type OnModuleDestroy,
+} from '@nestjs/common';
+import { Failure } from '../errors/failure';
+import { CONFIG, type Config } from '../platform/config/config';
+import { describeError, LOGGER, type Logger } from '../platform/observability/logger';
+import { Alarm } from '../platform/time/alarm';
+import { AttemptsService } from './attempts.service';
+import type { Monitor } from './monitor';
+import { LEASE_MS, MonitorStore } from './monitor.store';
+import { OpenCalls } from './open-calls';
+
+/** How soon it sees monitors that were postponed, here or by other replicas. */
+const POLL_MS = 500;
+/** Monitors that fall due this close together are leased together. */
+const MIN_SLEEP_MS = 5;
+const RENEW_EVERY_MS = LEASE_MS / 4;
+/** While the database is away nobody can renew a lease. So afterwards, living holders get this long to (ONCE-2). */
+const TIME_TO_RENEW_MS = 4000;
+/** DURABLE-1: after a restart, retries go on within 15 seconds, however far they had backed off. */
+const RESUME_WITHIN_MS = 10_000;
+/** From SIGTERM. It leaves four of DURABLE-6's ten seconds to store what became of the calls. */
+const LAST_ANSWERS_MS = 6000;
+
+/** Renews this replica's leases, and retries monitors as they fall due, whether or not anyone polls (MONITOR-3). */
+@Injectable()
+export class MonitorWorker implements OnApplicationBootstrap, OnModuleDestroy, OnApplicationShutdown {
+  private readonly alarm = new Alarm();
+  private loop: Promise<void> | undefined;
+  private retries = 0;
+  private renewedAtMs = 0;
+  private takeOverFromMs = 0;
+  private stoppingSinceMs: number | undefined;
+  private stopped = false;
+  private lastTrouble: string | undefined;
+
+  constructor(
+    @Inject(CONFIG) private readonly config: Config,
+    @Inject(LOGGER) private readonly logger: Logger,
+    private readonly store: MonitorStore,
+    private readonly attempts: AttemptsService,
+    private readonly openCalls: OpenCalls,
+  ) {}
+
+  onApplicationBootstrap(): void {
+    this.takeOverFromMs = Date.now() + TIME_TO_RENEW_MS;
+    this.loop = this.work();
+  }
+
+  onModuleDestroy(): void {
+    this.stoppingSinceMs = Date.now();
+  }
+
+  async onApplicationShutdown(): Promise<void> {
+    await this.openCalls.closeAll(Math.max(0, (this.stoppingSinceMs ?? 0) + LAST_ANSWERS_MS - Date.now()));
+    this.stopped = true;
+    this.alarm.ringBy(0);
+    await this.loop;
+  }
+
+  private async work(): Promise<void> {
+    await this.alarm.sleepUntil(Date.now() + POLL_MS);
+    await this.store.bringForward(Date.now(), RESUME_WITHIN_MS).catch((error: unknown) => this.report(error));
+    while (!this.stopped) {
+      let nextDueAtMs = Infinity;
+      try {
+        await this.renewLeases();
+        nextDueAtMs = await this.startDue();
+        if (this.lastTrouble !== undefined) this.logger.info('monitors can be worked on again');
+        this.lastTrouble = undefined;
+      } catch (error) {
+        this.report(error);
+      }
+      await this.alarm.sleepUntil(
+        Math.min(Math.max(nextDueAtMs, Date.now() + MIN_SLEEP_MS), Date.now() + POLL_MS),
+      );
+    }
+  }
+
+  private async renewLeases(): Promise<void> {
+    const nowMs = Date.now();
+    if (nowMs - this.renewedAtMs < RENEW_EVERY_MS) return;
+    const ids = this.openCalls.ids();
+    if (ids.length > 0) await this.store.renew(ids);
+    this.renewedAtMs = nowMs;
+  }
+
+  /** Gives the time at which it is worth looking again. */
+  protected async startDue(): Promise<number> {
+    if (this.room() <= 0) return Infinity;
+    const takeOver = Date.now() >= this.takeOverFromMs;
+    // A read first, so that an idle service writes nothing.
+    const dueAtMs = await this.store.nextDueAtMs(takeOver);
+    if (dueAtMs <= Date.now() && this.room() > 0) {
+      for (const monitor of await this.store.lease(this.room(), Date.now(), takeOver)) this.start(monitor);
+    }
+    return dueAtMs;
+  }
+
+  private room(): number {
+    if (this.stoppingSinceMs !== undefined) return 0;
+    return Math.min(this.config.MONITOR_CONCURRENCY - this.retries, this.openCalls.room);
+  }
+
+  private start(monitor: Monitor): void {
+    // After a freeze, this replica can lease a monitor whose call it still has open.
+    if (this.openCalls.has(monitor)) return;
+    this.retries += 1;
+    void this.openCalls.keep(monitor, this.attempts.retry(monitor)).finally(() => {
+      this.retries -= 1;
+      this.alarm.ringBy(Date.now() + MIN_SLEEP_MS);
+    });
+  }
+
+  /** An outage is logged when it starts, not at every poll. */
+  private report(error: unknown): void {
+    this.takeOverFromMs = Date.now() + TIME_TO_RENEW_MS;
+    const cause = describeError(error instanceof Failure ? error.details.cause : error);
+    if (cause !== this.lastTrouble) this.logger.error({ cause }, 'monitors cannot be worked on');
+    this.lastTrouble = cause;
+  }
+}

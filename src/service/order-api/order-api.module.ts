@@ -1,5 +1,0 @@
-import { Module } from '@nestjs/common';
-import { OrderApi } from './order-api';
-
-@Module({ providers: [OrderApi], exports: [OrderApi] })
-export class OrderApiModule {}

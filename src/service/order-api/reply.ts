@@ -1,0 +1,18 @@
+interface Answer {
+  kind: 'answered';
+  status: number;
+  body: Buffer;
+  retryAfterSeconds: number | undefined;
+}
+
+interface Trouble {
+  kind: 'refused' | 'dropped' | 'timed-out' | 'too-large' | 'not-http';
+  /** For the log. */
+  detail: string;
+}
+
+/** What came back from one call to the Order API, its resend included. */
+export type Reply = (Answer | Trouble) & {
+  /** A try may have arrived, and got no answer that could be read. */
+  unansweredTry: boolean;
+};

@@ -1,0 +1,8 @@
+import { IsOptional } from 'class-validator';
+import { IsDecimalInteger } from '../platform/input/constraints';
+
+export class OrderQueryDto {
+  @IsOptional()
+  @IsDecimalInteger()
+  orderId?: number;
+}

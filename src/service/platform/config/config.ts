@@ -1,0 +1,85 @@
+import type { Environment } from './environment';
+import { nearMiss } from './near-miss';
+import { GROUPS, SETTINGS, type Setting, type SettingName } from './settings';
+import { readTextFile } from './text-file';
+
+type ValueOf<S extends Setting> =
+  ReturnType<S['parse']> | (S extends { required: true } | { default: string } ? never : undefined);
+
+export type Config = { readonly [Name in SettingName]: ValueOf<(typeof SETTINGS)[Name]> };
+
+/** The injection token for {@link Config}. */
+export const CONFIG = Symbol('Config');
+
+const given = (env: Environment, name: string): string | undefined => env[name]?.trim() || undefined;
+
+function textOf(name: SettingName, env: Environment): string | undefined {
+  const setting: Setting = SETTINGS[name];
+  const file = setting.secret && given(env, `${name}_FILE`);
+  const tidy = (text: string): string => (setting.verbatim ? text.replace(/[\r\n]+$/, '') : text.trim());
+  if (!file) return given(env, name) ? tidy(env[name] ?? '') : setting.default;
+  if (given(env, name)) throw new Error(`${name} and ${name}_FILE are both set; keep one`);
+  try {
+    const text = readTextFile(file);
+    if (text.trim()) return tidy(text);
+  } catch (error) {
+    throw new Error(`${name}_FILE: ${(error as Error).message}, found ${JSON.stringify(file)}`);
+  }
+  throw new Error(`${name}_FILE: the file ${JSON.stringify(file)} is empty`);
+}
+
+function valueOf(name: SettingName, env: Environment): unknown {
+  const setting: Setting = SETTINGS[name];
+  const text = textOf(name, env);
+  if (text === undefined) {
+    const partner = GROUPS.find((group) => group.includes(name))?.find(
+      (other) => given(env, other) ?? given(env, `${other}_FILE`),
+    );
+    if (!setting.required && !partner) return undefined;
+    const state = env[name] === undefined ? 'not set' : 'empty';
+    const hint = nearMiss(name, env, Math.ceil(name.length / 2.5)) ?? setting.meaning;
+    throw new Error(`${name} is required${partner ? ` with ${partner}` : ''} but ${state} (${hint})`);
+  }
+  try {
+    if (text.includes('\uFFFD')) throw new Error('expected UTF-8, and some of its bytes are not');
+    return setting.parse(text);
+  } catch (error) {
+    // A URL can carry a secret before its `@` or in its query.
+    const found = setting.secret || /[@?]/.test(text) ? '' : `, found ${JSON.stringify(text)}`;
+    throw new Error(`${name}: ${(error as Error).message}${found}`);
+  }
+}
+
+function contradictions(config: Partial<Config>): string[] {
+  return [
+    config.KAFKA_CA_FILE && config.KAFKA_TLS === false && 'KAFKA_CA_FILE is set, so KAFKA_TLS must be true',
+    config.ORDER_API_CA_FILE &&
+      config.ORDER_API_URL?.protocol === 'http:' &&
+      'ORDER_API_CA_FILE is set, so ORDER_API_URL must be https://',
+    Number(config.ORDER_API_PATIENCE_MS) < Number(config.ORDER_API_TIMEOUT_MS) &&
+      'ORDER_API_PATIENCE_MS must be at least ORDER_API_TIMEOUT_MS',
+    config.METRICS_PORT && config.METRICS_PORT === config.PORT && 'METRICS_PORT must differ from PORT',
+  ].filter((problem) => typeof problem === 'string');
+}
+
+/** Reads the named settings, or throws one error that lists every problem (SAFE-1). */
+export function readSettings<Name extends SettingName>(env: Environment, names: Name[]): Pick<Config, Name> {
+  const values: Record<string, unknown> = {};
+  const problems: string[] = [];
+  for (const name of names) {
+    try {
+      values[name] = valueOf(name, env);
+    } catch (error) {
+      problems.push((error as Error).message);
+    }
+  }
+  problems.push(...contradictions(values));
+  if (problems.length > 0) {
+    throw new Error(['These settings need mending:', ...problems].join('\n  - '));
+  }
+  return values as Pick<Config, Name>;
+}
+
+export function readConfig(env: Environment): Config {
+  return readSettings(env, Object.keys(SETTINGS) as SettingName[]);
+}

@@ -1,0 +1,151 @@
+import * as parse from './parsers';
+
+export interface Setting<T = unknown> {
+  meaning: string;
+  parse: parse.Parser<T>;
+  required?: true;
+  default?: string;
+  example?: string;
+  /** Never shown in a message, and may come from the file that `NAME_FILE` names. */
+  secret?: true;
+  /** Spaces around it may be part of it, so they are not trimmed (EXACT-6). */
+  verbatim?: true;
+}
+
+const DAY_MS = 24 * 60 * 60 * 1000;
+const port = parse.wholeNumber(0, 65_535);
+const timeoutMs = parse.wholeNumber(1, DAY_MS);
+const positive = parse.wholeNumber(1);
+
+/** The one definition of every setting. `.env.example` and the table in `docs/deploying.md` are generated from it. */
+export const SETTINGS = {
+  PORT: { meaning: 'HTTP port; 0 takes a free one', parse: port, default: '8080' },
+  HOST: { meaning: 'Address to listen on', parse: parse.hostName, default: '127.0.0.1' },
+  PUBLIC_BASE_PATH: {
+    meaning: "The prefix that a proxy strips from callers' paths; a monitor's Link starts with it",
+    parse: parse.basePath,
+    example: '/shop',
+  },
+
+  ORDER_API_URL: {
+    meaning: 'Base URL of the Order API, with or without a path prefix',
+    parse: parse.baseUrl,
+    required: true,
+    example: 'http://127.0.0.1:9000',
+  },
+  ORDER_API_KEY: {
+    meaning: "The Order API's key",
+    parse: parse.headerValue,
+    required: true,
+    secret: true,
+    verbatim: true,
+  },
+  ORDER_API_TIMEOUT_MS: {
+    meaning: 'How long a caller waits for the Order API, a resend and the whole body included',
+    parse: timeoutMs,
+    default: '1000',
+  },
+  ORDER_API_PATIENCE_MS: {
+    meaning: "How long a creation's call stays open; unset, 20 times ORDER_API_TIMEOUT_MS",
+    parse: parse.wholeNumber(1, 20 * DAY_MS),
+    example: '20000',
+  },
+  ORDER_API_HONOURS_KEYS: {
+    meaning: 'false for an Order API that ignores Idempotency-Key: what may have arrived is never sent again',
+    parse: parse.yesOrNo,
+    default: 'true',
+  },
+  ORDER_API_CA_FILE: {
+    meaning: 'PEM file of the private CA that signed an HTTPS Order API',
+    parse: parse.certificateFile,
+  },
+
+  KAFKA_BOOTSTRAP_SERVERS: {
+    meaning: 'Brokers as host:port, comma-separated',
+    parse: parse.brokerList,
+    required: true,
+    example: '127.0.0.1:9092',
+  },
+  KAFKA_TOPIC: {
+    meaning: 'Topic for search events; it must exist already',
+    parse: parse.topicName,
+    default: 'product-queries',
+  },
+  KAFKA_PUBLISH_TIMEOUT_MS: {
+    meaning: 'Time allowed for one publication, from its start, connecting included',
+    parse: timeoutMs,
+    default: '2000',
+  },
+  KAFKA_TLS: { meaning: 'Reach Kafka over TLS', parse: parse.yesOrNo, default: 'false' },
+  KAFKA_CA_FILE: {
+    meaning: "PEM file of the private CA that signed the brokers' certificates",
+    parse: parse.certificateFile,
+  },
+  KAFKA_SASL_MECHANISM: {
+    meaning: 'Log in to Kafka with plain, scram-sha-256 or scram-sha-512',
+    parse: parse.oneOf('plain', 'scram-sha-256', 'scram-sha-512'),
+  },
+  KAFKA_SASL_USERNAME: { meaning: 'User name for SASL', parse: parse.anyText, secret: true, verbatim: true },
+  KAFKA_SASL_PASSWORD: { meaning: 'Password for SASL', parse: parse.anyText, secret: true, verbatim: true },
+
+  DATABASE_URL: {
+    meaning: 'Where monitors are kept: sqlite:PATH, or postgres://… for replicas',
+    parse: parse.databaseUrl,
+    default: 'sqlite:data/product-bff.sqlite',
+    secret: true,
+  },
+  MONITOR_DEADLINE_MS: { meaning: 'How long retries go on', parse: positive, default: String(DAY_MS) },
+  MONITOR_RETENTION_MS: {
+    meaning: "How long ended monitors and callers' keys are kept",
+    parse: positive,
+    default: String(7 * DAY_MS),
+  },
+  MONITOR_CONCURRENCY: {
+    meaning: 'Cap on retries that one replica has open towards the Order API',
+    parse: positive,
+    default: '256',
+  },
+  MAX_PENDING_MONITORS: {
+    meaning: 'Cap on monitors that have not ended',
+    parse: positive,
+    default: '100000',
+  },
+  MAX_IN_FLIGHT: {
+    meaning: "Cap on one replica's requests and, apart from those, on its open creation calls",
+    parse: positive,
+    default: '2048',
+  },
+
+  CORS_ORIGINS: {
+    meaning: 'Origins whose pages may call the service, comma-separated, or *',
+    parse: parse.originList,
+    example: 'https://shop.example',
+  },
+  AUTH_ISSUER: { meaning: 'Demand bearer tokens from this issuer', parse: parse.anyText },
+  AUTH_AUDIENCE: { meaning: 'The audience that tokens must name', parse: parse.anyText },
+  AUTH_JWKS_URL: { meaning: "URL of the issuer's public keys", parse: parse.httpUrl },
+  API_DOCS: {
+    meaning: 'Serve API docs with "try it" at /docs; reading them needs no token',
+    parse: parse.yesOrNo,
+    default: 'false',
+  },
+
+  METRICS_PORT: {
+    meaning: 'Serve Prometheus metrics at /metrics on this port',
+    parse: port,
+    example: '9464',
+  },
+  LOG_LEVEL: {
+    meaning: 'trace, debug, info, warn, error, fatal or silent',
+    parse: parse.oneOf('trace', 'debug', 'info', 'warn', 'error', 'fatal', 'silent'),
+    default: 'info',
+  },
+} as const satisfies Record<string, Setting>;
+
+export type SettingName = keyof typeof SETTINGS;
+
+/** Settings that mean nothing unless all of their group are set. */
+export const GROUPS: SettingName[][] = [
+  ['KAFKA_SASL_MECHANISM', 'KAFKA_SASL_USERNAME', 'KAFKA_SASL_PASSWORD'],
+  ['AUTH_ISSUER', 'AUTH_AUDIENCE', 'AUTH_JWKS_URL'],
+];

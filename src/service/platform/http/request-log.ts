@@ -1,0 +1,28 @@
+import type { FastifyInstance } from 'fastify';
+import { describeError, type Logger } from '../observability/logger';
+import type { Metrics } from '../observability/metrics';
+import { traceOf } from '../observability/trace';
+import { isProbe } from './admission';
+import { errorOf } from './request';
+
+/**
+ * One line and one count for each answer, also when the caller has hung up. It names the route,
+ * not the URL: a monitor's id is all that guards it, and a query may hold anything (SAFE-2).
+ */
+export function logRequests(fastify: FastifyInstance, logger: Logger, metrics: Metrics): void {
+  fastify.addHook('onSend', (request, reply, _payload, done) => {
+    const { statusCode: status, elapsedTime } = reply;
+    const error = status >= 400 ? errorOf(request) : undefined;
+    const route = request.is404 ? 'unknown' : `${request.method} ${request.routeOptions.url ?? ''}`;
+    metrics.request(route, status, error?.code ?? '', elapsedTime);
+
+    const { requestId, traceparent } = traceOf(request);
+    const durationMs = Math.round(elapsedTime * 10) / 10;
+    const line = { requestId, traceparent, route, status, durationMs, code: error?.code };
+    if (error && status >= 500) {
+      const { cause } = error.details;
+      logger.warn({ ...line, cause: cause === undefined ? undefined : describeError(cause) }, error.message);
+    } else logger[isProbe(request) ? 'debug' : 'info'](line, 'answered');
+    done();
+  });
+}

@@ -1,0 +1,31 @@
+import type { IncomingHttpHeaders } from 'node:http';
+import type { HttpError } from '../../errors/failure';
+import { REPEATED } from '../input/problems';
+
+/** What Express's request and Fastify's have in common. Fastify keeps Node's own under `raw`. */
+export interface Request {
+  method?: string | undefined;
+  headers: IncomingHttpHeaders;
+  rawHeaders?: string[];
+  raw?: { rawHeaders: string[] };
+  id?: unknown;
+  query?: Record<string, unknown>;
+  params?: Record<string, unknown>;
+}
+
+/** A header as it was sent. Node's `headers` would join a repeated one, or keep only the first (EXACT-2). */
+export function headerOf(request: Request, name: string): string | typeof REPEATED | undefined {
+  const { rawHeaders = [] } = request.raw ?? request;
+  const wanted = name.toLowerCase();
+  const values = rawHeaders.filter(
+    (_value, at) => at % 2 === 1 && rawHeaders[at - 1]?.toLowerCase() === wanted,
+  );
+  return values.length > 1 ? REPEATED : values[0];
+}
+
+const errors = new WeakMap<object, HttpError>();
+
+/** Keeps why a request failed, for its log line. */
+export const noteError = (request: object, error: HttpError): void => void errors.set(request, error);
+
+export const errorOf = (request: object): HttpError | undefined => errors.get(request);

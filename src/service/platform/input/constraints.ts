@@ -1,0 +1,51 @@
+import { ValidateBy, type ValidationArguments } from 'class-validator';
+
+// Each constraint's message is what was expected. The stock ones do not fit: `IsInt` takes integers that
+// were rounded, and `IsDateString` takes 30 February.
+
+const MAX = Number.MAX_SAFE_INTEGER;
+
+export function constraint(
+  name: string,
+  expected: string,
+  validate: (value: unknown, context?: ValidationArguments) => boolean,
+): PropertyDecorator {
+  return ValidateBy({ name, validator: { validate } }, { message: expected });
+}
+
+/** INPUT-3: a JSON integer, never converted from another type. */
+export function IsInteger(min: number = -MAX, max: number = MAX): PropertyDecorator {
+  return constraint(
+    'isInteger',
+    `an integer from ${min} to ${max}`,
+    (value) => typeof value === 'number' && Number.isInteger(value) && value >= min && value <= max,
+  );
+}
+
+/** INPUT-6: an integer written in a path, a query or a header. The pipe hands it over as a number. */
+export function IsDecimalInteger(min: number = -MAX): PropertyDecorator {
+  return constraint(
+    'isDecimalInteger',
+    `a decimal integer from ${min} to ${MAX}`,
+    (value) => typeof value === 'string' && /^[-+]?\d+$/.test(value) && +value >= min && +value <= MAX,
+  );
+}
+
+function isCalendarDay(value: unknown): value is string {
+  if (typeof value !== 'string' || !/^\d{4}-\d\d-\d\d$/.test(value)) return false;
+  // A day past its month's end rolls over into the next month.
+  return new Date(value).getUTCDate() === Number(value.slice(8));
+}
+
+/** INPUT-5 */
+export function IsCalendarDay(): PropertyDecorator {
+  return constraint('isCalendarDay', 'a real calendar day written YYYY-MM-DD', isCalendarDay);
+}
+
+/** INPUT-5. It is silent unless both are days, so that one mistake is named once. */
+export function IsNotAfter(otherField: string): PropertyDecorator {
+  return constraint('isNotAfter', `a day that is not after ${otherField}`, (value, context) => {
+    const other = (context?.object as Record<string, unknown>)[otherField];
+    return !isCalendarDay(value) || !isCalendarDay(other) || value <= other;
+  });
+}

@@ -1,0 +1,64 @@
+import { collectDefaultMetrics, Counter, Gauge, Histogram, Registry } from 'prom-client';
+
+export interface Backlog {
+  pending: number;
+  oldestAtMs: number | null;
+}
+
+const BUCKETS_SECONDS = [0.001, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1, 2, 5, 10];
+
+/** Every label has a few known values: none comes from a caller's text. */
+export class Instruments {
+  readonly registry = new Registry();
+
+  readonly requests = new Counter(
+    this.describe('requests_total', 'Answers sent', ['route', 'status', 'code']),
+  );
+  readonly requestSeconds = this.histogram('request_seconds', 'Time to answer', ['route']);
+  readonly orderApiSeconds = this.histogram('order_api_seconds', 'Calls to the Order API', [
+    'operation',
+    'outcome',
+  ]);
+  readonly publishSeconds = this.histogram('publish_seconds', 'Publications to Kafka', ['outcome']);
+  readonly monitorsEnded = new Counter(
+    this.describe('monitors_ended_total', 'Monitors ended here', ['status']),
+  );
+  readonly unknownOutcomes = new Counter(
+    this.describe('unknown_outcomes_total', 'Creations that may or may not exist, and need a person'),
+  );
+  private readonly pending = new Gauge(this.describe('monitors_pending', 'Monitors that have not ended'));
+  private readonly oldest = new Gauge(
+    this.describe('monitors_oldest_seconds', 'Age of the oldest pending monitor'),
+  );
+  private readonly databaseUp = new Gauge(
+    this.describe('database_up', '1 if the database answered this scrape'),
+  );
+
+  constructor() {
+    collectDefaultMetrics({ register: this.registry });
+    // A series that starts at 1 shows no increase, and the first 504 is the one to alert on.
+    for (const status of [201, 400, 502, 504]) this.monitorsEnded.inc({ status }, 0);
+  }
+
+  async scrape(reading: Promise<Backlog> | undefined): Promise<string> {
+    const backlog = await reading?.catch(() => undefined);
+    this.databaseUp.set(backlog ? 1 : 0);
+    if (backlog) {
+      this.pending.set(backlog.pending);
+      this.oldest.set(backlog.oldestAtMs === null ? 0 : (Date.now() - backlog.oldestAtMs) / 1000);
+    }
+    return this.registry.metrics();
+  }
+
+  private histogram(name: string, help: string, labelNames: string[]): Histogram {
+    return new Histogram({ ...this.describe(name, help, labelNames), buckets: BUCKETS_SECONDS });
+  }
+
+  private describe(
+    name: string,
+    help: string,
+    labelNames: string[] = [],
+  ): { name: string; help: string; labelNames: string[]; registers: Registry[] } {
+    return { name: `product_bff_${name}`, help, labelNames, registers: [this.registry] };
+  }
+}

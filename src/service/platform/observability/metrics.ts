@@ -1,0 +1,60 @@
+import { once } from 'node:events';
+import { createServer, type Server } from 'node:http';
+import { Inject, Injectable, type OnApplicationShutdown, type OnModuleInit } from '@nestjs/common';
+import { CONFIG, type Config } from '../config/config';
+import type { Backlog, Instruments } from './instruments';
+import { LOGGER, type Logger } from './logger';
+
+/** Prometheus metrics on a port of their own. Without `METRICS_PORT`, nothing is loaded or counted. */
+@Injectable()
+export class Metrics implements OnModuleInit, OnApplicationShutdown {
+  /** Set by the monitors, which know the answer. */
+  backlog: (() => Promise<Backlog>) | undefined;
+  private instruments: Instruments | undefined;
+  private server: Server | undefined;
+
+  constructor(
+    @Inject(CONFIG) private readonly config: Config,
+    @Inject(LOGGER) private readonly logger: Logger,
+  ) {}
+
+  request(route: string, status: number, code: string, durationMs: number): void {
+    this.instruments?.requests.inc({ route, status, code });
+    this.instruments?.requestSeconds.observe({ route }, durationMs / 1000);
+  }
+
+  orderApiCall(operation: string, outcome: string | number, durationMs: number): void {
+    this.instruments?.orderApiSeconds.observe({ operation, outcome }, durationMs / 1000);
+  }
+
+  publication(outcome: string, durationMs: number): void {
+    this.instruments?.publishSeconds.observe({ outcome }, durationMs / 1000);
+  }
+
+  monitorEnded(status: number): void {
+    this.instruments?.monitorsEnded.inc({ status });
+  }
+
+  unknownOutcome(): void {
+    this.instruments?.unknownOutcomes.inc();
+  }
+
+  async onModuleInit(): Promise<void> {
+    if (this.config.METRICS_PORT === undefined) return;
+    const instruments = new (await import('./instruments.js')).Instruments();
+    this.instruments = instruments;
+    this.server = createServer((request, response) => {
+      if (request.url?.split('?')[0] !== '/metrics') return void response.writeHead(404).end();
+      instruments.scrape(this.backlog?.()).then(
+        (text) => response.writeHead(200, { 'Content-Type': instruments.registry.contentType }).end(text),
+        () => response.writeHead(500).end(),
+      );
+    }).listen(this.config.METRICS_PORT, this.config.HOST);
+    await once(this.server, 'listening');
+    this.logger.info({ address: this.server.address() }, 'serving metrics');
+  }
+
+  onApplicationShutdown(): void {
+    this.server?.close().closeAllConnections();
+  }
+}

@@ -1,0 +1,22 @@
+import type { Provider } from '@nestjs/common';
+import { authenticateProvider } from './auth/auth.guard';
+import { CONFIG, type Config } from './config/config';
+import { Database } from './database/database';
+import { Probes } from './health/probes';
+import { Admission } from './http/admission';
+import { RawBodies } from './http/raw-bodies';
+import { Routes } from './http/routes';
+import { Dependencies } from './observability/dependency-state';
+import { Metrics } from './observability/metrics';
+
+/** What any service needs. To learn the BFF itself, skip this folder. */
+export const PLATFORM_PROVIDERS: Provider[] = [
+  { provide: Database, inject: [CONFIG], useFactory: (config: Config) => new Database(config.DATABASE_URL) },
+  authenticateProvider,
+  Admission,
+  Dependencies,
+  Metrics,
+  Probes,
+  RawBodies,
+  Routes,
+];

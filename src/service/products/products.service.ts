@@ -1,0 +1,58 @@
+import { Injectable } from '@nestjs/common';
+import { Failure } from '../errors/failure';
+import { Publisher } from '../events/publisher';
+import { CreationsService, type Creation } from '../monitors/creations.service';
+import type { Product } from '../order-api/contract';
+import { OrderApi } from '../order-api/order-api';
+import type { Caller } from '../platform/auth/caller';
+import type { CreateProductDto } from './create-product.dto';
+import type { SearchDto } from './search.dto';
+
+@Injectable()
+export class ProductsService {
+  constructor(
+    private readonly orderApi: OrderApi,
+    private readonly publisher: Publisher,
+    private readonly creations: CreationsService,
+  ) {}
+
+  async search(search: SearchDto, caller: Caller): Promise<Product[]> {
+    const received = await this.orderApi.findProducts(search, caller);
+    // Every product is checked, also those past the page.
+    for (const product of received) demandMatch(product, search);
+
+    const page = received.filter(inStock).slice(0, search.pageSize).map(shownFields);
+    const [first] = page;
+    // EVENT-1 and EVENT-4: the first product only, and the caller waits for the broker.
+    if (first) await this.publisher.publish({ id: first.id, name: first.name, inventory: first.inventory });
+    return page;
+  }
+
+  create(product: CreateProductDto, caller: Caller): Promise<Creation> {
+    return this.creations.create('/products', product, caller);
+  }
+}
+
+/** TRUTH-5 */
+function inStock({ inventory }: Product): boolean {
+  return inventory >= 1;
+}
+
+/** SEARCH-2: whatever else the Order API sends stays here. */
+function shownFields({ id, name, type, inventory, createdOn }: Product): Product {
+  return { id, name, type, inventory, createdOn };
+}
+
+/** SEARCH-3. Dropping the stray product instead would hide that the Order API cannot be trusted. */
+function demandMatch({ id, type, createdOn }: Product, search: SearchDto): void {
+  if (search.type !== undefined && type !== search.type) {
+    throw new Failure(
+      'filter-violated',
+      `The Order API returned product ${id} of type ${type}, not ${search.type}.`,
+    );
+  }
+  if (createdOn < search['from-date'] || createdOn > search['to-date']) {
+    const message = `The Order API returned product ${id} of ${createdOn}, outside the dates asked for.`;
+    throw new Failure('filter-violated', message);
+  }
+}
