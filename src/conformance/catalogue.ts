@@ -1,4 +1,6 @@
 import { resolve } from 'node:path';
+import { readText } from '../support/files';
+import { oneLine } from '../support/text';
 import type { Check } from './check';
 import { WRITTEN_CHECKS } from './checks/index';
 import { answerScenarios } from './derived/answers';
@@ -8,7 +10,6 @@ import { type LoadedScenario, readScenarios } from './scenarios/load';
 import type { Scenario } from './scenarios/scenario';
 import { toCheck } from './scenarios/to-check';
 import { scenarioProblems } from './scenarios/validate';
-import { readText } from './spec/spec-files';
 import type { Specs } from './spec/specs';
 import { validateInlineExamples } from './spec/validate-examples';
 
@@ -105,8 +106,6 @@ const PROBLEMS_SHOWN = 20;
 
 export function describeProblems(problems: readonly string[]): string {
   const more = problems.length > PROBLEMS_SHOWN ? [`… and ${problems.length - PROBLEMS_SHOWN} more`] : [];
-  const lines = [...problems.slice(0, PROBLEMS_SHOWN), ...more].map(
-    (line) => `  ${line.replace(/\p{Cc}/gu, ' ')}`,
-  );
+  const lines = [...problems.slice(0, PROBLEMS_SHOWN), ...more].map((line) => `  ${oneLine(line)}`);
   return ['Examples or scenarios do not match the specs:', ...lines].join('\n');
 }

@@ -1,10 +1,9 @@
+import { clip } from '../support/text';
 import { fieldsOf, isRecord } from '../support/values';
 
 export { fieldsOf, isRecord, messageOf } from '../support/values';
 
 export type Fields = Record<string, unknown>;
-
-const SHOWN_CHARACTERS = 300;
 
 /** `undefined` for anything that is not JSON in UTF-8. */
 export function parseJson(source: string | Buffer | null | undefined): unknown {
@@ -18,10 +17,6 @@ export function parseJson(source: string | Buffer | null | undefined): unknown {
 
 export function pick(value: unknown, names: readonly string[]): Fields {
   return Object.fromEntries(Object.entries(fieldsOf(value)).filter(([name]) => names.includes(name)));
-}
-
-export function clip(text: string, limit = SHOWN_CHARACTERS): string {
-  return text.length > limit ? `${text.slice(0, limit)}…` : text;
 }
 
 export function show(value: unknown): string {

@@ -1,7 +1,7 @@
+import { clip } from '../support/text';
 import { Data } from './data';
 import type { Cause } from './defects';
 import { type Detail, finding, type RawFinding, Stopped } from './findings';
-import { clip } from './json';
 import type { Context } from './oracle/context';
 import { judgeAftermath, judgeExchange } from './oracle/judge-exchange';
 import { monitorIdOf } from './oracle/judge-link';

@@ -1,4 +1,4 @@
-import { statSync } from 'node:fs';
+import { kindOf } from '../support/files';
 import { describeProblems, loadCatalogue } from './catalogue';
 import type { Check } from './check';
 import { messageOf, show } from './json';
@@ -52,7 +52,7 @@ function refuseBadUsage({ cmd, cwd, url }: ConformanceOptions): void {
   if (url !== undefined && !(URL.canParse(url) && /^https?:\/\//i.test(url))) {
     throw new Error(`--url must look like http://127.0.0.1:8080, and is "${url}".`);
   }
-  if (cwd !== undefined && !statSync(cwd, { throwIfNoEntry: false })?.isDirectory()) {
+  if (cwd !== undefined && kindOf(cwd) !== 'folder') {
     throw new Error(`${cwd} is not a folder to run the command in.`);
   }
 }

@@ -14,7 +14,7 @@ export function printable(text: string): string {
 }
 
 /** At most `maxChars` long, and never cut inside a character. */
-export function clip(text: string, maxChars: number): string {
+export function clip(text: string, maxChars = 300): string {
   if (text.length <= maxChars) return text;
   return `${text.slice(0, Math.max(0, maxChars - 1)).replace(/[\ud800-\udbff]$/, '')}…`;
 }

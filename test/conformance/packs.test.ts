@@ -1,7 +1,9 @@
+import { execFile } from 'node:child_process';
+import { promisify } from 'node:util';
 import { loadCatalogue } from '../../src/conformance/catalogue';
 import { runConformance } from '../../src/conformance/run-conformance';
 import { loadSpecs } from '../../src/conformance/spec/specs';
-import { runCli } from '../support/cli';
+import { BIN, runCli } from '../support/cli';
 import { folder, plainService } from './support';
 
 const specs = loadSpecs();
@@ -72,11 +74,56 @@ it.each([
   [SOUND.replace('ORDERS-1', 'ORDERS-9'), 'ORDERS-9, which is no rule'],
   [SOUND.replace('ORDERS-1', 'SAFE-1'), 'needs "level: production"'],
   [`${SOUND}---\n${SOUND}`, 'its id is taken'],
-  [`${SOUND}title: Twice`, 'line 6'],
-  ['&loop [*loop]', 'nested more than'],
+  [`${SOUND}title: Twice`, 'one.yaml:6: "title" is given twice'],
+  ['&loop [*loop]', 'names no anchor'],
+  [
+    scenario(
+      '{ send: { to: GET /orders } }',
+      `each: { v0: [x], ${Array.from({ length: 40 }, (_, n) => `v${n + 1}: [[$v${n}, $v${n}]]`).join(', ')} }`,
+    ),
+    'over 1 MiB',
+  ],
   ['# nothing here', 'there is no scenario'],
 ])('names what is wrong with scenario %#', (content, message) => {
   expect(load(content).problems.join('\n')).toContain(message);
+});
+
+describe('a pack that would be misread', () => {
+  const order = (productid: string) =>
+    scenario(`{ send: { to: POST /orders, with: { productid: ${productid} } } }`);
+
+  it.each([
+    [
+      'an integer that a double rounds',
+      order('9007199254740993'),
+      ':5: 9007199254740993 cannot be held exactly',
+    ],
+    ['a fraction that a double rounds', order('2.0000000000000000001'), 'cannot be held exactly'],
+    [
+      'a no-break space after a key',
+      SOUND.replace('title: ', 'title:\u00a0'),
+      ':2: This line has a no-break space',
+    ],
+    ['Windows-1252', Buffer.from(SOUND.replace('One', 'Révisé'), 'latin1'), ':2: This line is not UTF-8'],
+  ])('is refused, with the line, for %s', (_, content, message) => {
+    expect(load(content).problems.join('\n')).toContain(message);
+  });
+
+  it('is a quick exit 2 for 800 KB of nested lists, on a small heap', async () => {
+    const pack = folder({ 'deep.yaml': '['.repeat(400_000) + ']'.repeat(400_000) });
+    const args = ['--max-old-space-size=256', BIN, 'conform', '--pack', pack, '--out', folder()];
+
+    await expect(promisify(execFile)(process.execPath, args)).rejects.toMatchObject({
+      code: 2,
+      stderr: expect.stringContaining('deep.yaml:1: This is nested more than'),
+    });
+  });
+
+  it('can send a large integer exactly as a raw body', () => {
+    const send = `{ to: POST /orders, rawBody: '{"productid":9007199254740993,"count":1}' }`;
+
+    expect(load(scenario(`{ send: ${send} }`)).problems).toEqual([]);
+  });
 });
 
 it('fails "examples validate" with the file and line, and keeps conform from starting', async () => {

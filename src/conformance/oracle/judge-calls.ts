@@ -1,8 +1,9 @@
 // The candidate's calls to the Order API.
 import { isDeepStrictEqual } from 'node:util';
 import type { Call } from '../../sandbox/order-api/simulator';
+import { clip } from '../../support/text';
 import { fatal, finding, type RawFinding } from '../findings';
-import { clip, fieldsOf, pick, show } from '../json';
+import { fieldsOf, pick, show } from '../json';
 import { type Exchange, isCreation, keyOf } from '../stage/exchange';
 import { SEARCH } from '../stage/request';
 import type { Context } from './context';

@@ -1,7 +1,8 @@
 // The form that an answer must have, whatever led to it.
 import { STATUS_CODES } from 'node:http';
+import { clip } from '../../support/text';
 import { finding, type RawFinding } from '../findings';
-import { clip, fieldsOf, show } from '../json';
+import { fieldsOf, show } from '../json';
 import { breach } from '../spec/schema';
 import type { Answer, Exchange } from '../stage/exchange';
 import { HEALTH, MONITOR, READY } from '../stage/request';

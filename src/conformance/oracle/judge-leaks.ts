@@ -1,6 +1,6 @@
 // ERROR-3 and MONITOR-6: what no answer may show, in its body or its headers.
+import { clip } from '../../support/text';
 import { finding, type RawFinding } from '../findings';
-import { clip } from '../json';
 import type { Answer, Exchange } from '../stage/exchange';
 import { MONITOR } from '../stage/request';
 import type { Context } from './context';

@@ -1,6 +1,7 @@
 // MONITOR-1: the 202 and its link.
+import { clip } from '../../support/text';
 import { fatal, finding, type RawFinding } from '../findings';
-import { clip, show } from '../json';
+import { show } from '../json';
 import type { Exchange } from '../stage/exchange';
 import type { Context } from './context';
 

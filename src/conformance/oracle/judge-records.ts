@@ -1,8 +1,9 @@
 // EVENT-1 to EVENT-5: what reached the broker, and the answer when the broker is slow, failing or away.
 import { isDeepStrictEqual } from 'node:util';
 import type { CapturedRecord } from '../../sandbox/kafka/capture-broker';
+import { clip } from '../../support/text';
 import { fatal, finding, type RawFinding } from '../findings';
-import { clip, type Fields, fieldsOf, parseJson, pick, show } from '../json';
+import { type Fields, fieldsOf, parseJson, pick, show } from '../json';
 import { breach } from '../spec/schema';
 import { inMs } from '../stage/clock';
 import { describeAnswer, type Exchange } from '../stage/exchange';

@@ -1,3 +1,4 @@
+import { groupBy } from '../../support/values';
 import type { CheckResult, Finding, RunResult } from '../run-result';
 
 /** One defect, however many checks met it. */
@@ -41,25 +42,17 @@ function plainer(best: Occurrence, next: Occurrence): Occurrence {
 }
 
 function consequencesOf(occurrences: Occurrence[]): Cause['consequences'] {
-  const byText = new Map<string, Set<string>>();
-  for (const { check, finding } of occurrences) {
-    const text = finding.consequence;
-    if (text) byText.set(text, (byText.get(text) ?? new Set<string>()).add(check.id));
-  }
-  return [...byText]
-    .map(([text, ids]) => ({ text, checkIds: [...ids] }))
+  return [...groupBy(occurrences, ({ finding }) => finding.consequence ?? '')]
+    .filter(([text]) => text)
+    .map(([text, group]) => ({ text, checkIds: [...new Set(group.map(({ check }) => check.id))] }))
     .sort((a, b) => b.checkIds.length - a.checkIds.length);
 }
 
 /** The defects behind the failed checks, the most widespread first. The suite's own errors are no cause. */
 export function groupByCause(result: Pick<RunResult, 'checks' | 'rules'>): Cause[] {
-  const byCause = new Map<string, Occurrence[]>();
-  for (const check of result.checks.filter(({ status }) => status === 'failed')) {
-    for (const finding of findingsOf(check)) {
-      byCause.set(finding.cause, [...(byCause.get(finding.cause) ?? []), { check, finding }]);
-    }
-  }
-
+  const failed = result.checks.filter(({ status }) => status === 'failed');
+  const all = failed.flatMap((check) => findingsOf(check).map((finding) => ({ check, finding })));
+  const byCause = groupBy(all, ({ finding }) => finding.cause);
   const ruleTexts = new Map(result.rules.map(({ id, text }) => [id, text]));
   const causes = [...byCause].map(([cause, occurrences]) => {
     const example = occurrences.reduce(plainer);

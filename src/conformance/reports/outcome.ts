@@ -1,4 +1,5 @@
 import { counted } from '../../support/text';
+import { groupBy } from '../../support/values';
 import type { CheckResult, RunResult } from '../run-result';
 
 export type Status = CheckResult['status'];
@@ -56,20 +57,11 @@ export function outcomeOf({ verdict: stated, checks }: RunResult): Outcome {
 /** The checks of one status by their reason, the most frequent first. */
 export function byReason(checks: readonly CheckResult[], status: Status): [string, CheckResult[]][] {
   const matching = checks.filter((check) => check.status === status);
-  const groups = groupChecks(matching, ({ reason }) => reason ?? 'no reason was recorded');
+  const groups = [...groupBy(matching, ({ reason }) => reason ?? 'no reason was recorded')];
   return groups.sort(([, a], [, b]) => b.length - a.length);
 }
 
 /** `orders`, for `orders/late-answer-creates-once`. */
 export function areaOf({ id }: CheckResult): string {
   return /^([^/]+)\//.exec(id)?.[1] ?? 'other';
-}
-
-export function groupChecks(
-  checks: readonly CheckResult[],
-  keyOf: (check: CheckResult) => string,
-): [string, CheckResult[]][] {
-  const groups = new Map<string, CheckResult[]>();
-  for (const check of checks) groups.set(keyOf(check), [...(groups.get(keyOf(check)) ?? []), check]);
-  return [...groups];
 }

@@ -1,4 +1,5 @@
 import { join } from 'node:path';
+import { messageOf } from '../json';
 import type { RunResult } from '../run-result';
 import { coverageOf } from './coverage';
 import { ctrfReport } from './ctrf';
@@ -20,9 +21,11 @@ export async function writeReports(result: RunResult, dir: string): Promise<void
     await writeEvidence(result, dir);
     for (const [name, content] of Object.entries(files)) await replaceFile(join(dir, name), content);
   } catch (error) {
-    const reason = error instanceof Error ? error.message : String(error);
-    throw new Error(`Cannot write the reports to ${dir} (${reason}). Choose another folder with --out.`, {
-      cause: error,
-    });
+    throw new Error(
+      `Cannot write the reports to ${dir} (${messageOf(error)}). Choose another folder with --out.`,
+      {
+        cause: error,
+      },
+    );
   }
 }

@@ -1,8 +1,8 @@
 // A check's exchanges as a timeline of client, BFF, Order API and Kafka.
 import type { CapturedRecord } from '../../sandbox/kafka/capture-broker';
 import type { Call } from '../../sandbox/order-api/simulator';
+import { clip } from '../../support/text';
 import type { Lane, TimelineEvent } from '../../support/timeline/timeline';
-import { clip } from '../json';
 import type { Probe } from '../probe';
 import type { Exchange } from '../stage/exchange';
 import { methodOf, targetOf } from '../stage/request';

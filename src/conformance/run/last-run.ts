@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { readFileSync } from 'node:fs';
+import { kindOf, readText } from '../../support/files';
 import { fieldsOf, parseJson } from '../json';
 import type { RunResult } from '../run-result';
 
@@ -8,15 +8,12 @@ export function readLastRun(
   dir: string,
 ): Pick<RunResult, 'seed' | 'level' | 'edition' | 'invocation'> & { only: string[] } {
   const file = join(dir, 'result.json');
-  let text: string;
-  try {
-    text = readFileSync(file, 'utf8');
-  } catch {
+  if (kindOf(file) === 'missing') {
     throw new Error(
       `--failed needs an earlier run, and there is no ${file}. Give the same --out as that run.`,
     );
   }
-  const last = fieldsOf(parseJson(text.replace(/^\uFEFF/, '')));
+  const last = fieldsOf(parseJson(readText(file, 256)));
   if (!Array.isArray(last.checks) || typeof last.seed !== 'number')
     throw new Error(`${file} is not the result of a run.`);
   const { seed, level, edition = 1, invocation, checks } = last as unknown as RunResult;

@@ -1,4 +1,5 @@
 import { closest } from 'fastest-levenshtein';
+import { escapeRegExp } from '../../support/escape';
 import type { Check } from '../check';
 import type { Level } from '../run-result';
 import { isWithin } from '../spec/specs';
@@ -7,7 +8,7 @@ import { isWithin } from '../spec/specs';
 function named(checks: readonly Check[], name: string): Check[] {
   const exact = checks.filter(({ id }) => id === name);
   if (exact.length > 0 || name === '') return exact;
-  const parts = name.split(/\*+/).map((part) => part.replace(/[^\w]/g, '\\$&'));
+  const parts = name.split(/\*+/).map(escapeRegExp);
   const pattern = new RegExp(`^${parts.join('.*')}${parts.length > 1 ? '$' : ''}`);
   const rule = new RegExp(`^${parts.join('.*')}$`, 'i');
   return checks.filter(

@@ -1,6 +1,6 @@
-import { isSeq, LineCounter, parseAllDocuments } from 'yaml';
+import { readYamlDocuments } from '../../support/yaml';
 import { type Fields, fieldsOf, isRecord, messageOf } from '../json';
-import { readText, yamlFilesIn } from '../spec/spec-files';
+import { yamlFilesIn } from '../spec/spec-files';
 import { substitute } from './variables';
 
 /** A scenario as it was written, not yet known to be one. */
@@ -10,7 +10,7 @@ export interface LoadedScenario {
 }
 
 const MAX_ROWS = 1000;
-const MAX_DEPTH = 32;
+const MAX_ROW_CHARS = 1024 * 1024;
 
 function rowsOf(each: unknown): Fields[] {
   if (!isRecord(each)) throw new Error('each must give a list of values for each name');
@@ -20,6 +20,9 @@ function rowsOf(each: unknown): Fields[] {
         throw new Error(`each/${name} must be a list with values`);
       if (rows.length * values.length > MAX_ROWS)
         throw new Error(`each makes more than ${MAX_ROWS} scenarios`);
+      // A value may repeat the ones before it, and so double in size at each name.
+      if (rows.some((row) => JSON.stringify(row).length > MAX_ROW_CHARS))
+        throw new Error('each makes values of over 1 MiB');
       return rows.flatMap((row) =>
         values.map((value: unknown) => ({ ...row, [name]: substitute(value, row, true) })),
       );
@@ -28,30 +31,17 @@ function rowsOf(each: unknown): Fields[] {
   );
 }
 
-function refuseDepth(value: unknown, depth = 0): void {
-  if (depth > MAX_DEPTH) throw new Error(`it is nested more than ${MAX_DEPTH} levels deep`);
-  if (typeof value === 'object' && value !== null)
-    for (const item of Object.values(value)) refuseDepth(item, depth + 1);
-}
-
 /** One scenario for each combination of the values under `each`. A value may use the names before it. */
 function expand(value: unknown): unknown[] {
-  refuseDepth(value);
   const { each, ...template } = fieldsOf(value);
   return each === undefined ? [value] : rowsOf(each).map((row) => substitute(template, row, true));
 }
 
 function readFile(file: string, problems: string[]): LoadedScenario[] {
-  const lineCounter = new LineCounter();
-  return parseAllDocuments(readText(file), { lineCounter, merge: true }).flatMap((document) => {
-    const [error] = document.errors;
-    if (error) throw new Error(error.message.split('\n')[0]?.replace(/:$/, ''));
-    const value: unknown = document.toJS({ maxAliasCount: 1000 });
-    if (value === null) return [];
-    const nodes = isSeq(document.contents) ? document.contents.items : [document.contents];
-
-    return (Array.isArray(value) ? (value as unknown[]) : [value]).flatMap((one, index) => {
-      const source = `${file}:${lineCounter.linePos(nodes[index]?.range[0] ?? 0).line}`;
+  return readYamlDocuments(file).flatMap((document) => {
+    document.throwIfMistaken();
+    return [document.value ?? []].flat().flatMap((one: unknown, index) => {
+      const source = `${file}:${document.lineOf([index])}`;
       try {
         return expand(one).map((expanded) => ({ value: expanded, source }));
       } catch (problem) {
@@ -68,7 +58,7 @@ export function readScenarios(dir: string, problems: string[]): LoadedScenario[]
     try {
       return readFile(file, problems);
     } catch (error) {
-      problems.push(`${file}: ${messageOf(error)}`);
+      problems.push(...messageOf(error).split('\n'));
       return [];
     }
   });

@@ -1,10 +1,7 @@
 // The one place that knows where spec files are, so that the suite also works as a bundled script.
-import { existsSync, readdirSync, readFileSync, statSync } from 'node:fs';
+import { existsSync, readdirSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { parse } from 'yaml';
-import { messageOf } from '../json';
-
-const MAX_FILE_BYTES = 1024 * 1024;
+import { kindOf } from '../../support/files';
 
 /** The nearest folder, from this file upwards, that holds `openapi.yaml` and `spec/`. */
 export function specRoot(): string {
@@ -28,29 +25,9 @@ export function specFiles(root = specRoot()): Record<SpecFile, string> {
 
 type SpecFile = 'bff' | 'events' | 'orderApi' | 'rules' | 'scenarioSchema' | 'scenarios' | 'examples';
 
-/** Reads UTF-8, and the UTF-16 that Windows PowerShell writes, with any line ends or byte-order mark. */
-export function readText(file: string): string {
-  if (statSync(file).size > MAX_FILE_BYTES) throw new Error('it is larger than 1 MiB');
-  const bytes = readFileSync(file);
-  const encoding = { fffe: 'utf-16le', feff: 'utf-16be' }[bytes.toString('hex', 0, 2)] ?? 'utf-8';
-  try {
-    return new TextDecoder(encoding, { fatal: true }).decode(bytes).replace(/\r\n?/g, '\n');
-  } catch {
-    throw new Error('it is not UTF-8; save it as UTF-8');
-  }
-}
-
-export function readYaml(file: string): unknown {
-  try {
-    return parse(readText(file));
-  } catch (error) {
-    throw new Error(`Cannot read ${file}: ${messageOf(error)}`, { cause: error });
-  }
-}
-
 /** Every YAML file under a folder, in a fixed order. Hidden files, such as editors leave, are passed over. */
 export function yamlFilesIn(dir: string): string[] {
-  if (!statSync(dir, { throwIfNoEntry: false })?.isDirectory()) throw new Error(`${dir} is not a folder.`);
+  if (kindOf(dir) !== 'folder') throw new Error(`${dir} is not a folder.`);
   return readdirSync(dir, { recursive: true, encoding: 'utf8' })
     .filter((file) => /\.ya?ml$/i.test(file) && !/(^|[\\/])\./.test(file))
     .sort()

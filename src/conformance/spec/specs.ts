@@ -1,10 +1,11 @@
+import { readYaml } from '../../support/yaml';
 import { fieldsOf } from '../json';
 import type { Level, RunResult } from '../run-result';
 import { atLevel } from './document';
 import type { Edition } from './editions';
 import { type Operation, operationsOf } from './operations';
 import type { Schema } from './schema';
-import { readYaml, specFiles } from './spec-files';
+import { specFiles } from './spec-files';
 
 export interface Specs {
   files: ReturnType<typeof specFiles>;
@@ -20,8 +21,10 @@ export interface Specs {
 
 export function loadSpecs(root?: string): Specs {
   const files = specFiles(root);
-  const [bff, orderApi, events] = [files.bff, files.orderApi, files.events].map(readYaml);
-  const { rules } = readYaml(files.rules) as Pick<Specs, 'rules'>;
+  const [bff, orderApi, events] = [files.bff, files.orderApi, files.events].map(
+    (file) => readYaml(file).value,
+  );
+  const { rules } = readYaml<Pick<Specs, 'rules'>>(files.rules).value;
   const [message] = Object.values(fieldsOf(fieldsOf(fieldsOf(atLevel(events, 'core')).components).messages));
   return {
     files,

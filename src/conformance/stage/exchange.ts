@@ -1,6 +1,7 @@
 import type { CapturedRecord } from '../../sandbox/kafka/capture-broker';
 import type { Call } from '../../sandbox/order-api/simulator';
-import { clip, type Fields, fieldsOf, isRecord } from '../json';
+import { clip } from '../../support/text';
+import { type Fields, fieldsOf, isRecord } from '../json';
 import type { Reading } from '../spec/read-request';
 import { CREATIONS, MONITOR, type Request } from './request';
 

@@ -1,8 +1,9 @@
 // EXACT-2 and EXACT-3. What a service can hold depends on its language, so keeping every digit is right too.
+import { clip } from '../../../support/text';
 import type { Check } from '../../check';
 import type { Data } from '../../data';
 import { slug } from '../../derived/names';
-import { clip, fieldsOf, pick, show } from '../../json';
+import { fieldsOf, pick, show } from '../../json';
 import { demand, type Probe } from '../../probe';
 import { describeAnswer } from '../../stage/exchange';
 import { type Draft, MONITOR, ORDERS, SEARCH } from '../../stage/request';

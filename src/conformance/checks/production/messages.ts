@@ -1,9 +1,10 @@
 // EXACT-4 and EXACT-5: what an error tells the caller. Wording is free, so only names and values are looked for.
+import { clip } from '../../../support/text';
 import type { Check } from '../../check';
 import type { Data } from '../../data';
 import type { Cause } from '../../defects';
 import { slug } from '../../derived/names';
-import { clip, show } from '../../json';
+import { show } from '../../json';
 import { demand, type Probe } from '../../probe';
 import { type Draft, ORDERS, SEARCH } from '../../stage/request';
 import { ask, messageIn, ORDER, PRODUCT } from './tools/ask';

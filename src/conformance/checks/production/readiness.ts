@@ -1,5 +1,6 @@
 // SAFE-6. The body's names are the service's own, so what is looked for is that it follows each dependency.
-import { clip, isRecord } from '../../json';
+import { clip } from '../../../support/text';
+import { isRecord } from '../../json';
 import { demand, type Probe } from '../../probe';
 import { nowMs } from '../../stage/clock';
 import { describeAnswer, type Exchange } from '../../stage/exchange';

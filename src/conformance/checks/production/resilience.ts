@@ -65,7 +65,7 @@ async function idles(probe: Probe): Promise<void> {
   probe.given({});
   await demandCreatedOnce(probe, [creation], 'created-twice');
   const main = mainProcess(candidate) ?? cannotRun(probe, 'No process of the command listens on its port.');
-  const family = familyOf(main, candidate);
+  const family = familyOf(main);
   const samples: { atMs: number; usedMs: number }[] = [];
   let share = Infinity;
   while (share >= 0.01 && samples.length <= SETTLE_S) {

@@ -1,7 +1,8 @@
 // SAFE-2 and SAFE-3: what must not be found, and what must not be guessed.
 import { join } from 'node:path';
+import { clip } from '../../../support/text';
 import type { Cause } from '../../defects';
-import { clip, show } from '../../json';
+import { show } from '../../json';
 import { demand, type Probe } from '../../probe';
 import type { OrderApiFault } from '../../stage/given';
 import { READY, SEARCH } from '../../stage/request';

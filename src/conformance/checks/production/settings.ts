@@ -1,8 +1,9 @@
 // SAFE-1 and EXACT-3: bad settings, and good ones as people write them.
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
+import { clip } from '../../../support/text';
 import type { Cause } from '../../defects';
-import { clip, show } from '../../json';
+import { show } from '../../json';
 import { judgeRecords } from '../../oracle/judge-records';
 import { demand, type Probe } from '../../probe';
 import type { Command } from '../../stage/candidate';

@@ -1,6 +1,7 @@
 // TRUTH-1, TRUTH-3 and TRUTH-4: what is remembered of a try that may have stored something.
+import { clip } from '../../../support/text';
 import type { Data } from '../../data';
-import { clip, fieldsOf, show } from '../../json';
+import { fieldsOf, show } from '../../json';
 import { saysNothingWasCreated } from '../../oracle/judge-outcome';
 import { demand, type Probe } from '../../probe';
 import { nowMs } from '../../stage/clock';

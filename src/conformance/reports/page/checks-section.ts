@@ -1,10 +1,11 @@
 import { type Content, type Html, html } from '../../../support/html';
 import { clip, counted, duration } from '../../../support/text';
 import { timelineHtml } from '../../../support/timeline/timeline-html';
+import { groupBy } from '../../../support/values';
 import type { CheckResult, Finding } from '../../run-result';
 import { findingsOf } from '../causes';
 import { causeAnchor, checkAnchor, evidencePath } from '../names';
-import { areaOf, countStatuses, groupChecks, STATUS_NAMES, STATUSES } from '../outcome';
+import { areaOf, countStatuses, STATUS_NAMES, STATUSES } from '../outcome';
 import { comparison, logBlock, rerun, ruleLink, STATUS_TONES } from './parts';
 
 /** Characters of bodies and logs that all checks share. The evidence files hold what is cut. */
@@ -88,7 +89,7 @@ export function checksSection(checks: CheckResult[]): Content {
   if (checks.length === 0) return false;
   const shareChars = Math.min(30_000, Math.floor(TEXT_BUDGET / checks.length));
   const worstFirst = checks.toSorted((a, b) => STATUSES.indexOf(a.status) - STATUSES.indexOf(b.status));
-  const areas = groupChecks(worstFirst, areaOf).map(([area, members]) => {
+  const areas = [...groupBy(worstFirst, areaOf)].map(([area, members]) => {
     const wrong = members.filter(({ status }) => status === 'failed' || status === 'error').length;
     const open = checks.length <= UNFOLDED_CHECKS || (wrong > 0 && members.length <= UNFOLDED_CHECKS);
     return html`<details class="area" ${open && html`open`}>

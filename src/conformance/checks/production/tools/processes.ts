@@ -1,6 +1,7 @@
 // Tells the service's own process from the shell, npm or Maven that started it.
 import { spawnSync } from 'node:child_process';
 import { existsSync, readdirSync, readFileSync, readlinkSync } from 'node:fs';
+import { processTable } from '../../../../support/process-table';
 import type { Candidate } from '../../../stage/candidate';
 
 const HAS_PROC = existsSync('/proc/self/stat');
@@ -27,10 +28,6 @@ function statOf(pid: number): string[] {
   return stat.slice(stat.lastIndexOf(')') + 2).split(' ');
 }
 
-function parentOf(pid: number): number {
-  return Number(HAS_PROC ? statOf(pid)[1] : outputOf('ps', '-o', 'ppid=', '-p', String(pid)));
-}
-
 function listensOn(pid: number, port: number): boolean {
   if (!HAS_PROC) return outputOf('lsof', '-t', '-a', `-p${pid}`, `-iTCP:${port}`, '-sTCP:LISTEN') !== '';
   const sockets = ['tcp', 'tcp6']
@@ -46,6 +43,8 @@ function listensOn(pid: number, port: number): boolean {
 /** The process that listens on the port or, where several workers do, the one that leads them. */
 export function mainProcess(candidate: Candidate): number | undefined {
   const pids = candidate.pids();
+  const parents = new Map(processTable().map(({ pid, parent }) => [pid, parent]));
+  const parentOf = (pid: number): number => parents.get(pid) ?? 0;
   const listeners = pids.filter((pid) => listensOn(pid, Number(new URL(candidate.url).port)));
   const [first, second] = listeners.filter((pid) => !listeners.includes(parentOf(pid)));
   if (first === undefined || second === undefined) return first;
@@ -53,10 +52,9 @@ export function mainProcess(candidate: Candidate): number | undefined {
 }
 
 /** The process and all that it has started. */
-export function familyOf(main: number, candidate: Candidate): number[] {
-  const parents = candidate.pids().map((pid) => [pid, parentOf(pid)] as const);
-  const family = new Set([main]);
-  for (const member of family) for (const [pid, parent] of parents) if (parent === member) family.add(pid);
+export function familyOf(main: number): number[] {
+  const [family, table] = [new Set([main]), processTable()];
+  for (const member of family) for (const { pid, parent } of table) if (parent === member) family.add(pid);
   return [...family];
 }
 
