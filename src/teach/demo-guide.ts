@@ -1,6 +1,6 @@
 import { colors } from '../support/colors';
 
-interface Stage {
+interface Demo {
   url: string;
   playgroundUrl: string;
   docsUrl: string;
@@ -8,11 +8,11 @@ interface Stage {
   slowProductId: number;
 }
 
-/** MONITOR-3 allows no longer a pause before the retry that completes the slow order. */
-const WAIT_SECONDS = 3;
+/** The slow order is answered a second after its 202. */
+const WAIT_SECONDS = 2;
 
 /** What the demo says once it is up. Each curl line stands alone, and can be pasted again and again. */
-export function demoGuide({ url, playgroundUrl, docsUrl, productId, slowProductId }: Stage): string {
+export function demoGuide({ url, playgroundUrl, docsUrl, productId, slowProductId }: Demo): string {
   const order = (productid: number): string =>
     `-H 'Content-Type: application/json' -d '${JSON.stringify({ productid, count: 2 })}' ${url}/orders`;
 
@@ -21,7 +21,7 @@ ${colors.bold(`This is a demo of the BFF, at ${url} (this machine only).`)}
 It runs on the sandbox: the Order API is simulated, Kafka is a stand-in, and nothing is kept when it stops.
 For real ones, set ORDER_API_URL, ORDER_API_KEY and KAFKA_BOOTSTRAP_SERVERS, and run "npm start" or "product-bff serve".
 
-Playground: ${colors.cyan(playgroundUrl)}  Cause a 202, 429, 502 or 503 with one click, and watch it happen.
+Playground: ${colors.cyan(playgroundUrl)}  Cause a 202, a 503 or a doubled order with one click.
 API docs:   ${colors.cyan(docsUrl)}  Every operation, with "try it".
 
 Search. The first product found is published, and its record shows here:
@@ -30,10 +30,10 @@ Search. The first product found is published, and its record shows here:
 Order. The answer is 201 and the order's id:
   curl -i ${order(productId)}
 
-Order the slow product. The Order API stores it but hangs, so the answer is 202 and a Link to a monitor:
+Order the slow product. The Order API stores it but answers late, so the answer is 202 and a Link to a monitor:
   curl -i ${order(slowProductId)}
 
-Do that again, wait ${WAIT_SECONDS} seconds and follow the Link. A retry has ended the monitor with 201:
+Do that again, wait ${WAIT_SECONDS} seconds and follow the Link. The late answer has ended the monitor with 201:
   curl -sS "${url}$(curl -si ${order(slowProductId)} | grep -o '/monitor/[0-9]*'; sleep ${WAIT_SECONDS})"
 
 List the orders. Each one was stored once:

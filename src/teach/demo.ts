@@ -1,29 +1,44 @@
 import { narrate } from '../sandbox/narrate';
 import type { OrderApiSimulator } from '../sandbox/order-api/simulator';
+import { endedWith, newMonitor } from '../service/monitors/monitor';
+import { MonitorStore } from '../service/monitors/monitor.store';
+import { readSettings } from '../service/platform/config/config';
 import type { Environment } from '../service/platform/config/environment';
+import { Database } from '../service/platform/database/database';
+import { fieldsOf } from '../support/values';
 import { demoGuide } from './demo-guide';
 import { openPlayground } from './playground/server';
 import { startRig } from './rig';
 
 /** Settings that only tune the service. The others describe real dependencies, which the demo must not touch. */
-const TUNING = /^(PORT|METRICS_PORT|LOG_LEVEL|CORS_ORIGINS|KAFKA_TOPIC|MONITOR_\w+|MAX_\w+|\w+_TIMEOUT_MS)$/;
+const TUNING =
+  /^(PORT|METRICS_PORT|LOG_LEVEL|CORS_ORIGINS|KAFKA_TOPIC|MONITOR_\w+|MAX_\w+|\w+_(TIMEOUT|PATIENCE)_MS)$/;
 
-/** Adds a product whose every order is stored and left unanswered; the retry is then answered at once. */
-function addSlowProduct(orderApi: OrderApiSimulator): number {
-  const { id } = orderApi.addProduct({ name: 'Slow-ripened cheese 🐌', type: 'food', inventory: 12 });
-  const awaitingRetry = new Set<string | undefined>();
+const SLOW_PRODUCT = { name: 'Slow-ripened cheese 🐌', type: 'food', inventory: 12 } as const;
+
+/** Adds a product whose every order is stored, and answered late. */
+function addSlowProduct(orderApi: OrderApiSimulator, delayMs: number): number {
+  const { id } = orderApi.addProduct(SLOW_PRODUCT);
   orderApi.script({
     on: 'POST /orders',
-    fault: 'store-then-hang',
-    when: ({ body, headers }) => {
-      const key = headers['idempotency-key'];
-      const isSlow = (body as { productid?: unknown } | null | undefined)?.productid === id;
-      if (!isSlow || awaitingRetry.delete(key)) return false;
-      awaitingRetry.add(key);
-      return true;
-    },
+    fault: 'delay',
+    delayMs,
+    when: ({ body }) => fieldsOf(body).productid === id,
   });
   return id;
+}
+
+/** The id that openapi.yaml gives as its example. */
+const EXAMPLE_MONITOR_ID = 4815162342108642;
+
+/** The slow product, as if a monitor had seen it created, so that the API docs have a monitor to show. */
+async function addExampleMonitor(path: string, productId: number): Promise<void> {
+  const caller = { subject: '', requestId: 'demo', traceparent: undefined };
+  const monitor = newMonitor('/products', JSON.stringify(SLOW_PRODUCT), caller);
+  const database = new Database({ kind: 'sqlite', path });
+  await new MonitorStore(database)
+    .add({ ...monitor, ...endedWith(productId), id: EXAMPLE_MONITOR_ID, accepted: 1 })
+    .finally(() => database.close());
 }
 
 /** The service on the sandbox, with its API docs and the playground. */
@@ -34,14 +49,17 @@ export async function startDemo(
 ): Promise<{ url: string; close(): Promise<void> }> {
   const tuning = Object.fromEntries(Object.entries(env).filter(([name]) => TUNING.test(name)));
   const rig = await startRig({ ...tuning, API_DOCS: 'true' });
-  const slowProductId = addSlowProduct(rig.sandbox.orderApi);
+  const slowMs = readSettings(tuning, ['ORDER_API_TIMEOUT_MS']).ORDER_API_TIMEOUT_MS + 1000;
+  const slowProductId = addSlowProduct(rig.sandbox.orderApi, slowMs);
   narrate(rig.sandbox, print);
 
   const docsUrl = `${rig.url}/docs`;
-  const playground = await openPlayground({ port: playgroundPort, docsUrl }).catch(async (error: unknown) => {
-    await rig.close();
-    throw error;
-  });
+  const playground = await addExampleMonitor(rig.databaseFile, slowProductId)
+    .then(() => openPlayground({ port: playgroundPort, docsUrl }))
+    .catch(async (error: unknown) => {
+      await rig.close();
+      throw error;
+    });
   print(demoGuide({ url: rig.url, playgroundUrl: playground.url, docsUrl, productId: 1, slowProductId }));
   return { url: rig.url, close: () => playground.close().finally(rig.close) };
 }

@@ -16,12 +16,12 @@ const ROUTINE_HEADER =
   /^(cache-control|connection|content-(length|security)|date|keep-alive|referrer|strict|x-(content|frame))/i;
 
 const MEANINGS: Record<number, string> = {
-  400: 'The caller must change the request. Nothing was done.',
+  400: 'The request is invalid, or the Order API refused it.',
   404: 'There is no such thing. Asking again will not help.',
   429: 'The Order API is too busy for a read. Wait for Retry-After, and ask again.',
   502: 'The Order API answered, and its answer is wrong. Trying again is unlikely to help.',
   503: "It cannot be done just now, through no fault of the caller's. Trying again later may help.",
-  504: 'A monitor gave up. The creation may have happened.',
+  504: 'A monitor ended with no answer. Its Creation-Outcome says whether the creation may have happened.',
 };
 
 function section(title: string, lines: string[]): string[] {
@@ -54,12 +54,16 @@ export function statusText(status: number, topics: Topic[]): string {
   ].join('\n');
 }
 
-export function headingText({ status, code, title, rule, settings = {}, wait }: Topic): string {
-  const changed = Object.entries(settings).map(([name, value]) => `${name}=${value ?? ''}`);
+export function headingText({ status, code, title, rule, lesson }: Topic): string {
+  const changed = Object.entries(lesson?.settings ?? {}).map(([name, value]) => `${name}=${value ?? ''}`);
   const using = changed.length > 0 ? `, with ${changed.join(' ')}` : '';
   return [
     `${colors.bold([statusLine(status), code].filter(Boolean).join(', '))}: ${title}${rule ? ` (${rule})` : ''}.`,
-    colors.dim(`Causing it on the real service and the sandbox${using}. ${wait ?? ''}`.trimEnd()),
+    colors.dim(
+      lesson
+        ? `Causing it on the real service and the sandbox${using}. ${lesson.wait ?? ''}`.trimEnd()
+        : 'It has no lesson, so it cannot be shown live. Lessons are in src/teach/lessons.',
+    ),
   ].join('\n');
 }
 
@@ -69,7 +73,7 @@ function whereToRead(file: string): string[] {
   return [file, colors.dim(`compiled: ${join(ROOT, file.replace(/^src(.*)\.ts$/, 'dist$1.js'))}`)];
 }
 
-export function lessonText(topic: Topic, { timeline, answer }: Showing, width: number): string {
+export function lessonText({ timeline, answer, sections }: Showing, file: string, width: number): string {
   const headers = answer.headers
     .filter(({ name }) => !ROUTINE_HEADER.test(name))
     .map(({ name, value }) => `${name}: ${value}`);
@@ -79,8 +83,7 @@ export function lessonText(topic: Topic, { timeline, answer }: Showing, width: n
     '',
     ...timelineLines(events, { width, details: true, maxRows: 40 }),
     ...section('The answer', answerLines.map(printable)),
-    ...section(`Why ${topic.status}`, wrapped(topic.why)),
-    ...section('What a client should do next', wrapped(topic.next)),
-    ...section('The file that decides it', whereToRead(topic.file)),
+    ...sections.flatMap(([heading, text]) => section(heading, wrapped(text))),
+    ...section('The file that decides it', whereToRead(file)),
   ].join('\n');
 }

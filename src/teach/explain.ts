@@ -1,7 +1,7 @@
 import { closest, distance } from 'fastest-levenshtein';
 import { oneLine } from '../support/text';
 import { headingText, lessonText, statusText, tableText } from './explain-text';
-import { FAILURE_TOPICS, NOT_CAUSABLE, type Topic, TOPICS } from './lessons/topics';
+import { FAILURE_TOPICS, NOT_CAUSABLE, sourceOf, type Topic, TOPICS } from './lessons/topics';
 
 export interface ExplainOptions {
   json?: boolean;
@@ -16,8 +16,9 @@ No failure of a caller or a dependency is ever a 500. Report one with its X-Requ
 
 const asJson = (value: unknown): string => JSON.stringify(value, null, 2);
 
-function rowOf({ code, status, title, rule, why, next, file }: Topic): object {
-  return { code, status, cause: title, rule, why, next, file };
+function rowOf({ code, status, title, rule, lesson }: Topic): object {
+  const taught = lesson && { why: lesson.why, next: lesson.next, file: sourceOf(lesson) };
+  return { code, status, cause: title, rule, ...taught };
 }
 
 function unknownSubject(subject: string): Error {
@@ -46,21 +47,28 @@ export async function explain(
     return;
   }
   const subject = oneLine(given, MAX_SUBJECT_CHARS).toLowerCase().replace(/[_ ]/g, '-');
-  if (subject === NOT_CAUSABLE || subject === '500') {
-    print(json ? asJson([]) : DEFECT);
-    return;
-  }
   const causes = FAILURE_TOPICS.filter(({ status }) => String(status) === subject);
   if (causes.length > 0) {
     print(json ? asJson(causes.map(rowOf)) : statusText(Number(subject), causes));
     return;
   }
+  if (subject === NOT_CAUSABLE || subject === '500') {
+    print(json ? asJson([]) : DEFECT);
+    return;
+  }
   const topic = TOPICS.find(({ code, status }) => (code ?? String(status)) === subject);
   if (!topic) throw unknownSubject(subject);
 
+  const { lesson } = topic;
   if (!json) print(headingText(topic));
+  if (!lesson) {
+    if (json) print(asJson(rowOf(topic)));
+    return;
+  }
   // Only now, because the service takes a moment to load.
   const { showLive } = await import('./show-live.js');
-  const showing = await showLive(topic, signal);
-  print(json ? asJson({ ...rowOf(topic), ...showing }) : lessonText(topic, showing, width));
+  const showing = await showLive(topic, lesson, signal);
+  const { timeline, answer, sections } = showing;
+  const row = { ...rowOf(topic), next: sections.at(-1)?.[1], timeline, answer };
+  print(json ? asJson(row) : lessonText(showing, sourceOf(lesson), width));
 }

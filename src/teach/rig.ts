@@ -1,40 +1,47 @@
 import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { type Sandbox, startSandbox } from '../sandbox/sandbox';
+import { type Sandbox, type SandboxOptions, startSandbox } from '../sandbox/sandbox';
 import { readConfig, readSettings } from '../service/platform/config/config';
 import type { Environment } from '../service/platform/config/environment';
 import { startService } from '../service/main';
 
-/** The real service on a sandbox of its own, on 127.0.0.1, with a database that is thrown away at the end. */
-export interface Rig {
-  url: string;
+/** A sandbox, and a database that is thrown away at the end. They can outlast a service. */
+export interface Dependencies {
   sandbox: Sandbox;
   databaseFile: string;
-  /** What SIGTERM does. */
-  stopService: () => Promise<void>;
   close: () => Promise<void>;
 }
 
-export async function startRig(settings: Environment): Promise<Rig> {
-  const sandbox = await startSandbox({ topic: readSettings(settings, ['KAFKA_TOPIC']).KAFKA_TOPIC });
-  let folder: string | undefined;
-  const clearUp = async (): Promise<void> => {
-    await sandbox.close();
-    if (folder) rmSync(folder, { recursive: true, force: true });
-  };
+/** The real service on such dependencies, on 127.0.0.1. */
+export interface Rig extends Dependencies {
+  url: string;
+  /** What SIGTERM does. */
+  stopService: () => Promise<void>;
+}
 
+export async function startDependencies(options: SandboxOptions): Promise<Dependencies> {
+  const folder = mkdtempSync(join(tmpdir(), 'product-bff-demo-'));
+  const removeFolder = (): void => rmSync(folder, { recursive: true, force: true });
+  const sandbox = await startSandbox(options).catch((error: unknown) => {
+    removeFolder();
+    throw error;
+  });
+  return {
+    sandbox,
+    databaseFile: join(folder, 'monitors.sqlite'),
+    close: () => sandbox.close().finally(removeFolder),
+  };
+}
+
+/** Dependencies that are given stay open when the rig closes. */
+export async function startRig(settings: Environment, given?: Dependencies): Promise<Rig> {
+  const topic = readSettings(settings, ['KAFKA_TOPIC']).KAFKA_TOPIC;
+  const { sandbox, databaseFile, close } = given ?? (await startDependencies({ topic }));
+  const clearUp = given ? () => Promise.resolve() : close;
   try {
-    folder = mkdtempSync(join(tmpdir(), 'product-bff-demo-'));
-    const databaseFile = join(folder, 'monitors.sqlite');
-    const service = await startService(
-      readConfig({
-        ...settings,
-        ...sandbox.settings,
-        HOST: '127.0.0.1',
-        DATABASE_URL: `sqlite:${databaseFile}`,
-      }),
-    );
+    const places = { ...sandbox.settings, HOST: '127.0.0.1', DATABASE_URL: `sqlite:${databaseFile}` };
+    const service = await startService(readConfig({ ...settings, ...places }));
     let stopped: Promise<void> | undefined;
     const stopService = (): Promise<void> => (stopped ??= service.close());
     return {

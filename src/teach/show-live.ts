@@ -1,6 +1,8 @@
 import { createServer } from 'node:http';
 import { Listener } from '../sandbox/listener';
 import type { TimelineEvent } from '../support/timeline/timeline';
+import { type Section, sectionsOf } from './lessons/fit';
+import type { Lesson } from './lessons/lesson';
 import type { Topic } from './lessons/topics';
 import { type Answer, headerOf } from './stage/http';
 import { Stage } from './stage/stage';
@@ -8,6 +10,7 @@ import { Stage } from './stage/stage';
 export interface Showing {
   timeline: TimelineEvent[];
   answer: Answer;
+  sections: Section[];
 }
 
 async function openFailingIssuer(): Promise<Listener> {
@@ -21,21 +24,21 @@ const named = (status: number, code: string | undefined): string =>
   `${status} ${code ?? 'with no Error-Code'}`;
 
 /** Causes the topic's answer on the real service. Any other answer is an error: a lesson must not lie. */
-export async function showLive(topic: Topic, signal?: AbortSignal): Promise<Showing> {
-  const issuer = topic.tokens && (await openFailingIssuer());
+export async function showLive(topic: Topic, lesson: Lesson, signal?: AbortSignal): Promise<Showing> {
+  const issuer = lesson.tokens && (await openFailingIssuer());
   const tokens = issuer && {
     AUTH_ISSUER: 'sandbox',
     AUTH_AUDIENCE: 'product-bff',
     AUTH_JWKS_URL: `http://${issuer.address}/keys`,
   };
   try {
-    return await Stage.play({ settings: { ...topic.settings, ...tokens }, signal }, async (stage) => {
-      const answer = await topic.cause(stage);
+    return await Stage.play({ settings: { ...lesson.settings, ...tokens }, signal }, async (stage) => {
+      const answer = await lesson.cause(stage);
       const expected = named(topic.status, topic.code);
       const found = named(answer.status, headerOf(answer, 'Error-Code'));
       if (found !== expected)
         throw new Error(`Expected to cause ${expected}, but the service answered ${found}.`);
-      return { timeline: stage.events, answer };
+      return { timeline: stage.events, answer, sections: sectionsOf(lesson, stage.request, answer) };
     });
   } finally {
     await issuer?.close();

@@ -1,6 +1,7 @@
 import { mkdtempSync, readdirSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { stripVTControlCharacters } from 'node:util';
 import { FAILURES } from '../../src/service/errors/failures';
 import { explain } from '../../src/teach/explain';
 import { usePrograms } from '../support/long-running';
@@ -25,16 +26,13 @@ it('--json lists every code that can be caused, with its status', async () => {
 });
 
 it('the table has the same codes, and a status lists only its own', async () => {
-  const [all, only503] = [await said(), await said('503')];
+  const [all, only503] = [await said(), stripVTControlCharacters(await said('503'))];
   for (const { code, status } of causable) {
     expect(all).toContain(code);
-    expect(only503.includes(code)).toBe(status === 503);
+    expect(only503.includes(` ${code} `)).toBe(status === 503);
   }
   expect(all).not.toContain('internal-error');
-  expect(JSON.parse(await said('429', true))).toMatchObject([
-    { code: 'read-timed-out' },
-    { code: 'read-throttled' },
-  ]);
+  expect(JSON.parse(await said('429', true))).toMatchObject(causable.filter(({ status }) => status === 429));
   expect(await said('internal-error')).toContain('cannot be caused from outside');
 });
 

@@ -5,9 +5,10 @@ import { join } from 'node:path';
 import { stripVTControlCharacters } from 'node:util';
 import { FAILURES } from '../../src/service/errors/failures';
 import { explain } from '../../src/teach/explain';
-import { FAILURE_TOPICS, topicOf } from '../../src/teach/lessons/topics';
+import { FAILURE_TOPICS, sourceOf, topicOf } from '../../src/teach/lessons/topics';
 import { showLive } from '../../src/teach/show-live';
 import { ROOT } from '../support/cli';
+import { DENIAL } from './denial';
 
 async function said(subject: string) {
   const lines: string[] = [];
@@ -16,9 +17,11 @@ async function said(subject: string) {
 }
 
 // The slowest first, so that the others run while it waits.
-const topics = FAILURE_TOPICS.toSorted((a, b) => Number(!a.wait) - Number(!b.wait));
+const topics = FAILURE_TOPICS.filter(({ lesson }) => lesson).toSorted(
+  (a, b) => Number(!a.lesson!.wait) - Number(!b.lesson!.wait),
+);
 
-it.concurrent.each(topics.map(({ code, file }) => [code!, file]))(
+it.concurrent.each(topics.map(({ code, lesson }) => [code!, sourceOf(lesson!)]))(
   '%s is shown live, and decided in %s',
   async (code, file) => {
     const text = await said(code);
@@ -29,18 +32,19 @@ it.concurrent.each(topics.map(({ code, file }) => [code!, file]))(
     expect(answer).toContain(`Error-Code: ${code}\n`);
     expect(text).toMatch(/Client +BFF +Order API +Kafka/);
     expect(text).toContain(`The file that decides it\n  ${file}`);
+    if (answer.includes('Creation-Outcome: unknown')) expect(text).not.toMatch(DENIAL);
+    if (/stores order/.test(text) && code !== 'key-reused')
+      expect(answer).toContain('Creation-Outcome: unknown');
     expect(readFileSync(join(ROOT, file), 'utf8')).toContain(`'${code}'`);
   },
   120_000,
 );
 
-it.concurrent('202 follows a monitor to its end: one key, one order', async () => {
+it.concurrent('202 follows a monitor to its end: one call, one order', async () => {
   const text = await said('202');
-  const keys = text.match(/Idempotency-Key: \S+/g)!;
 
   expect(text).toMatch(/202 Accepted[^]*Link: <\/monitor\/\d+>[^]*ended with 201[^]*orders stored: 1/);
-  expect(keys.length).toBeGreaterThan(1);
-  expect(new Set(keys).size).toBe(1);
+  expect(text.match(/Idempotency-Key: \S+/g)).toHaveLength(1);
 });
 
 it.concurrent.each([
@@ -50,7 +54,11 @@ it.concurrent.each([
 
 it.concurrent('a lesson that causes another code than its own is an error', async () => {
   const mistaken = { ...topicOf(503, 'order-api-failed')!, code: 'order-api-down' };
-  await expect(showLive(mistaken)).rejects.toThrow(
+  await expect(showLive(mistaken, mistaken.lesson!)).rejects.toThrow(
     'Expected to cause 503 order-api-down, but the service answered 503 order-api-failed.',
   );
+});
+
+it('no lesson denies a creation by itself, since only a run can tell (TRUTH-3)', () => {
+  for (const { lesson } of topics) expect(`${lesson!.why} ${lesson!.next}`).not.toMatch(DENIAL);
 });

@@ -8,7 +8,7 @@ const SEARCH_AGAIN = 'Back off, and search again.';
 export const KAFKA = {
   'kafka-down': {
     why: 'The products were found, but a 200 also promises that the event was published, and it would be lost unnoticed. It is not 502, since no wrong answer came, and waiting may well help.',
-    next: `${SEARCH_AGAIN} Orders and creations do not need Kafka, and still work.`,
+    next: `${SEARCH_AGAIN} Only searches need Kafka: everything else still works.`,
     file: 'events/producer.ts',
     async cause(stage) {
       await stage.kafka.goAway();
@@ -26,7 +26,7 @@ export const KAFKA = {
     },
   },
   'publish-not-acked': {
-    why: 'Sent is not stored: without an acknowledgement, a 200 would be a guess. It is not 429, which is for a slow Order API, and not 202, since a search has no monitor.',
+    why: 'Sent is not stored: without an acknowledgement, a 200 would be a guess. It is not 429, which is for a slow Order API.',
     next: `${SEARCH_AGAIN} The record may still arrive, so consumers must bear a repeat.`,
     file: 'events/producer.ts',
     settings: { KAFKA_PUBLISH_TIMEOUT_MS: '2000' },

@@ -4,10 +4,12 @@ import type { Answer, Request } from '../stage/http';
 import type { Stage } from '../stage/stage';
 
 export interface Lesson {
-  /** Why this status and not its neighbours. */
+  /** Why this status and not its neighbours. It holds for every request that can get this answer. */
   why: string;
-  /** What a client should do next. */
+  /** What a client should do next. Whether a creation happened is not said here: only its run can tell. */
   next: string;
+  /** In place of the usual advice for an unknown outcome. */
+  ifUnknown?: string;
   /** The file that decides it, under src/service/. */
   file: string;
   settings?: Environment;

@@ -7,7 +7,7 @@ import { get, order } from '../stage/requests';
 import type { Stage } from '../stage/stage';
 import { answers, type Lesson, whenOrderApi } from './lesson';
 
-const NOTHING_DONE = 'Wait for Retry-After, and send it again. Nothing was done.';
+const RESEND = 'Wait for Retry-After, and send the same request again.';
 
 async function keepOneRequestWaiting(stage: Stage): Promise<void> {
   stage.orderApi.script({ on: 'GET /orders', fault: 'hang', times: 1 });
@@ -36,8 +36,8 @@ const A_TOKEN = ['{"alg":"RS256"}', '{"sub":"shopper"}', 'signature']
 export const SERVICE = {
   overloaded: {
     why: 'A prompt refusal keeps the requests under way fast. It is not 429: the service as a whole is full, however little this caller has sent.',
-    next: NOTHING_DONE,
-    file: 'http/admission.ts',
+    next: RESEND,
+    file: 'platform/http/admission.ts',
     settings: { MAX_IN_FLIGHT: '1' },
     async cause(stage) {
       await keepOneRequestWaiting(stage);
@@ -45,8 +45,8 @@ export const SERVICE = {
     },
   },
   'too-many-monitors': {
-    why: 'A 202 is a promise to follow up, and there is no room for another. So the creation is refused before the Order API is called, while it is still sure not to have happened.',
-    next: NOTHING_DONE,
+    why: 'A 202 is a promise to follow up, and there is no room for another. So the request is turned away before the Order API is called.',
+    next: RESEND,
     file: 'monitors/monitor-cap.ts',
     settings: { MAX_PENDING_MONITORS: '1' },
     async cause(stage) {
@@ -54,16 +54,26 @@ export const SERVICE = {
       return stage.send(order('{"productid":2,"count":1}'));
     },
   },
+  'too-many-open-calls': {
+    why: 'A slow call stays open after its 202, and holds a connection. With no room for another, the request is turned away before the Order API is called. Reads go on.',
+    next: RESEND,
+    file: 'monitors/open-calls.ts',
+    settings: { MAX_IN_FLIGHT: '1', ORDER_API_TIMEOUT_MS: '1000' },
+    async cause(stage) {
+      await whenOrderApi({ fault: 'hang' }, order())(stage);
+      return stage.send(order('{"productid":2,"count":1}'));
+    },
+  },
   'database-down': {
     why: "The caller's key must be on disk before the Order API is called, or a resend could double the order. It is an outage that may pass, not a defect (500).",
     next: 'Wait for Retry-After, and send it again under the same Idempotency-Key.',
-    file: 'database/database.ts',
+    file: 'platform/database/database.ts',
     cause: (stage) => sendWithDatabaseLocked(stage, order(undefined, { 'Idempotency-Key': 'basket-7' })),
   },
   'outcome-unknown': {
-    why: 'This would be a 202, but no monitor could be stored, so nobody would follow it up. The service says that it does not know, rather than promise what it cannot do.',
+    why: 'A call got no answer, and the service cannot follow it up: no monitor could be stored, or ORDER_API_HONOURS_KEYS=false forbids a second call. A 202 would promise what it cannot do.',
     next: 'It may have happened. If it had an Idempotency-Key, resend it under that key. If not, look it up first.',
-    file: 'monitors/creations.ts',
+    file: 'monitors/creations.service.ts',
     cause(stage) {
       stage.orderApi.script({ on: 'POST /orders', fault: 'store-then-drop' });
       return sendWithDatabaseLocked(stage, order());
@@ -72,7 +82,7 @@ export const SERVICE = {
   'token-keys-down': {
     why: 'The token may be good: the service cannot check it. A 401 would sign every user out for an outage that is not theirs.',
     next: 'Keep the token. Wait for Retry-After, and send it again.',
-    file: 'http/bearer-tokens.ts',
+    file: 'platform/auth/bearer-tokens.ts',
     tokens: true,
     cause(stage) {
       stage.note('bff', 'its token issuer is down');
@@ -81,8 +91,8 @@ export const SERVICE = {
   },
   stopping: {
     why: 'The service finishes what it has begun, and begins nothing that it might not finish. Cutting the connection instead would leave the caller unsure whether anything happened.',
-    next: 'Wait for Retry-After, and send it again: another replica, or the next start, takes it. Nothing was done.',
-    file: 'http/admission.ts',
+    next: 'Wait for Retry-After, and send it again: another replica, or the next start, takes it.',
+    file: 'platform/http/admission.ts',
     async cause(stage) {
       await keepOneRequestWaiting(stage);
       stage.note('bff', 'is told to stop');

@@ -9,36 +9,43 @@ import { SUCCESSES } from './successes';
 /** Only a defect causes it, and the service has no switch that fakes one. */
 export const NOT_CAUSABLE = 'internal-error' satisfies FailureCode;
 
-/** A new failure does not compile until it has a lesson. */
-const LESSONS: Record<Exclude<FailureCode, typeof NOT_CAUSABLE>, Lesson> = {
+/** A lesson is optional. A failure with none is listed, and cannot be shown live. */
+const LESSONS: Partial<Record<FailureCode, Lesson>> = {
   ...CALLERS_FAULT,
   ...ORDER_API,
   ...KAFKA,
   ...SERVICE,
 };
 
-/** An answer that can be shown live, with its lesson. */
-export interface Topic extends Lesson {
+/** An answer that the service can give. */
+export interface Topic {
   status: number;
   code?: string;
   rule?: string;
   title: string;
+  lesson?: Lesson;
 }
 
-const failures = Object.entries(FAILURES).flatMap(([code, { status, rule, cause }]): Topic[] =>
-  code in LESSONS ? [{ ...LESSONS[code as keyof typeof LESSONS], code, status, rule, title: cause }] : [],
-);
-const successes = Object.entries(SUCCESSES).map(([status, lesson]) => ({
-  ...lesson,
-  status: Number(status),
-}));
+export const FAILURE_TOPICS: Topic[] = Object.entries(FAILURES)
+  .filter(([code]) => code !== NOT_CAUSABLE)
+  .map(([code, { status, rule, cause }]) => ({
+    code,
+    status,
+    rule,
+    title: cause,
+    lesson: LESSONS[code as FailureCode],
+  }));
 
-export const TOPICS: Topic[] = [...successes, ...failures].map((topic) => ({
-  ...topic,
-  file: `src/service/${topic.file}`,
-}));
+export const TOPICS: Topic[] = [
+  ...Object.entries(SUCCESSES).map(([status, lesson]) => ({
+    status: Number(status),
+    title: lesson.title,
+    lesson,
+  })),
+  ...FAILURE_TOPICS,
+];
 
-export const FAILURE_TOPICS = TOPICS.filter(({ code }) => code !== undefined);
+export const sourceOf = ({ file }: Lesson): string => `src/service/${file}`;
 
 export function topicOf(status: number, code: string | undefined): Topic | undefined {
   return TOPICS.find((topic) => topic.status === status && topic.code === code);

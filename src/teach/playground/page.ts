@@ -4,15 +4,22 @@ import { type Html, html } from '../../support/html';
 import { renderPage } from '../../support/timeline/page';
 import { timelineHtml } from '../../support/timeline/timeline-html';
 import { TIMELINE_STYLE } from '../../support/timeline/timeline-style';
-import { type Behaviour, KAFKA, OPERATIONS, ORDER_API, RETRIES, STORIES } from './choices';
+import { type Menu, MENUS, type Option } from './choices';
 import { MAX_TEXT_CHARS } from './read-choice';
+import { STORIES } from './stories';
 
 const asset = (file: string): string => readFileSync(join(__dirname, file), 'utf8').replaceAll('\r\n', '\n');
 
-function menu(name: string, label: string, behaviours: Record<string, Behaviour>): Html {
+function menu(name: Menu, label: string): Html {
+  const options = Object.entries<Option & { takes?: string; example?: string }>(MENUS[name]).map(
+    ([value, { label, uses, takes, example }]) =>
+      html`<option value="${value}" data-about="${JSON.stringify({ uses, takes, example })}">
+        ${label}
+      </option>`,
+  );
   return html`<label for="${name}">${label}</label>
     <select id="${name}" name="${name}">
-      ${Object.entries(behaviours).map(([value, { label }]) => html`<option value="${value}">${label}</option>`)}
+      ${options}
     </select>`;
 }
 
@@ -27,11 +34,6 @@ const stories = STORIES.map(
     </button>`,
 );
 
-const operations = Object.entries(OPERATIONS).map(
-  ([value, { label, takes, example }]) =>
-    html`<option value="${value}" data-takes="${takes}" data-example="${example}">${label}</option>`,
-);
-
 export function playgroundPage(docsUrl: string): string {
   const body = html`<main>
     <header>
@@ -41,23 +43,33 @@ export function playgroundPage(docsUrl: string): string {
     </header>
     <div class="stories" role="group" aria-label="Stories">${stories}</div>
     <div class="bench">
-      <form class="card" aria-labelledby="own" autocomplete="off">
-        <h2 id="own">Or make your own</h2>
-        <label for="operation">The client sends</label>
-        <select id="operation" name="operation">
-          ${operations}
-        </select>
+      <form class="card" id="form" aria-label="Make your own story" autocomplete="off">
+        ${menu('operation', 'The client sends')}
         <label for="text" id="takes">Body</label>
         <textarea id="text" name="text" rows="2" maxlength="${MAX_TEXT_CHARS}" spellcheck="false"></textarea>
-        ${menu('orderApi', 'The Order API', ORDER_API)}
-        ${menu('retries', "On a monitor's retries, it", RETRIES)} ${menu('kafka', 'Kafka', KAFKA)}
-        <button class="primary">Send</button>
+        <label for="key">Idempotency-Key (may be empty)</label>
+        <input id="key" name="key" value="basket-7" maxlength="300" spellcheck="false" autocapitalize="off" />
+        ${menu('orderApi', 'The Order API')} ${menu('retries', "On a monitor's retries, it")}
+        ${menu('manners', 'Its manners: it')} ${menu('resends', "The BFF's ORDER_API_HONOURS_KEYS")}
+        ${menu('kafka', 'Kafka')}
+        <div class="send">
+          <button class="primary">Send</button>
+          <button id="again" disabled>Send again</button>
+        </div>
+        <p class="muted">
+          Send starts a new, empty sandbox. Send again keeps the last one, with its orders and keys.
+        </p>
       </form>
-      <section class="card" id="run" aria-label="What happens">
-        <p id="status" role="status">Pick a story above, and these lanes fill in as it happens.</p>
-        <div id="lanes">${timelineHtml([])}</div>
+      <section id="run" aria-label="What happens" tabindex="-1">
+        <div class="card">
+          <div id="lanes">${timelineHtml([])}</div>
+          <p id="status" role="status">
+            Pick a story or make your own, and these lanes fill in as it happens.
+          </p>
+        </div>
+        <div id="lessons"></div>
+        <a id="back" href="#form" hidden>Change it, or send it again</a>
       </section>
-      <div id="lessons" aria-live="polite"></div>
     </div>
   </main>`;
   return renderPage({

@@ -1,19 +1,33 @@
 const form = document.querySelector('form');
 const fields = form.elements;
+const run = document.querySelector('#run');
 const statusLine = document.querySelector('#status');
 const rows = document.querySelector('#lanes ol');
 const lessons = document.querySelector('#lessons');
+const back = document.querySelector('#back');
+/** What was typed for each operation. */
+const edits = new Map();
 let currentRun;
+let lastSandbox;
+
+const about = (menu) => JSON.parse(menu.selectedOptions[0].dataset.about);
 
 function say(text, tone) {
   statusLine.textContent = text;
   statusLine.className = tone;
 }
 
-function showExample() {
-  const { takes, example } = fields.operation.selectedOptions[0].dataset;
+function showText() {
+  const { takes, example } = about(fields.operation);
   document.querySelector('#takes').textContent = takes;
-  fields.text.value = example;
+  fields.text.value = edits.get(fields.operation.value) ?? example;
+}
+
+function disableUnused() {
+  const menus = [fields.operation, fields.orderApi];
+  for (const name of ['key', 'retries', 'manners', 'resends', 'kafka'])
+    fields[name].disabled = !menus.every((menu) => about(menu).uses.includes(name));
+  if (fields.resends.value === 'false') fields.retries.disabled = true;
 }
 
 /** The server has escaped every text in it. */
@@ -23,12 +37,21 @@ function parsed(markup) {
   return template.content;
 }
 
-function apply({ timeline, lesson, done, error }) {
-  // Only new rows are added, so that one that is open or has the focus stays so.
-  if (timeline) rows.append(...[...parsed(timeline).querySelectorAll('li')].slice(rows.children.length));
-  if (lesson) lessons.append(parsed(lesson));
-  if (done) say(done, 'quiet');
-  if (error) say(error, 'bad');
+function apply({ timeline, lesson, done, sandbox, error }) {
+  if (timeline) {
+    // Only new rows are added, so that one that is open or has the focus stays so.
+    rows.append(...[...parsed(timeline).querySelectorAll('li')].slice(rows.children.length));
+    if (document.activeElement === run) statusLine.scrollIntoView({ block: 'nearest' });
+    return;
+  }
+  say(done ?? error, done ? 'quiet' : 'bad');
+  lessons.append(parsed(lesson ?? ''));
+  lastSandbox = sandbox;
+  fields.again.disabled = !sandbox;
+  back.hidden = false;
+  if (document.activeElement === run) lessons.firstElementChild?.focus({ preventScroll: true });
+  // Of a lesson that is taller than the screen, its beginning.
+  for (const part of [lessons, back, statusLine]) part.scrollIntoView({ block: 'nearest' });
 }
 
 async function* updatesIn(response) {
@@ -41,40 +64,47 @@ async function* updatesIn(response) {
   }
 }
 
-async function play() {
+async function play(sandbox) {
   currentRun?.abort();
   currentRun = new AbortController();
   const { signal } = currentRun;
   rows.replaceChildren();
   lessons.replaceChildren();
-  say('Running… Open a row to see its headers and body.', 'busy');
-  document.body.classList.add('started');
-  const run = document.querySelector('#run');
-  if (run.offsetTop > form.offsetTop) run.scrollIntoView();
+  back.hidden = fields.again.disabled = true;
+  say(
+    `Running on ${sandbox ? 'the same' : 'a new'} sandbox… Open a row to see its headers and body.`,
+    'busy',
+  );
+  run.focus({ preventScroll: true });
+  run.scrollIntoView({ block: run.offsetLeft > form.offsetLeft ? 'nearest' : 'start' });
 
   try {
-    const body = JSON.stringify(Object.fromEntries(new FormData(form)));
+    const body = JSON.stringify({ ...Object.fromEntries(new FormData(form)), sandbox });
     const response = await fetch('play', { method: 'POST', body, signal });
     for await (const update of updatesIn(response)) if (!signal.aborted) apply(update);
   } catch {
     if (!signal.aborted)
-      say('The demo has stopped. Start it again, and open the address that it prints.', 'bad');
+      apply({ error: 'The demo has stopped. Start it again, and open the address that it prints.' });
   }
 }
 
 for (const story of document.querySelectorAll('[data-choice]')) {
   story.addEventListener('click', () => {
-    const { operation, ...rest } = JSON.parse(story.dataset.choice);
+    const { text, ...menus } = JSON.parse(story.dataset.choice);
     form.reset();
-    fields.operation.value = operation;
-    showExample();
-    for (const [name, value] of Object.entries(rest)) fields[name].value = value;
+    for (const [name, value] of Object.entries(menus)) fields[name].value = value;
+    edits.set(fields.operation.value, text);
+    showText();
+    disableUnused();
     play();
   });
 }
-fields.operation.addEventListener('change', showExample);
+fields.text.addEventListener('input', () => edits.set(fields.operation.value, fields.text.value));
+fields.operation.addEventListener('change', showText);
+form.addEventListener('change', disableUnused);
 form.addEventListener('submit', (event) => {
   event.preventDefault();
-  play();
+  play(event.submitter === fields.again ? lastSandbox : undefined);
 });
-showExample();
+showText();
+disableUnused();

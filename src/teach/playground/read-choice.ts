@@ -1,33 +1,39 @@
 import { Refusal } from '../../sandbox/control/rule-schemas';
-import { type Choice, KAFKA, OPERATIONS, ORDER_API, RETRIES } from './choices';
+import { schemaProblems } from '../../support/schema';
+import { type Choice, MENUS } from './choices';
 
 export const MAX_TEXT_CHARS = 4000;
 
-function fieldsOf(body: Buffer): Record<string, unknown> {
+const menus = Object.entries(MENUS).map(([name, options]) => [name, Object.keys(options)] as const);
+const DEFAULTS = {
+  ...Object.fromEntries(menus.map(([name, [first]]) => [name, first])),
+  text: '',
+  key: '',
+  sandbox: '',
+};
+const SCHEMA = {
+  type: 'object',
+  properties: {
+    ...Object.fromEntries(menus.map(([name, values]) => [name, { enum: values }])),
+    text: { type: 'string', maxLength: MAX_TEXT_CHARS, description: `${MAX_TEXT_CHARS} characters at most` },
+    key: {
+      type: 'string',
+      pattern: '^[ -~]{0,300}$',
+      description: 'printable ASCII, which a header can carry',
+    },
+    sandbox: { type: 'string' },
+  },
+};
+
+/** The page leaves out the controls that it has disabled. */
+export function readChoice(body: Buffer): Choice {
+  let fields: unknown;
   try {
-    const json: unknown = JSON.parse(new TextDecoder('utf-8', { fatal: true }).decode(body));
-    return { ...(json as object) };
+    fields = JSON.parse(new TextDecoder('utf-8', { fatal: true }).decode(body));
   } catch {
     throw new Refusal(400, 'The body must be JSON in UTF-8.');
   }
-}
-
-export function readChoice(body: Buffer): Choice {
-  const fields = fieldsOf(body);
-  function oneOf<Menu extends object>(name: string, menu: Menu): keyof Menu {
-    const value = fields[name];
-    if (typeof value === 'string' && Object.hasOwn(menu, value)) return value as keyof Menu;
-    throw new Refusal(400, `"${name}" must be one of ${Object.keys(menu).join(', ')}.`);
-  }
-  const { text } = fields;
-  if (typeof text !== 'string' || text.length > MAX_TEXT_CHARS) {
-    throw new Refusal(400, `"text" must be a string of ${MAX_TEXT_CHARS} characters at most.`);
-  }
-  return {
-    operation: oneOf('operation', OPERATIONS),
-    text,
-    orderApi: oneOf('orderApi', ORDER_API),
-    retries: oneOf('retries', RETRIES),
-    kafka: oneOf('kafka', KAFKA),
-  };
+  const [problem] = schemaProblems(SCHEMA, fields);
+  if (problem) throw new Refusal(400, problem.message);
+  return { ...DEFAULTS, ...(fields as object) } as Choice;
 }

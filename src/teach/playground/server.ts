@@ -1,9 +1,13 @@
+import { randomInt, randomUUID } from 'node:crypto';
 import { createServer, type IncomingMessage, type ServerResponse } from 'node:http';
 import { Refusal } from '../../sandbox/control/rule-schemas';
 import { Listener } from '../../sandbox/listener';
 import { readBody } from '../../sandbox/read-body';
+import { messageOf } from '../../support/values';
+import { type Dependencies, startDependencies } from '../rig';
+import type { Choice } from './choices';
 import { playgroundPage } from './page';
-import { play, type Update } from './play';
+import { play } from './play';
 import { readChoice } from './read-choice';
 
 export interface Playground {
@@ -12,6 +16,7 @@ export interface Playground {
 }
 
 const MAX_RUNS = 8;
+const MAX_IDLE_SANDBOXES = 16;
 const HEADERS = {
   'cache-control': 'no-store',
   'x-content-type-options': 'nosniff',
@@ -25,15 +30,38 @@ function demandOwnPage({ headers: { host = '', origin } }: IncomingMessage): voi
   throw new Refusal(403, 'Open the playground as 127.0.0.1 or localhost. It answers no other page.');
 }
 
-/** Streams one run as lines of JSON. A page that stops listening ends its run. */
-async function stream(body: Buffer, response: ServerResponse): Promise<void> {
-  const choice = readChoice(body);
+/** Streams one run as lines of JSON. A page that stops listening ends its run, and loses its sandbox. */
+async function stream(
+  choice: Choice,
+  idle: Map<string, Dependencies>,
+  response: ServerResponse,
+): Promise<void> {
   const left = new AbortController();
   response.once('close', () => left.abort());
+  const kept = idle.get(choice.sandbox);
+  if (choice.sandbox && !kept)
+    throw new Refusal(410, 'That sandbox has been closed. "Send" starts a new one.');
+  idle.delete(choice.sandbox);
+  const dependencies = kept ?? (await startDependencies({ seed: randomInt(1_000_000) }));
+
   response.writeHead(200, { ...HEADERS, 'content-type': 'application/x-ndjson' });
-  const send = (update: Update): void => void response.write(`${JSON.stringify(update)}\n`);
-  await play(choice, left.signal, send).catch((error: unknown) => send({ error: (error as Error).message }));
+  const send = (update: object): void => void response.write(`${JSON.stringify(update)}\n`);
+  try {
+    const ending = await play(choice, dependencies, left.signal, (timeline) => send({ timeline }));
+    const sandbox = randomUUID();
+    idle.set(sandbox, dependencies);
+    send({ ...ending, sandbox });
+  } catch (error) {
+    send({ error: messageOf(error) });
+    await dependencies.close();
+  }
   response.end();
+}
+
+async function closeAllBut(count: number, idle: Map<string, Dependencies>): Promise<void> {
+  const oldest = [...idle].reverse().slice(count);
+  for (const [id] of oldest) idle.delete(id);
+  await Promise.all(oldest.map(([, dependencies]) => dependencies.close()));
 }
 
 export async function openPlayground({
@@ -45,6 +73,8 @@ export async function openPlayground({
 }): Promise<Playground> {
   const page = playgroundPage(docsUrl);
   const runs = new Set<Promise<void>>();
+  /** The sandboxes of finished runs, oldest first, for "Send again". */
+  const idle = new Map<string, Dependencies>();
 
   async function answer(request: IncomingMessage, response: ServerResponse, body: Buffer): Promise<void> {
     demandOwnPage(request);
@@ -56,7 +86,7 @@ export async function openPlayground({
     if (route !== 'POST /play') throw new Refusal(404, 'The playground is at /.');
     if (runs.size >= MAX_RUNS)
       throw new Refusal(503, `${MAX_RUNS} runs are under way. Try again in a moment.`);
-    const run = stream(body, response);
+    const run = stream(readChoice(body), idle, response).then(() => closeAllBut(MAX_IDLE_SANDBOXES, idle));
     runs.add(run);
     await run.finally(() => runs.delete(run));
   }
@@ -65,8 +95,9 @@ export async function openPlayground({
     readBody(request, response, (body) => {
       answer(request, response, body).catch((error: unknown) => {
         const status = error instanceof Refusal ? error.status : 500;
-        response.writeHead(status, { ...HEADERS, 'content-type': 'application/json' });
-        response.end(`${JSON.stringify({ error: (error as Error).message })}\n`);
+        if (!response.headersSent)
+          response.writeHead(status, { ...HEADERS, 'content-type': 'application/json' });
+        response.end(`${JSON.stringify({ error: messageOf(error) })}\n`);
       });
     }),
   );
@@ -81,6 +112,7 @@ export async function openPlayground({
     async close() {
       await listener.close();
       await Promise.allSettled(runs);
+      await closeAllBut(0, idle);
     },
   };
 }

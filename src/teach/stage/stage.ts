@@ -5,7 +5,7 @@ import type { Environment } from '../../service/platform/config/environment';
 import type { MonitorView } from '../../service/monitors/monitors.service';
 import { clip } from '../../support/text';
 import type { Lane, TimelineEvent } from '../../support/timeline/timeline';
-import { type Rig, startRig } from '../rig';
+import { type Dependencies, type Rig, startRig } from '../rig';
 import { type Answer, exchange, headerList, headerOf, type Request } from './http';
 import { get, search } from './requests';
 import { type Happening, statusLine, watchSandbox } from './watch-sandbox';
@@ -17,10 +17,12 @@ const WARM_UP_TRIES = 5;
 const POLL_MS = 1000;
 const MAX_SHOWN_CHARS = 2000;
 /** The headers that tell a client what to do. */
-const TELLING = /^(error-code|retry-after|link|allow|www-authenticate)$/i;
+const TELLING = /^(error-code|creation-outcome|retry-after|link|allow|www-authenticate)$/i;
 
 export interface StageOptions {
   settings?: Environment;
+  /** Without them, the story has its own. They are left refusing connections. */
+  dependencies?: Dependencies;
   onEvent?: (events: readonly TimelineEvent[]) => void;
   signal?: AbortSignal;
 }
@@ -30,6 +32,8 @@ export class Stage {
   readonly orderApi: OrderApiSimulator;
   readonly kafka: CaptureBroker;
   readonly events: TimelineEvent[] = [];
+  /** The last request that the client made, polls apart. */
+  request: Request | undefined;
   private startedAtMs: number | undefined;
   private readonly ending = new AbortController();
   readonly signal: AbortSignal;
@@ -43,12 +47,15 @@ export class Stage {
   }
 
   static async play<T>(options: StageOptions, story: (stage: Stage) => Promise<T>): Promise<T> {
-    const rig = await startRig({ ...PATIENT, ...options.settings, PORT: '0', LOG_LEVEL: 'silent' });
+    const rig = await startRig(
+      { ...PATIENT, ...options.settings, PORT: '0', LOG_LEVEL: 'silent' },
+      options.dependencies,
+    );
     const stage = new Stage(rig, options);
     const deadline = setTimeout(() => stage.ending.abort(), STORY_DEADLINE_MS);
     try {
       await stage.warmUp();
-      watchSandbox(rig.sandbox, (happening) => stage.tell(happening));
+      watchSandbox(rig.sandbox, (happening) => stage.tell(happening), stage.signal);
       return await story(stage);
     } catch (error) {
       if (!stage.ending.signal.aborted) throw error;
@@ -57,7 +64,7 @@ export class Stage {
       clearTimeout(deadline);
       stage.ending.abort();
       // The service sees its requests through before it stops, so those left hanging are let go first.
-      await rig.sandbox.close();
+      await Promise.all([stage.orderApi.goAway(), stage.kafka.goAway()]);
       await rig.close();
     }
   }
@@ -66,7 +73,12 @@ export class Stage {
     this.tell({ from: lane, to: lane, kind, label });
   }
 
-  async send(request: Request, remark: (answer: Answer) => string = () => ''): Promise<Answer> {
+  send(request: Request): Promise<Answer> {
+    this.request = request;
+    return this.sendSeen(request);
+  }
+
+  private async sendSeen(request: Request, remark: (answer: Answer) => string = () => ''): Promise<Answer> {
     const { method, path, body } = request;
     const headers = headerList(request.headers).map(({ name, value }) => ({ name, value: clip(value, 60) }));
     this.tell({ from: 'client', to: 'bff', kind: 'request', label: `${method} ${path}`, headers, body });
@@ -101,7 +113,7 @@ export class Stage {
       return end ? `: ended with ${end.statusCode}` : ': no response yet';
     };
     for (;;) {
-      const end = endOf(await this.send(get(path), remark));
+      const end = endOf(await this.sendSeen(get(path), remark));
       if (end) return { status: end.statusCode, headers: end.headers, body: JSON.stringify(end.body) };
       await sleep(POLL_MS, undefined, { signal: this.signal });
     }

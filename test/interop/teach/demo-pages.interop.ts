@@ -53,44 +53,93 @@ async function ended(page: Page) {
 
 const background = (page: Page) => page.evaluate('getComputedStyle(document.body).backgroundColor');
 
+const story = (page: Page, name: string) => page.getByRole('button', { name }).click();
+const disabled = (page: Page) =>
+  page.locator('form [disabled]').evaluateAll((controls) => controls.map(({ id }) => id));
+
+async function expectLessonInView(page: Page) {
+  const { y, height } = (await page.locator('.lesson').boundingBox())!;
+  const screen = page.viewportSize()!.height;
+  expect(y).toBeGreaterThanOrEqual(0);
+  expect(y + Math.min(height, screen * 0.8)).toBeLessThanOrEqual(screen);
+  expect(await page.locator('.lesson:focus').count()).toBe(1);
+}
+
 describe('the playground', () => {
-  it('shows a 202 and its monitor with one click, row by row', async () => {
+  it('shows a late answer row by row, and sends it again on the same sandbox', async () => {
     const page = await open(playgroundUrl);
     await page.evaluate(`
       window.rowCounts = [];
       new MutationObserver(([{ target }]) => rowCounts.push(target.children.length))
         .observe(document.querySelector('#lanes ol'), { childList: true });`);
-    await page.getByRole('button', { name: 'Watch a slow order' }).click();
+    await story(page, 'A late answer');
 
-    expect(await ended(page)).toMatch(/^202, then the monitor ended with 201: \d+ attempts, 1 order stored/);
+    expect(await ended(page)).toBe('202, then the monitor ended with 201: 1 call, 1 order stored.');
     const lanes = await page.locator('#lanes').innerText();
-    expect(lanes).toMatch(/\(key (\w{8})…\)[^]*does not answer[^]*\(key \1…\)[^]*ended with 201/);
+    expect(lanes).toMatch(/is slow to answer[^]*202 Accepted[^]*201 Created[^]*ended with 201/);
     expect((await page.evaluate<number[]>('rowCounts')).length).toBeGreaterThan(2);
     expect(await page.locator('#lessons').innerText()).toContain('Why 202');
     expect(await background(page)).toBe('rgb(246, 247, 249)');
+    await expectLessonInView(page);
+    await page.evaluate('scrollTo(0, 0)');
     await save(page, 'light');
+
+    await story(page, 'Send again');
+    expect(await ended(page)).toContain('201 Created: 0 calls, 0 orders stored (1 on this sandbox)');
+    expect(await page.locator('#lanes').innerText()).toContain(/stores order (\d+)/.exec(lanes)![1]);
   });
 
   it('gives the status on each other button, also when one interrupts another', async () => {
-    const page = await open(playgroundUrl, { colorScheme: 'dark' });
-    const [first, ...others] = await page.locator('.stories button').all();
-    await first.click();
-    for (const story of others) {
-      const status = (await story.innerText()).slice(0, 3);
-      await story.click();
-      expect(await ended(page)).toContain(status);
-      expect(await page.locator('.lesson').last().innerText()).toContain(`Why ${status}`);
-      if (status === '503') await save(page, 'dark');
-    }
-    expect(await background(page)).toBe('rgb(15, 18, 24)');
+    const stored = {
+      'An order doubles': '2 orders',
+      'What prevents it': '1 call, 1 order',
+      'A lost call': '2 calls, 1 order',
+      gateway: '1 order',
+    };
+    // Three pages share the stories, since most of a story is waiting.
+    const shares = [0, 1, 2].map(async (share) => {
+      const page = await open(playgroundUrl, { colorScheme: 'dark' });
+      const [first, ...others] = await page.locator('.stories button').all();
+      await first.click();
+      for (const button of others.filter((_button, index) => index % 3 === share)) {
+        const label = await button.innerText();
+        await button.click();
+        const summary = await ended(page);
+        expect(summary).toContain(label.slice(0, 3));
+        for (const [title, count] of Object.entries(stored))
+          if (label.includes(title)) expect(summary).toContain(`${count} stored`);
+        expect(await page.locator('.lesson').innerText()).toContain(`Why ${label.slice(0, 3)}`);
+        await expectLessonInView(page);
+        await save(page, label.replace(/\W+/g, '-'));
+      }
+      expect(await background(page)).toBe('rgb(15, 18, 24)');
+    });
+    await Promise.all(shares);
+  });
+
+  it('disables the controls that have no effect, and keeps the edits of each operation', async () => {
+    const page = await open(playgroundUrl);
+    expect(await disabled(page)).toEqual(['retries', 'kafka', 'again']);
+    await page.selectOption('#orderApi', 'lost');
+    expect(await disabled(page)).toEqual(['kafka', 'again']);
+    await page.selectOption('#resends', 'false');
+    expect(await disabled(page)).toEqual(['retries', 'kafka', 'again']);
+
+    await page.fill('#text', '{"productid":3,"count":1}');
+    await page.selectOption('#orderApi', 'works');
+    await page.selectOption('#operation', 'search');
+    expect(await disabled(page)).toEqual(['key', 'retries', 'manners', 'resends', 'again']);
+    expect(await page.inputValue('#text')).toContain('from-date');
+    await page.selectOption('#operation', 'order');
+    expect(await page.inputValue('#text')).toBe('{"productid":3,"count":1}');
   });
 
   it("works from the keyboard at a phone's width, and keeps a user's text as text", async () => {
     const page = await open(playgroundUrl, { viewport: { width: 360, height: 740 } });
     const { keyboard } = page;
-    const tabTo = async (selector: string) => {
+    const tabTo = async (selector: string, key = 'Tab') => {
       for (let presses = 0; presses < 20; presses++) {
-        await keyboard.press('Tab');
+        await keyboard.press(key);
         if (await page.locator(`${selector}:focus`).count()) return;
       }
       throw new Error(`Tab never reached ${selector}.`);
@@ -106,8 +155,10 @@ describe('the playground', () => {
     await keyboard.press('ArrowDown');
     await tabTo('form button');
     await keyboard.press('Enter');
+    expect(await page.locator('#run:focus').count()).toBe(1);
     expect(await ended(page)).toContain('1 product stored');
-    await tabTo('summary');
+    await expectLessonInView(page);
+    await tabTo('li:first-child summary', 'Shift+Tab');
     await keyboard.press('Enter');
 
     expect(await page.locator('details[open] pre').innerText()).toContain(name);
@@ -117,20 +168,27 @@ describe('the playground', () => {
   });
 });
 
-it('the API docs render, and "try it" reaches the service', async () => {
+it('in the API docs, Execute succeeds on each operation in turn, and the list shows the order', async () => {
   const page = await open(`${demo.url}/docs`);
-  for (const [id, status] of [
-    ['.opblock-get:has([data-path="/findAvailableProducts"])', '200'],
-    ['.opblock-post:has([data-path="/orders"])', '201'],
-  ]) {
-    const operation = page.locator(id);
+  await page.locator('.opblock').first().waitFor();
+  const answers: Record<string, any> = {};
+  for (const operation of await page.locator('.opblock').all()) {
     await operation.locator('.opblock-summary-control').click();
+    const answered = page.waitForResponse((response) => !response.url().includes('/docs'));
     await operation.getByRole('button', { name: 'Execute' }).click();
-    expect(await operation.locator('.live-responses-table tbody .response-col_status').innerText()).toBe(
-      status,
+    const response = await answered;
+    expect(await operation.locator('.live-responses-table tbody .response-col_status').innerText()).toMatch(
+      /^20[01]$/,
     );
+    answers[
+      `${response.request().method()} ${response
+        .url()
+        .slice(demo.url.length)
+        .replace(/[/?]\d+$/, '')}`
+    ] = await response.json();
   }
-  expect(await (await fetch(`${demo.url}/orders`)).json()).toHaveLength(1);
+  expect(answers['GET /orders']).toMatchObject([answers['POST /orders']]);
+  expect(answers['GET /monitor']).toMatchObject({ response: { statusCode: 201 } });
   expect(await page.locator('.errors-wrapper').count()).toBe(0);
   await save(page, 'docs');
 });
