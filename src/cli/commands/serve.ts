@@ -1,19 +1,26 @@
 import type { Command } from 'commander';
-import { readConfig } from '../../service/platform/config/config';
-import { loadEnvironment } from '../../service/platform/config/environment';
+import type { Service } from '../../service/main';
+import { readConfig, type Config } from '../../service/platform/config/config';
+import { loadEnvironment, type Environment } from '../../service/platform/config/environment';
 import { likelyTypos } from '../../service/platform/config/near-miss';
 
 /** With the default timeouts, the last resort comes within DURABLE-6's 10 seconds. */
 const STOP_GRACE_MS = 6500;
 
-async function serve(): Promise<void> {
-  const env = loadEnvironment();
-  const config = readConfig(env);
+async function loadAndStart(config: Config): Promise<Service> {
+  return (await import('../../service/main.js')).startService(config);
+}
+
+/** Runs the service until a signal comes. */
+export async function serve(
+  env: Environment = loadEnvironment(),
+  config: Config = readConfig(env),
+  start: (config: Config) => Promise<Service> = loadAndStart,
+): Promise<void> {
   // Listening for signals comes first, so that one sent during the start still ends it cleanly.
   const signalled = new Promise<string>((resolve) => process.on('SIGTERM', resolve).on('SIGINT', resolve));
 
-  const { startService } = await import('../../service/main.js');
-  const { logger, close } = await startService(config);
+  const { logger, close } = await start(config);
   for (const typo of likelyTypos(env)) logger.warn(`a setting may be misspelt: ${typo}`);
 
   logger.info({ signal: await signalled }, 'stopping');
@@ -41,5 +48,5 @@ export function define(command: Command): void {
       '\nExample:\n  ORDER_API_URL=http://127.0.0.1:9000 ORDER_API_KEY=secret \\\n' +
         '  KAFKA_BOOTSTRAP_SERVERS=127.0.0.1:9092 product-bff serve',
     )
-    .action(serve);
+    .action(() => serve());
 }

@@ -22,20 +22,6 @@ export function rawBodyOf(request: object): Buffer {
   return body;
 }
 
-/** A failure is kept for the handler, where our filter renders it and not the host's. */
-async function read(request: object, stream: IncomingMessage): Promise<Buffer | undefined> {
-  const options = { limit: MAX_BODY_BYTES, length: stream.headers['content-length'] };
-  const body = await readBytes(stream, options).catch((error: unknown) =>
-    (error as { status?: number }).status === 413
-      ? new Failure('body-too-large', 'The body may be 64 KiB at most, and is larger.', {
-          headers: { Connection: 'close' },
-        })
-      : invalidRequest(problem('body', 'one JSON object', 'a body that was cut short')),
-  );
-  bodies.set(request, body);
-  return body instanceof Failure ? undefined : body;
-}
-
 /**
  * Reads the bodies of our routes as bytes, ahead of the app's own parser, and leaves all other routes alone.
  * That parser would round large integers (EXACT-2), and answer a bad body in its own way (INPUT-2).
@@ -74,6 +60,23 @@ export class RawBodies implements OnModuleInit {
     });
   }
 
+  protected bytesOf(stream: IncomingMessage): Promise<Buffer> {
+    return readBytes(stream, { limit: MAX_BODY_BYTES, length: stream.headers['content-length'] });
+  }
+
+  /** A failure is kept for the handler, where our filter renders it and not the host's. */
+  private async read(request: object, stream: IncomingMessage): Promise<Buffer | undefined> {
+    const body = await this.bytesOf(stream).catch((error: unknown) =>
+      (error as { status?: number }).status === 413
+        ? new Failure('body-too-large', 'The body may be 64 KiB at most, and is larger.', {
+            headers: { Connection: 'close' },
+          })
+        : invalidRequest(problem('body', 'one JSON object', 'a body that was cut short')),
+    );
+    bodies.set(request, body);
+    return body instanceof Failure ? undefined : body;
+  }
+
   private isOurs(method: string | undefined, url: string | undefined): boolean {
     return method !== 'GET' && this.patterns.some((pattern) => pattern.test(`${method ?? ''} ${url ?? ''}`));
   }
@@ -84,7 +87,7 @@ export class RawBodies implements OnModuleInit {
     next: () => void,
   ): void => {
     if (!this.isOurs(request.method, request.url)) return next();
-    void read(request, request).then((body) => {
+    void this.read(request, request).then((body) => {
       // Express's parsers skip a request that has been read to its end. One that is too large has not been.
       if (!body) delete request.headers['content-type'];
       next();
@@ -94,7 +97,7 @@ export class RawBodies implements OnModuleInit {
   private readOnFastify(fastify: FastifyInstance): void {
     fastify.addHook('preParsing', (request, _reply, _payload, done) => {
       if (request.method === 'GET' || !this.isOurs(request.method, request.routeOptions.url)) return done();
-      void read(request, request.raw).then((body) => {
+      void this.read(request, request.raw).then((body) => {
         // Fastify's parsers skip a request that announces no body.
         request.headers = {
           'content-type': undefined,
