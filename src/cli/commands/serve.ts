@@ -33,6 +33,7 @@ export async function serve(
     config.ORDER_API_TIMEOUT_MS + config.KAFKA_PUBLISH_TIMEOUT_MS + STOP_GRACE_MS,
   );
   await close();
+  await (await import('../../service/platform/observability/spans.js')).finishExport();
   logger.info('stopped');
   process.exit(0);
 }

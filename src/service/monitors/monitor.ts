@@ -37,6 +37,7 @@ export function newMonitor(path: string, body: string, caller: Caller, callerKey
     idempotency_key: idempotencyKey,
     request_id: caller.requestId,
     traceparent: caller.traceparent ?? null,
+    tracestate: caller.tracestate ?? null,
     created_at_ms: Date.now(),
     accepted: 0,
     attempts: 0,
@@ -70,8 +71,8 @@ export function outcomeOf(monitor: Monitor | undefined): CreationOutcome {
   return monitor && (monitor.may_exist || monitor.ended_at_ms === null) ? 'unknown' : 'none';
 }
 
-export function traceOfMonitor(monitor: Monitor): Trace {
-  return { requestId: monitor.request_id, traceparent: monitor.traceparent ?? undefined };
+export function traceOfMonitor({ request_id: requestId, traceparent, tracestate }: Monitor): Trace {
+  return { requestId, traceparent: traceparent ?? undefined, tracestate: tracestate ?? undefined };
 }
 
 /** The columns that an ending sets. */

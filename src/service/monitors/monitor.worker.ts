@@ -8,9 +8,10 @@ import {
 import { Failure } from '../errors/failure';
 import { CONFIG, type Config } from '../platform/config/config';
 import { describeError, LOGGER, type Logger } from '../platform/observability/logger';
+import { inLaterSpan, untraced } from '../platform/observability/spans';
 import { Alarm } from '../platform/time/alarm';
 import { AttemptsService } from './attempts.service';
-import type { Monitor } from './monitor';
+import { traceOfMonitor, type Monitor } from './monitor';
 import { LEASE_MS, MonitorStore } from './monitor.store';
 import { OpenCalls } from './open-calls';
 
@@ -48,7 +49,7 @@ export class MonitorWorker implements OnApplicationBootstrap, OnModuleDestroy, O
 
   onApplicationBootstrap(): void {
     this.takeOverFromMs = Date.now() + TIME_TO_RENEW_MS;
-    this.loop = this.work();
+    this.loop = untraced(() => this.work());
   }
 
   onModuleDestroy(): void {
@@ -110,7 +111,8 @@ export class MonitorWorker implements OnApplicationBootstrap, OnModuleDestroy, O
     // After a freeze, this replica can lease a monitor whose call it still has open.
     if (this.openCalls.has(monitor)) return;
     this.retries += 1;
-    void this.openCalls.keep(monitor, this.attempts.retry(monitor)).finally(() => {
+    const retry = inLaterSpan('monitor retry', traceOfMonitor(monitor), () => this.attempts.retry(monitor));
+    void this.openCalls.keep(monitor, retry).finally(() => {
       this.retries -= 1;
       this.alarm.ringBy(Date.now() + MIN_SLEEP_MS);
     });

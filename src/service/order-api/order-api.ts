@@ -28,18 +28,19 @@ export interface CreationRequest {
 /** The Order API's operations. A read returns checked data or throws a Failure. */
 @Injectable()
 export class OrderApi {
-  private readonly secrets: string[];
+  /** What a refusal's reason must not show. Keys that were in use earlier stay in it. */
+  private readonly secrets: Set<string>;
 
   constructor(
-    @Inject(CONFIG) config: Config,
+    @Inject(CONFIG) private readonly config: Config,
     private readonly transport: Transport,
     private readonly dependencies: Dependencies,
     private readonly metrics: Metrics,
   ) {
-    const { ORDER_API_URL: url, ORDER_API_KEY: key } = config;
+    const { ORDER_API_URL: url } = config;
     // A bare host name may be an ordinary word, such as "orders", that a reason needs.
     const hosts = [url.host, url.hostname, ...config.KAFKA_BOOTSTRAP_SERVERS];
-    this.secrets = [key, encodeURIComponent(key), ...hosts.filter((host) => /[.:-]|^localhost$/.test(host))];
+    this.secrets = new Set(hosts.filter((host) => /[.:-]|^localhost$/.test(host)));
   }
 
   /** SEARCH-1 */
@@ -63,8 +64,9 @@ export class OrderApi {
   /** CREATE-1 */
   async create(request: CreationRequest, trace: Trace, limits: CreationLimits): Promise<Attempt> {
     const headers = { 'Idempotency-Key': request.idempotencyKey, ...traceHeaders(trace) };
+    this.secrets.add(this.config.ORDER_API_KEY).add(encodeURIComponent(this.config.ORDER_API_KEY));
     const call = this.transport.post(request.path, request.body, headers, limits);
-    return creationResult(await this.observe(`POST ${request.path}`, call), this.secrets);
+    return creationResult(await this.observe(`POST ${request.path}`, call), [...this.secrets]);
   }
 
   /** `operation` names the call in the metrics, so it holds no id. */

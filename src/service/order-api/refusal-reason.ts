@@ -28,7 +28,12 @@ function statedReason(body: Buffer): string {
 
 /** Why the Order API refused (EXACT-4), less what a caller must not see (ERROR-3). `secrets` are hidden too. */
 export function refusalReason(body: Buffer, secrets: string[]): string {
-  const hidden = secrets.reduce((text, secret) => text.replaceAll(secret, '[hidden]'), statedReason(body));
+  // Longest first, since one may hold another.
+  const longestFirst = [...secrets].sort((a, b) => b.length - a.length);
+  const hidden = longestFirst.reduce(
+    (text, secret) => text.replaceAll(secret, '[hidden]'),
+    statedReason(body),
+  );
   const [beforeTrace = ''] = hidden.slice(0, MAX_EXAMINED_LENGTH).split(TRACE, 1);
   const reason = beforeTrace
     .replace(ADDRESS, '[hidden]')

@@ -55,11 +55,7 @@ export class Transport {
     this.http = axios.create({
       adapter: httpAdapter,
       baseURL: url.href.replace(/[/?#]+$/, ''),
-      headers: {
-        Accept: 'application/json',
-        'Accept-Encoding': 'identity',
-        Authenticate: config.ORDER_API_KEY,
-      },
+      headers: { Accept: 'application/json', 'Accept-Encoding': 'identity' },
       timeout: config.ORDER_API_TIMEOUT_MS,
       maxContentLength: MAX_ANSWER_BYTES,
       // Bytes, since axios would hand over broken JSON as a string, and round large integers (EXACT-2).
@@ -105,6 +101,8 @@ export class Transport {
   }
 
   protected async send(request: AxiosRequestConfig): Promise<Reply> {
+    // At each call, since the key can change while the service runs.
+    request.headers = { Authenticate: this.config.ORDER_API_KEY, ...request.headers };
     try {
       const { status, headers, data, config } = await this.http.request<Buffer>(request);
       return {

@@ -12,6 +12,6 @@ export const subjects = new WeakMap<Request, string>();
 
 export const CurrentCaller = createParamDecorator((_data: unknown, context: ExecutionContext): Caller => {
   const request = context.switchToHttp().getRequest<Request>();
-  const { requestId, traceparent } = traceOf(request);
-  return { requestId, traceparent, subject: subjects.get(request) ?? '' };
+  const { requestId, traceparent, tracestate } = traceOf(request);
+  return { requestId, traceparent, tracestate, subject: subjects.get(request) ?? '' };
 });

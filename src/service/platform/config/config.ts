@@ -6,16 +6,22 @@ import { readTextFile } from './text-file';
 type ValueOf<S extends Setting> =
   ReturnType<S['parse']> | (S extends { required: true } | { default: string } ? never : undefined);
 
-export type Config = { readonly [Name in SettingName]: ValueOf<(typeof SETTINGS)[Name]> };
+export type Config = { readonly [Name in SettingName]: ValueOf<(typeof SETTINGS)[Name]> } & {
+  /** The secrets that came from files. They change in place when their files do. */
+  readonly secretFiles?: [SettingName, string][];
+};
 
 /** The injection token for {@link Config}. */
 export const CONFIG = Symbol('Config');
 
 const given = (env: Environment, name: string): string | undefined => env[name]?.trim() || undefined;
 
+const fileOf = (name: SettingName, env: Environment): string | undefined =>
+  (SETTINGS[name] as Setting).secret && given(env, `${name}_FILE`);
+
 function textOf(name: SettingName, env: Environment): string | undefined {
   const setting: Setting = SETTINGS[name];
-  const file = setting.secret && given(env, `${name}_FILE`);
+  const file = fileOf(name, env);
   const tidy = (text: string): string => (setting.verbatim ? text.replace(/[\r\n]+$/, '') : text.trim());
   if (!file) return given(env, name) ? tidy(env[name] ?? '') : setting.default;
   if (given(env, name)) throw new Error(`${name} and ${name}_FILE are both set; keep one`);
@@ -81,5 +87,10 @@ export function readSettings<Name extends SettingName>(env: Environment, names: 
 }
 
 export function readConfig(env: Environment): Config {
-  return readSettings(env, Object.keys(SETTINGS) as SettingName[]);
+  const names = Object.keys(SETTINGS) as SettingName[];
+  const secretFiles = names.flatMap((name): [SettingName, string][] => {
+    const file = fileOf(name, env);
+    return file ? [[name, file]] : [];
+  });
+  return { ...readSettings(env, names), secretFiles };
 }

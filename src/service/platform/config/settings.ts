@@ -26,6 +26,11 @@ export const SETTINGS = {
     parse: parse.basePath,
     example: '/shop',
   },
+  KEEP_ALIVE_TIMEOUT_MS: {
+    meaning: "How long a caller's idle connection stays open; make it longer than your load balancer's",
+    parse: timeoutMs,
+    default: '72000',
+  },
 
   ORDER_API_URL: {
     meaning: 'Base URL of the Order API, with or without a path prefix',

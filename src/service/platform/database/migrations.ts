@@ -44,6 +44,7 @@ const MIGRATIONS: string[][] = [
     'alter table monitors add column may_exist integer not null default 1',
     'alter table monitors add column created_id bigint',
     'alter table monitors add column resolved_at_ms bigint',
+    'alter table monitors add column tracestate text',
     'create index monitors_by_key on monitors (idempotency_key)',
     // A key that never needed a monitor gets one with no request and no status. It is never shown or listed.
     `insert into monitors (id, subject, path, body, idempotency_key, request_id, created_at_ms, attempts,

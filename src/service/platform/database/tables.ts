@@ -15,6 +15,7 @@ export interface Monitor {
   idempotency_key: string;
   request_id: string;
   traceparent: string | null;
+  tracestate: string | null;
   created_at_ms: number;
   /** A 202 has promised that it is followed up. */
   accepted: 0 | 1;

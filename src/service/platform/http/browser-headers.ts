@@ -22,6 +22,7 @@ export function allowOrigins(app: NestFastifyApplication, origins: string[]): vo
       'Authorization',
       'X-Request-Id',
       'traceparent',
+      'tracestate',
     ],
     exposedHeaders: ['Link', 'Retry-After', 'Error-Code', 'Creation-Outcome', 'X-Request-Id'],
     maxAge: 600,

@@ -31,6 +31,7 @@ const commonHeaders = (requestId: string): Record<string, string> => ({
 export function createHttpAdapter(config: Config): FastifyAdapter {
   return new FastifyAdapter({
     requestTimeout: REQUEST_TIMEOUT_MS,
+    keepAliveTimeout: config.KEEP_ALIVE_TIMEOUT_MS,
     // Ends a connection whose caller has stopped reading, but never one that is waiting for us.
     connectionTimeout: config.ORDER_API_TIMEOUT_MS + config.KAFKA_PUBLISH_TIMEOUT_MS + 30_000,
     http: {
