@@ -46,7 +46,11 @@ export class Admission implements OnModuleDestroy {
   admit(fastify: FastifyInstance): void {
     const starts = new TurnQueue(fastify.server, STARTS_PER_TURN);
     fastify.decorateRequest('admission');
-    fastify.addHook('onRequest', (request, _reply, done) => done(this.arrive(request)));
+    fastify.addHook('onRequest', (request, _reply, done) => {
+      // nginx cannot tell this 503 from the others, but it passes a dropped request to the next replica.
+      if (this.stopping && request.headers['x-when-stopping'] === 'hang-up') request.raw.destroy();
+      else done(this.arrive(request));
+    });
     fastify.addHook('preHandler', (request: Tracked, _reply, done) => {
       if (!request.admission) return done();
       const refusal = this.takePlace(request);
