@@ -3,6 +3,7 @@ import { Catch, HttpException, Inject, type ArgumentsHost, type ExceptionFilter 
 import { HttpAdapterHost } from '@nestjs/core';
 import { noteError, type Request } from '../platform/http/request';
 import { LOGGER, type Logger } from '../platform/observability/logger';
+import { Metrics } from '../platform/observability/metrics';
 import { traceOf } from '../platform/observability/trace';
 import { Failure, HttpError } from './failure';
 
@@ -12,6 +13,7 @@ export class FailureFilter implements ExceptionFilter {
   constructor(
     private readonly adapterHost: HttpAdapterHost,
     @Inject(LOGGER) private readonly logger: Logger,
+    private readonly metrics: Metrics,
   ) {}
 
   catch(thrown: unknown, host: ArgumentsHost): void {
@@ -25,6 +27,7 @@ export class FailureFilter implements ExceptionFilter {
       error = error.withOutcome(error.status === 500 ? 'unknown' : 'none');
     }
     noteError(request, error);
+    this.metrics.error(error.code);
 
     const { httpAdapter } = this.adapterHost;
     for (const [name, value] of Object.entries(error.headers())) httpAdapter.setHeader(response, name, value);

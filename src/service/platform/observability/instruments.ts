@@ -1,4 +1,5 @@
 import { collectDefaultMetrics, Counter, Gauge, Histogram, Registry } from 'prom-client';
+import { FAILURES } from '../../errors/failures';
 
 export interface Backlog {
   pending: number;
@@ -14,6 +15,7 @@ export class Instruments {
   readonly requests = new Counter(
     this.describe('requests_total', 'Answers sent', ['route', 'status', 'code']),
   );
+  readonly errors = new Counter(this.describe('errors_total', 'Errors sent, on any route', ['code']));
   readonly requestSeconds = this.histogram('request_seconds', 'Time to answer', ['route']);
   readonly orderApiSeconds = this.histogram('order_api_seconds', 'Calls to the Order API', [
     'operation',
@@ -34,9 +36,11 @@ export class Instruments {
     this.describe('database_up', '1 if the database answered this scrape'),
   );
 
-  constructor() {
+  constructor(maxPendingMonitors: number) {
     collectDefaultMetrics({ register: this.registry });
-    // A series that starts at 1 shows no increase, and the first 504 is the one to alert on.
+    new Gauge(this.describe('monitors_pending_limit', 'MAX_PENDING_MONITORS')).set(maxPendingMonitors);
+    // A series that starts at 1 shows no increase, and the first event is the one to alert on.
+    for (const code of Object.keys(FAILURES)) this.errors.inc({ code }, 0);
     for (const status of [201, 400, 502, 504]) this.monitorsEnded.inc({ status }, 0);
   }
 

@@ -23,6 +23,10 @@ export class Metrics implements OnModuleInit, OnApplicationShutdown {
     this.instruments?.requestSeconds.observe({ route }, durationMs / 1000);
   }
 
+  error(code: string): void {
+    this.instruments?.errors.inc({ code });
+  }
+
   orderApiCall(operation: string, outcome: string | number, durationMs: number): void {
     this.instruments?.orderApiSeconds.observe({ operation, outcome }, durationMs / 1000);
   }
@@ -41,7 +45,7 @@ export class Metrics implements OnModuleInit, OnApplicationShutdown {
 
   async onModuleInit(): Promise<void> {
     if (this.config.METRICS_PORT === undefined) return;
-    const instruments = new (await import('./instruments.js')).Instruments();
+    const instruments = new (await import('./instruments.js')).Instruments(this.config.MAX_PENDING_MONITORS);
     this.instruments = instruments;
     this.server = createServer((request, response) => {
       if (request.url?.split('?')[0] !== '/metrics') return void response.writeHead(404).end();
