@@ -31,8 +31,9 @@ it('every failure names a rule that exists, and a status that openapi.yaml decla
     spec['x-unmatched-responses'],
     ...operations.map(({ responses = {} }) => responses),
   ].flatMap(Object.keys);
-  for (const [code, { rule, status }] of Object.entries(FAILURES)) {
+  for (const { rule, status } of Object.values(FAILURES)) {
     expect(rules).toContain(rule);
-    if (code !== 'monitor-expired') expect(declared).toContain(String(status));
+    // Only a monitor shows a 504.
+    if (status !== 504) expect(declared).toContain(String(status));
   }
 });

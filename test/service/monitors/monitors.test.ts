@@ -35,7 +35,7 @@ it.concurrent("a creation's answer is the id alone", () =>
 it.concurrent(
   'CREATE-2, MONITOR-4: an order stored but answered too late is created once, and its monitor then stays',
   () =>
-    withBff(SHORT_TIMEOUT, async (bff) => {
+    withBff({ ...SHORT_TIMEOUT, ORDER_API_PATIENCE_MS: '1500' }, async (bff) => {
       bff.orderApi.script({ on: 'POST /orders', times: 1, fault: 'store-then-hang' });
       const monitor = monitorOf(await bff.order());
       const ending = await bff.ending(monitor);

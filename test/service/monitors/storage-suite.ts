@@ -295,7 +295,10 @@ export function describeStorage(
       MONITOR_RETENTION_MS: forEver,
     };
     await withBff(settings, async (bff) => {
-      for (const { path, view } of release1.ended) await bff.get(path).expect(200, view);
+      const [created, refused] = structuredClone(release1.ended);
+      // TRUTH-1: it began with a try that got no answer.
+      refused.view.response.headers.push({ name: 'Creation-Outcome', value: 'unknown' });
+      for (const { path, view } of [created, refused]) await bff.get(path).expect(200, view);
       await keyed(bff, release1.created.callerKey).expect(201, release1.created.body);
       const { body } = await bff.ending(release1.pending.path);
       await keyed(bff, release1.pending.callerKey).expect(201, body);

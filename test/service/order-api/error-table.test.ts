@@ -46,6 +46,19 @@ const TABLE: Row[] = [
     answers(status),
     ...unavailable('order-api-failed'),
   ]),
+  ...[502, 504].map((status): Row => [
+    `answers ${status}, as a gateway does (TRUTH-2)`,
+    answers(status),
+    [503, 'order-api-failed'],
+    202,
+    'tries again',
+  ]),
+  ['answers 408 (TRUTH-2)', answers(408), ...unavailable('order-api-misrouted')],
+  ...['<html>', ''].map((rawBody): Row => [
+    `answers 404 with "${rawBody}" (TRUTH-2)`,
+    answers(404, { rawBody }),
+    ...unavailable('order-api-misrouted'),
+  ]),
   ...[401, 403].map((status): Row => [
     `answers ${status}`,
     answers(status),
@@ -81,12 +94,19 @@ const CREATIONS = [
   ['POST /orders', (bff: Bff) => bff.order()],
 ] as const;
 
-const settingsFor = ({ fault }: any) => (['hang', 'trickle'].includes(fault) ? SHORT_TIMEOUT : {});
+const IMPATIENT = { ...SHORT_TIMEOUT, ORDER_API_PATIENCE_MS: '1500' };
+const settingsFor = ({ fault }: any) => (['hang', 'trickle'].includes(fault) ? IMPATIENT : {});
+/** TRUTH-1 */
+const outcomeAfter = ({ status }: any) =>
+  [400, 401, 403, 404, 408, 422, 429].includes(status) ? 'none' : 'unknown';
+/** Each cell once, and on every route with FULL=1. */
+const rowsFor = (route: string) =>
+  TABLE.filter((_row, at) => process.env.FULL || (at % 2 === 0) === route.includes('products'));
 /** Only a dropped connection is sent again while the caller waits. */
 const triesFor = ({ fault }: any) => (fault.startsWith('drop') ? 2 : 1);
 
 describe.each(READS)('ERROR-4, a read through %s', (on, send) => {
-  const rows = TABLE.filter(([, fault]) => on !== 'GET /orders/{id}' || fault.status !== 404);
+  const rows = rowsFor(on).filter(([does]) => on !== 'GET /orders/{id}' || does !== 'answers 404');
   it.concurrent.each(rows)('when the Order API %s', (_does, fault, read) =>
     withBff(settingsFor(fault), async (bff) => {
       bff.orderApi.script({ on, status: 200, ...fault });
@@ -121,36 +141,43 @@ describe.each(READS)('ERROR-4, a read through %s', (on, send) => {
 });
 
 describe.each(CREATIONS)('ERROR-4, a creation through %s', (on, send) => {
-  it.concurrent.each(TABLE)('when the Order API %s', (_does, fault, _read, creation) =>
+  it.concurrent.each(rowsFor(on))('when the Order API %s', (_does, fault, _read, creation) =>
     withBff(settingsFor(fault), async (bff) => {
       bff.orderApi.script({ on, status: 201, ...fault });
       const response = await send(bff);
       if (creation === 202) return monitorOf(response);
       expectFailure(response, ...creation);
+      expect(response.headers['creation-outcome']).toBe(outcomeAfter(fault));
       expect(bff.orderApi.calls()).toHaveLength(1);
     }),
   );
 
-  it.concurrent.each(TABLE)('in a monitor, when the Order API %s', (_does, fault, _read, _creation, retry) =>
-    withBff(settingsFor(fault), async (bff) => {
-      bff.orderApi.script({ on, times: 1, ...answers(409) });
-      bff.orderApi.script({ on, times: triesFor(fault), status: 201, ...fault });
-      const ending = await bff.ending(monitorOf(await send(bff)));
-      if (retry === 'tries again') {
-        const stored = bff.orderApi.calls().flatMap((call) => call.storedId ?? []);
-        expect(stored).toHaveLength(1);
-        expect(ending).toEqual({ statusCode: 201, body: { id: stored[0] }, headers: [] });
-      } else {
-        const headers = [{ name: 'Error-Code', value: retry[1] }];
-        expect(ending).toEqual({ statusCode: retry[0], body: errorBody(retry[0]), headers });
-      }
-    }),
+  it.concurrent.each(rowsFor(on))(
+    'in a monitor, when the Order API %s',
+    (_does, fault, _read, _creation, retry) =>
+      withBff(settingsFor(fault), async (bff) => {
+        bff.orderApi.script({ on, times: 1, ...answers(409) });
+        bff.orderApi.script({ on, times: triesFor(fault), status: 201, ...fault });
+        const ending = await bff.ending(monitorOf(await send(bff)));
+        if (retry === 'tries again') {
+          const stored = bff.orderApi.calls().flatMap((call) => call.storedId ?? []);
+          expect(stored).toHaveLength(1);
+          expect(ending).toEqual({ statusCode: 201, body: { id: stored[0] }, headers: [] });
+        } else {
+          const headers = [
+            { name: 'Error-Code', value: retry[1] },
+            // The 409 before it may have stored it.
+            { name: 'Creation-Outcome', value: 'unknown' },
+          ];
+          expect(ending).toEqual({ statusCode: retry[0], body: errorBody(retry[0]), headers });
+        }
+      }),
   );
 
   it.concurrent('is 503 while connections are refused, and 201 once they are not', () =>
     withBff({}, async (bff) => {
       await bff.orderApi.goAway();
-      expectFailure(await send(bff), 503, 'order-api-down');
+      expectFailure(await send(bff).expect('Creation-Outcome', 'none'), 503, 'order-api-down');
       await bff.orderApi.comeBack();
       await send(bff).expect(201);
     }),
@@ -170,10 +197,10 @@ describe.each(CREATIONS)('ERROR-4, a creation through %s', (on, send) => {
     }),
   );
 
-  it.concurrent("is 502 for a read's 200", () =>
+  it.concurrent('is 201 for a 200 with a valid body (TRUTH-2)', () =>
     withBff({}, async (bff) => {
       bff.orderApi.answerNext(on, { id: 5 }, 200);
-      expectFailure(await send(bff), ...UNEXPECTED);
+      await send(bff).expect(201, { id: 5 });
     }),
   );
 
