@@ -21,7 +21,7 @@ it('SAFE-1: without its settings it stops, and falls back on no stand-in', async
   ]);
 });
 
-it('reads .env under the environment, and gives a busy port one sentence', () =>
+it('reads .env under the environment, where that is not empty (EXACT-6), and gives a busy port one sentence', () =>
   withSandbox(async ({ settings, orderApi }) => {
     const dir = mkdtempSync(join(cwd, 'env-'));
     const lines = Object.entries({ ...settings, PORT: 'overridden' }).map(
@@ -29,7 +29,9 @@ it('reads .env under the environment, and gives a busy port one sentence', () =>
     );
     writeFileSync(join(dir, '.env'), lines.join('\r\n'));
     const { port } = new URL(orderApi.url);
-    expect(await runCli(['serve'], { cwd: dir, env: { PORT: port } })).toMatchObject({
+    expect(
+      await runCli(['serve'], { cwd: dir, env: { PORT: port, ORDER_API_KEY: '', ORDER_API_URL: ' ' } }),
+    ).toMatchObject({
       code: 2,
       stderr: `Port ${port} is in use: stop what has it, or choose another.\n`,
     });

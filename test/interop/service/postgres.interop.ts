@@ -13,12 +13,12 @@ afterAll(() => postgres.close());
 describe('on PostgreSQL', () => {
   describeStorage(
     () => postgres.createDatabase(),
-    async () => {
+    async (moreSql = '') => {
       const url = await postgres.createDatabase();
       const client = new Client(url);
       await client.connect();
       await client
-        .query(readFileSync(join(__dirname, 'release-1.postgres.sql'), 'utf8'))
+        .query(readFileSync(join(__dirname, 'release-1.postgres.sql'), 'utf8') + moreSql)
         .finally(() => client.end());
       return url;
     },

@@ -65,6 +65,11 @@ describe('SAFE-1', () => {
     ['ORDER_API_KEY', 'a\nb'],
     ['ORDER_API_TIMEOUT_MS', '0'],
     ['ORDER_API_TIMEOUT_MS', '1s'],
+    ['ORDER_API_KEY', ' tea '],
+    ['KAFKA_TOPIC', 'caf\uFFFD'],
+    ['PUBLIC_BASE_PATH', 'https://shop.example/a'],
+    ['PUBLIC_BASE_PATH', '//shop.example'],
+    ['PUBLIC_BASE_PATH', '/a>;rel=x'],
     ['KAFKA_PUBLISH_TIMEOUT_MS', '1.5'],
     ['KAFKA_BOOTSTRAP_SERVERS', 'a:1,b'],
     ['KAFKA_BOOTSTRAP_SERVERS', ','],
@@ -111,6 +116,56 @@ it('reads a secret from its file, and says what is wrong with one', () => {
   expect(problemsOf(fromFile(join(dir, 'none')))).toEqual([expect.stringContaining('ENOENT')]);
   expect(problemsOf(fromFile(fileWith('x'.repeat(2 ** 20 + 1))))).toEqual([expect.stringContaining('1 MiB')]);
   expect(problemsOf({ ORDER_API_KEY_FILE: fileWith('x') })).toEqual([expect.stringContaining('both set')]);
+});
+
+it('ONCE-1: a call cannot be given up before its caller is', () => {
+  expect(problemsOf({ ORDER_API_PATIENCE_MS: '999' })).toEqual([expect.stringContaining('at least')]);
+});
+
+describe('EXACT-6', () => {
+  it.each([
+    ['ORDER_API_KEY = tea#42', 'tea#42'],
+    ['ORDER_API_KEY=#42', '#42'],
+    ['ORDER_API_KEY: tea#42 # the key', 'tea#42'],
+    ['ORDER_API_KEY\u00a0=\ttea=$HOME\u00a0', 'tea=$HOME'],
+    ["ORDER_API_KEY=it's#42", "it's#42"],
+    ['ORDER_API_KEY="C:\\new #42"', 'C:\\new #42'],
+    ['ORDER_API_KEY=tea\nORDER_API_KEY=', 'tea'],
+    ['OTHER="a\nORDER_API_KEY=no\n"\nORDER_API_KEY=tea\nanother program\'s line', 'tea'],
+    ['OTHER="unclosed\nORDER_API_KEY="tea"', 'tea'],
+  ])('%j gives the key %j', (text, key) => expect(parseEnvFile(text).ORDER_API_KEY).toBe(key));
+
+  it.each([
+    ['ORDER_API_KEY=tea #42', 'quote ORDER_API_KEY'],
+    ['ORDER_API_KEY = #42', 'quote ORDER_API_KEY'],
+    ['ORDER_API_KEY="tea', 'same plain quote'],
+    ['ORDER_API_KEY="te"a"', 'same plain quote'],
+    ['ORDER_API_KEY=“tea”', 'same plain quote'],
+    ['AUTH_ISSUER https://issuer.example', 'expected AUTH_ISSUER=VALUE'],
+    ['set AUTH_ISSUER=x', 'expected AUTH_ISSUER=VALUE'],
+    ['$env:AUTH_ISSUER=x', 'expected AUTH_ISSUER=VALUE'],
+    ['PORT=2', 'PORT is set twice'],
+  ])('%j stops the start', (line, cause) => {
+    expect(() => parseEnvFile(`PORT=1\n${line}\n`)).toThrow(new RegExp(`^line 2: .*${cause}`));
+  });
+
+  it('any key arrives whole in quotes, and whole or refused without', () => {
+    const key = fc.string({ unit: fc.constantFrom(...'ab#=$\\n\'"`:'), minLength: 1 });
+    const property = fc.property(key, fc.constantFrom('=', ' = '), (value, equals) => {
+      const read = (text: string) => parseEnvFile(`ORDER_API_KEY${equals}${text}\r\n`).ORDER_API_KEY;
+      const quote = ['"', "'"].find((mark) => !value.includes(mark));
+      if (quote) expect(read(quote + value + quote)).toBe(value);
+      if (/^['"`#]/.test(value)) return;
+      expect(read(value)).toBe(value);
+    });
+    fc.assert(property, { seed: 1, numRuns: 500 });
+  });
+
+  it("a password's own spaces stay, and its file's last line break does not", () => {
+    const sasl = { KAFKA_SASL_MECHANISM: 'plain', KAFKA_SASL_USERNAME: 'u' };
+    const config = readConfig({ ...REQUIRED, ...sasl, KAFKA_SASL_PASSWORD_FILE: fileWith(' pass \r\n') });
+    expect(config.KAFKA_SASL_PASSWORD).toBe(' pass ');
+  });
 });
 
 describe('EXACT-3', () => {

@@ -3,7 +3,8 @@ import { copyFileSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import Sqlite from 'libsql';
-import { expectFailure, monitorOf, withBff } from '../../support/bff';
+import { AN_ORDER, expectFailure, monitorOf, SHORT_TIMEOUT, startBff, withBff } from '../../support/bff';
+import { eventually } from '../../support/eventually';
 import { describeStorage } from './storage-suite';
 
 const dir = mkdtempSync(join(tmpdir(), 'product-bff-'));
@@ -12,9 +13,12 @@ afterAll(() => rmSync(dir, { recursive: true, force: true }));
 
 describeStorage(
   async () => `sqlite:${freshPath()}`,
-  async () => {
+  async (moreSql = '') => {
     const path = freshPath();
     copyFileSync(join(__dirname, 'release-1.sqlite'), path);
+    const file = new Sqlite(path);
+    file.exec(moreSql);
+    file.close();
     return `sqlite:${path}`;
   },
 );
@@ -25,14 +29,20 @@ it.concurrent('DURABLE-3: while the file cannot be written, only what needs it f
     holder.exec('begin immediate');
     await bff.search().expect(200);
     await bff.order().expect(201);
-    expectFailure(await bff.order().set('Idempotency-Key', 'k'), 503, 'database-down');
+    expectFailure(
+      await bff.order().set('Idempotency-Key', 'k').expect('Creation-Outcome', 'none'),
+      503,
+      'database-down',
+    );
 
     bff.orderApi.script({ on: 'POST /orders', times: 2, fault: 'answer', status: 409 });
     const unknown = await bff.order();
     expectFailure(unknown, 503, 'outcome-unknown');
     expect(unknown.body.message).toContain('outcome is unknown');
     const idempotencyKey = bff.orderApi.calls().at(-1)?.headers['idempotency-key'];
-    expect(bff.log).toContainEqual(expect.objectContaining({ idempotencyKey }));
+    expect(bff.log).toContainEqual(
+      expect.objectContaining({ idempotencyKey, path: '/orders', body: AN_ORDER }),
+    );
 
     holder.exec('rollback');
     holder.close();
@@ -47,3 +57,39 @@ it.concurrent('a file that is not a database stops the start, and says so', asyn
     /^DATABASE_URL cannot be used: .*not a database/,
   );
 });
+
+it.concurrent.each([
+  ['is answered during it', 3000],
+  ['outlasts it', 15_000],
+])('ONCE-2: an outage longer than a lease causes no second call, if the first %s', (_name, delayMs) =>
+  withBff(SHORT_TIMEOUT, async (bff) => {
+    const other = await startBff(bff.sandbox, bff.env);
+    const holder = new Sqlite(bff.env.DATABASE_URL.replace('sqlite:', ''), { timeout: 5000 });
+    try {
+      bff.orderApi.manners = { ignoresKeys: true };
+      bff.orderApi.script({ on: 'POST /orders', fault: 'delay', delayMs });
+      const monitor = monitorOf(await bff.order());
+      holder.exec('begin immediate');
+      // The other replica has found the lease run out, and failed to take it.
+      await eventually(() => expect(JSON.stringify(other.log)).toContain('monitors cannot be worked on'));
+      holder.exec('rollback');
+
+      const { body } = await other.ending(monitor);
+      expect(bff.orderApi.orders()).toMatchObject([body]);
+    } finally {
+      holder.close();
+      await other.close();
+    }
+  }),
+);
+
+it.concurrent('DURABLE-6: a stop waits for an open call, so that its answer is not lost', () =>
+  withBff({ ...SHORT_TIMEOUT, DATABASE_URL: `sqlite:${freshPath()}` }, async (bff) => {
+    bff.orderApi.script({ on: 'POST /orders', fault: 'delay', delayMs: 3000 });
+    const monitor = monitorOf(await bff.order());
+    await bff.close();
+    const next = await startBff(bff.sandbox, bff.env);
+    expect((await next.ending(monitor).finally(next.close)).statusCode).toBe(201);
+    expect(bff.orderApi.calls()).toHaveLength(1);
+  }),
+);

@@ -1,3 +1,4 @@
+import { createHash } from 'node:crypto';
 import { sql } from 'kysely';
 import { databaseUrl } from '../../../src/service/platform/config/parsers';
 import { Database } from '../../../src/service/platform/database/database';
@@ -6,27 +7,21 @@ import { MonitorStore } from '../../../src/service/monitors/monitor.store';
 import {
   AN_ORDER,
   A_NEW_PRODUCT,
-  type Bff,
   clientOf,
   errorBody,
   expectFailure,
   monitorOf,
-  type Settings,
   startBff,
   withBff,
   withSandbox,
 } from '../../support/bff';
-import { runCli } from '../../support/cli';
 import { eventually } from '../../support/eventually';
 import { startServiceProcess } from '../../support/service-process';
 import release1 from './release-1.json';
+import { keyed, keysSent, monitorsCommand, storedOn, unknownOutcomes } from './support';
+import { describeTruth } from './truth-suite';
 
 const BUSY = { on: 'POST /orders', fault: 'answer', status: 409 } as const;
-const keyed = (bff: Pick<Bff, 'order'>, key = 'k', body = AN_ORDER) =>
-  bff.order(body).set('Idempotency-Key', key);
-const keysSent = (bff: Bff) => [
-  ...new Set(bff.orderApi.calls().map((call) => call.headers['idempotency-key'])),
-];
 const aMonitor = (id: number) => ({
   ...newMonitor('/orders', JSON.stringify(AN_ORDER), { subject: '', requestId: 'r', traceparent: undefined }),
   id,
@@ -35,20 +30,10 @@ const aMonitor = (id: number) => ({
 /** All that rests on the database. It runs on SQLite in `npm test`, and on PostgreSQL in the interop tests. */
 export function describeStorage(
   freshDatabase: () => Promise<string>,
-  release1Database: () => Promise<string>,
+  release1Database: (moreSql?: string) => Promise<string>,
 ) {
-  const withStored = async (settings: Settings, test: (bff: Bff) => Promise<unknown>) =>
-    withBff({ DATABASE_URL: await freshDatabase(), ...settings }, test);
-
-  const withReplicas = (test: (a: Bff, b: Bff) => Promise<unknown>) =>
-    withSandbox(async (sandbox) => {
-      const DATABASE_URL = await freshDatabase();
-      const [a, b] = await Promise.all([
-        startBff(sandbox, { DATABASE_URL }),
-        startBff(sandbox, { DATABASE_URL }),
-      ]);
-      await test(a, b).finally(() => sandbox.close().then(() => Promise.all([a.close(), b.close()])));
-    });
+  describeTruth(freshDatabase);
+  const { withStored, withReplicas } = storedOn(freshDatabase);
 
   async function withStore(test: (store: MonitorStore, database: Database, url: string) => Promise<unknown>) {
     const url = await freshDatabase();
@@ -206,8 +191,7 @@ export function describeStorage(
         expect(ending.body.message).toContain('outcome is unknown');
         busy.remove();
 
-        const monitors = (...args: string[]) =>
-          runCli(['monitors', ...args], { env: { DATABASE_URL: bff.env.DATABASE_URL } });
+        const monitors = (...args: string[]) => monitorsCommand(bff, ...args);
         const id = Number(monitor.split('/')[2]);
         const listed = {
           id,
@@ -295,14 +279,92 @@ export function describeStorage(
       MONITOR_RETENTION_MS: forEver,
     };
     await withBff(settings, async (bff) => {
-      const [created, refused] = structuredClone(release1.ended);
+      const [created, refused] = JSON.parse(JSON.stringify(release1.ended));
       // TRUTH-1: it began with a try that got no answer.
       refused.view.response.headers.push({ name: 'Creation-Outcome', value: 'unknown' });
       for (const { path, view } of [created, refused]) await bff.get(path).expect(200, view);
+      expect(await unknownOutcomes(bff)).toMatchObject([
+        { id: Number(refused.path.split('/')[2]), status: 400 },
+      ]);
       await keyed(bff, release1.created.callerKey).expect(201, release1.created.body);
       const { body } = await bff.ending(release1.pending.path);
       await keyed(bff, release1.pending.callerKey).expect(201, body);
       expect(keysSent(bff)).toEqual([release1.pending.idempotencyKey]);
     });
   });
+
+  it.concurrent(
+    'schema version 1: each key keeps what was known of it, whatever its monitors did',
+    async () => {
+      const hash = (...parts: string[]) => createHash('sha256').update(JSON.stringify(parts)).digest('hex');
+      const [body, nowMs] = [JSON.stringify(AN_ORDER), Date.now()];
+      const uuid = (n: number) => `00000000-0000-4000-8000-00000000000${n}`;
+      const failed = JSON.stringify({
+        statusCode: 504,
+        body: {},
+        headers: [{ name: 'Error-Code', value: 'x' }],
+      });
+      const created = JSON.stringify({ statusCode: 201, body: { id: 9007199254740991 }, headers: [] });
+      const key = (name: string, n: number, monitorId: number, createdId: number | null) =>
+        `insert into caller_keys values ('${hash('', name)}', '${hash('/orders', body)}', '${uuid(n)}',
+        ${monitorId}, ${createdId}, ${nowMs});`;
+      const ended = (id: number, n: number, response: string) =>
+        `insert into monitors values (${id}, '', '/orders', '${body}', '${uuid(n)}', 'r', null, ${nowMs + id}, 1, 0, 0,
+        null, ${nowMs + id}, ${JSON.parse(response).statusCode}, '${response}', null);`;
+      const DATABASE_URL = await release1Database(
+        [
+          key('failed-with-no-monitor', 1, 10, null),
+          [
+            ended(20, 2, failed),
+            ended(21, 2, created),
+            ended(22, 2, failed),
+            key('created-by-retry', 2, 21, null),
+          ],
+          [ended(30, 3, failed), key('created-by-resend', 3, 31, 33)],
+          [ended(40, 4, failed), ended(41, 4, failed), key('failed-each-time', 4, 42, null)],
+        ]
+          .flat()
+          .join(''),
+      );
+
+      await withBff({ DATABASE_URL, ORDER_API_HONOURS_KEYS: 'false' }, async (bff) => {
+        expect((await unknownOutcomes(bff)).map(({ id }) => id).filter((id) => id < 100)).toEqual([41]);
+        await keyed(bff, 'created-by-retry').expect(201, { id: 9007199254740991 });
+        await keyed(bff, 'created-by-resend').expect(201, { id: 33 });
+        for (const name of ['failed-with-no-monitor', 'failed-each-time']) {
+          expectFailure(await keyed(bff, name), 503, 'outcome-unknown');
+          await keyed(bff, name, { ...AN_ORDER, count: 3 }).expect(422);
+        }
+        for (const id of [20, 21, 22, 30, 40, 41]) await bff.get(`/monitor/${id}`).expect(200);
+        expect(bff.orderApi.calls()).toEqual([]);
+      });
+    },
+  );
+
+  it.concurrent(
+    'a keyed request that kill -9 cut short is listed as unknown, and only a resend tries it again',
+    () =>
+      withSandbox(async (sandbox) => {
+        const settings = {
+          ...sandbox.settings,
+          DATABASE_URL: await freshDatabase(),
+          ORDER_API_TIMEOUT_MS: '20000',
+        };
+        sandbox.orderApi.script({ on: 'POST /orders', times: 1, fault: 'store-then-hang' });
+        const first = await startServiceProcess(settings);
+        keyed(clientOf(first.url)).end(() => {});
+        await eventually(() => expect(sandbox.orderApi.calls()).toHaveLength(1)).finally(() =>
+          first.stop('SIGKILL'),
+        );
+
+        const bff = await startBff(sandbox, settings);
+        try {
+          await eventually(() => expect(bff.log).toContainEqual(expect.objectContaining({ stored: true })));
+          expect([(await unknownOutcomes(bff)).length, bff.orderApi.calls().length]).toEqual([1, 1]);
+          await keyed(bff).expect(201, { id: bff.orderApi.orders()[0].id });
+        } finally {
+          await bff.close();
+        }
+      }),
+  );
 }

@@ -43,9 +43,20 @@ it('metrics count requests, calls, publications and pending monitors, on their o
         'product_bff_order_api_seconds_count{operation="GET /products",outcome="200"} 1',
         'product_bff_publish_seconds_count{outcome="acknowledged"} 1',
         'product_bff_monitors_pending 1',
+        'product_bff_unknown_outcomes_total 0',
         expect.stringMatching(/^product_bff_monitors_oldest_seconds \d/),
       ]),
     );
+  }));
+
+it('TRUTH-4: each unknown outcome is counted once', () =>
+  withBff({ METRICS_PORT: '0' }, async (bff) => {
+    for (const status of [500, 429, 409, 400])
+      bff.orderApi.script({ on: 'POST /orders', times: 1, fault: 'answer', status });
+    await bff.order().expect('Creation-Outcome', 'unknown');
+    await bff.order().expect('Creation-Outcome', 'none');
+    await bff.ending(monitorOf(await bff.order()));
+    expect(await metricsOf(bff)).toContain('product_bff_unknown_outcomes_total 2\n');
   }));
 
 it('ERROR-3, SAFE-2: no failure shows the key anywhere, or an address or stack to the caller', () =>

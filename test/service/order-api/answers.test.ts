@@ -23,6 +23,13 @@ describe('EXACT-2', () => {
     await bff.search().expect(200, [aProduct()]);
   });
 
+  it('nor do four million escapes beside it', async () => {
+    answerSearch(
+      ONE_PRODUCT.replace('"id":7', `"id":7,"note":"${'\\"\\\\'.repeat(2e6)}","sku":1234567890123456`),
+    );
+    await bff.search().expect(200, [aProduct()]);
+  });
+
   it('bytes that are not UTF-8 are 502', async () => {
     answerSearch(Buffer.from(ONE_PRODUCT.replace('Kettle', 'Café'), 'latin1'));
     expectFailure(await bff.search(), 502, 'invalid-answer');
@@ -39,6 +46,22 @@ it('SAFE-4: an answer may be 16 MiB, and no more', async () => {
   await bff.search().expect(200, [aProduct()]);
   answerSearch(ONE_PRODUCT.padEnd(16 * 1024 * 1024 + 1));
   expectFailure(await bff.search(), 502, 'answer-too-large');
+});
+
+it('TRUTH-2: an unasked 100 Continue and a 200 are a success, after one call', async () => {
+  bff.orderApi.manners = { sendsContinue: true, answers200ForCreation: true, ignoresKeys: true };
+  const { body } = await bff.order().expect(201);
+  await bff.search().expect(200);
+  expect(bff.orderApi.calls()).toMatchObject([{ storedId: body.id }, { route: 'GET /products' }]);
+});
+
+it('TRUTH-5: what is sold out is left out, before the page is cut and the first is published', async () => {
+  const products = [0, -3, 5, 0, 6, 7].map((inventory, id) => aProduct({ id, inventory }));
+  bff.orderApi.answerNext('GET /products', products);
+  await bff.search({}, '2').expect(200, [products[2], products[4]]);
+  bff.orderApi.answerNext('GET /products', products.slice(0, 2));
+  await bff.search().expect(200, []);
+  expect(bff.records().map(({ value }) => JSON.parse(String(value)).id)).toEqual([2]);
 });
 
 it('an answer that is not HTTP is 502', async () => {

@@ -7,7 +7,7 @@ export type Environment = Record<string, string | undefined>;
 // dotenv cuts a value at `#`, turns the `\n` of "C:\new" into a line break, and skips a line that it cannot read.
 // EXACT-6 allows none of that. Here nothing is an escape, and a line that could mean two things is refused.
 const ENTRY = new RegExp(
-  String.raw`^[^\S\n]*(?:export[^\S\n]+)?(?<name>[\w.-]+)[^\S\n]*(?<equals>=|:(?=\s))?` +
+  String.raw`^[^\S\n]*(?:export[^\S\n]+)?(?<name>[\w.$-]+)[^\S\n]*(?<equals>=|:(?=\s))?` +
     // A quoted value may span lines. As in a shell, only a `#` after a space starts a comment.
     String.raw`(?:[^\S\n]*(?<quote>["'\x60])(?<quoted>(?:(?!\k<quote>)[^])*)\k<quote>[^\S\n]*(?:#.*)?` +
     String.raw`|(?<bare>.*?)(?<comment>[^\S\n]#.*)?)$`,

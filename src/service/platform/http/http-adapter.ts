@@ -79,7 +79,8 @@ export function addHooks(app: NestFastifyApplication): void {
     fastify.addHook('onRequest', (request, _reply, done) => {
       const lacksHost = request.headers.host === undefined && request.raw.httpVersion === '1.1';
       if (lacksHost) done(invalidRequest(problem('Host', 'a host name', 'nothing')));
-      else done(request.is404 ? unknownRoute(request) : undefined);
+      // The CORS plugin has a route for every OPTIONS, and has answered the preflights by now.
+      else done(request.is404 || request.method === 'OPTIONS' ? unknownRoute(request) : undefined);
     });
     admission.admit(fastify);
     logRequests(fastify, app.get(LOGGER), app.get(Metrics));
