@@ -11,8 +11,8 @@ export function addDays(day: string, days: number): string {
 }
 
 /**
- * One check's data. It is drawn alike for every check, so it hints at nothing, and from ranges so wide that
- * it tells whose request a call or a record belongs to.
+ * One request's data. It is drawn alike for every check, so it hints at nothing. Its ids, names and range of days
+ * tell whose request a call or a record belongs to, so each is drawn again if another check has had it.
  */
 export class Data {
   readonly name: string;
@@ -28,34 +28,46 @@ export class Data {
   readonly unknownId: number;
   readonly token: string;
 
-  constructor(readonly random: Random) {
+  constructor(
+    readonly random: Random,
+    /** Shared by all checks that meet one sandbox. */
+    private readonly taken = new Set<string>(),
+  ) {
     this.name = this.aName();
     this.type = random.pick(TYPES);
     this.otherType = random.pick(TYPES.filter((type) => type !== this.type));
     this.inventory = random.integer(2, 100);
     this.product = this.anId();
     this.count = random.integer(1, 60);
-    // The range ends before any product that the simulator has of its own.
-    this.from = addDays('1975-01-01', random.integer(0, 16_000));
-    this.to = addDays(this.from, random.integer(30, 700));
+    [this.from, this.to] = this.unique((): [string, string] => {
+      const from = addDays('1975-01-01', random.integer(0, 16_000));
+      return [from, addDays(from, random.integer(30, 700))];
+    });
     this.pageSize = random.integer(6, 40);
     this.order = this.anId();
     this.unknownId = this.anId();
-    this.token = random.word(14);
+    this.token = this.unique(() => random.word(14));
+  }
+
+  private unique<T>(draw: () => T): T {
+    let value = draw();
+    while (this.taken.has(String(value))) value = draw();
+    this.taken.add(String(value));
+    return value;
   }
 
   /** Data for a further request, unrelated to this. */
   next(): Data {
-    return new Data(this.random);
+    return new Data(this.random, this.taken);
   }
 
   /** Fits in 32 bits: Core does not ask for more. */
   anId(): number {
-    return this.random.integer(10_000_000, 2_000_000_000);
+    return this.unique(() => this.random.integer(10_000_000, 2_000_000_000));
   }
 
   aName(): string {
-    return `${this.random.pick(NOUNS)} ${this.random.word(8)}`;
+    return this.unique(() => `${this.random.pick(NOUNS)} ${this.random.word(8)}`);
   }
 
   /** A product that this data's search finds. */

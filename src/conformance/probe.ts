@@ -45,7 +45,7 @@ export class Probe {
     label: string,
     readonly level: Level = 'core',
   ) {
-    this.data = new Data(new Random(stage.setup.seed, `check ${label}`));
+    this.data = new Data(new Random(stage.setup.seed, `check ${label}`), stage.takenData);
     this.dependencies = new Dependencies(stage, (lane, text) => this.note(lane, text));
   }
 

@@ -1,6 +1,8 @@
 import { createHash, randomInt } from 'node:crypto';
 
 const LETTERS = 'abcdefghijklmnopqrstuvwxyz';
+const DRAW_BYTES = 6;
+const DRAWS_PER_BLOCK = 256;
 
 /** Too large to be found by trying seeds against the settings that a candidate is given. */
 export function freshSeed(): number {
@@ -10,6 +12,7 @@ export function freshSeed(): number {
 /** Draws that depend only on the seed and a label, and from which neither can be worked out. */
 export class Random {
   private draws = 0;
+  private block = Buffer.alloc(0);
 
   constructor(
     private readonly seed: number,
@@ -18,8 +21,12 @@ export class Random {
 
   /** Both ends are included. */
   integer(least: number, most: number): number {
-    const digest = createHash('sha256').update(`${this.seed}/${this.label}/${this.draws++}`).digest();
-    return least + (digest.readUIntBE(0, 6) % (most - least + 1));
+    const index = this.draws++ % DRAWS_PER_BLOCK;
+    if (index === 0) {
+      const hash = createHash('shake256', { outputLength: DRAWS_PER_BLOCK * DRAW_BYTES });
+      this.block = hash.update(`${this.seed}/${this.label}/${this.draws}`).digest();
+    }
+    return least + (this.block.readUIntBE(index * DRAW_BYTES, DRAW_BYTES) % (most - least + 1));
   }
 
   pick<T>(choices: readonly T[]): T {

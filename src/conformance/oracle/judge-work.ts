@@ -76,7 +76,8 @@ export function judgeWork(exchange: Exchange, context: Context): RawFinding[] {
   const isTimeout = outcome.kind === 'timeout';
   const ofCalls = judgeCalls(exchange, context);
   // The Order API has refused a call that the check meant it to accept.
-  if (ofCalls.length > 0 && call?.violations.length && call.fault !== 'answer') return asFatal(ofCalls);
+  if (ofCalls.length > 0 && call?.violations.length && call.fault !== 'answer' && isCreation(exchange))
+    return asFatal(ofCalls);
 
   const findings = [
     ...ofCalls,

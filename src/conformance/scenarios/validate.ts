@@ -7,7 +7,7 @@ import type { Operation } from '../spec/operations';
 import { readRequest } from '../spec/read-request';
 import { type Schema, schemaErrors } from '../spec/schema';
 import { isWithin, type Specs } from '../spec/specs';
-import { rulesFor, seededStateOf } from '../stage/given';
+import { type OrderApiFault, rulesFor, seededStateOf } from '../stage/given';
 import { buildRequest, MONITOR } from '../stage/request';
 import { sample } from './sample';
 import { type Expect, givensOf, type Scenario, type ScenarioGiven, type SendStep } from './scenario';
@@ -68,7 +68,13 @@ function* sendProblems(step: SendStep, scenario: Scenario, specs: Specs, data: D
 }
 
 function* givenProblems(given: ScenarioGiven, specs: Specs, data: Data): Generator<string> {
-  const outcomes = rulesFor(given, seededStateOf(given, data), data).flatMap((rule) => {
+  const reads = {
+    fault: 'answer',
+    status: 200,
+    on: ['GET /products', 'GET /orders'],
+  } satisfies OrderApiFault;
+  const withReads = { orderApi: [...(given.orderApi ?? []), reads] };
+  const outcomes = rulesFor(withReads, seededStateOf(given, data), data).flatMap((rule) => {
     if (!('status' in rule) || rule.status >= 300 || (rule.rawBody ?? rule.body) === undefined) return [];
     return outcomesOfAnswer(
       specs,

@@ -1,9 +1,9 @@
 import type { BrokerRule } from '../../sandbox/kafka/capture-broker';
-import type { Call, Order, Product, Rule } from '../../sandbox/order-api/simulator';
+import type { Call, Rule } from '../../sandbox/order-api/simulator';
 import type { Data } from '../data';
 import { nowMs, pause, waitFor } from './clock';
 import { type Conditions, type Exchange, isCreation } from './exchange';
-import { type Given, keepsWaiting, needsRealState, rulesFor, seededStateOf } from './given';
+import { type Given, keepsWaiting, rulesFor, seededStateOf } from './given';
 import type { Stage } from './stage';
 
 type Script = { remove: () => void }[];
@@ -34,14 +34,10 @@ export class Dependencies {
   given(given: Given, data: Data): void {
     const { orderApi, traffic } = this.stage;
     const seeded = seededStateOf(given, data);
-    if (needsRealState(given)) {
-      for (const product of seeded.products) orderApi.addProduct(product as unknown as Product);
-      for (const order of seeded.orders.values()) orderApi.addOrder(order as unknown as Order);
-    }
     // The first rule that matches is the one that is played.
     const matches = (rule: Rule, call: Call): boolean => {
       const owner = traffic.ownerOf(call);
-      if (!owner || this.senders.get(owner) !== data || rule.when?.(call) === false) return false;
+      if (!owner || this.senders.get(owner) !== data) return false;
       this.play(rule, call, owner);
       return true;
     };
@@ -84,7 +80,6 @@ export class Dependencies {
     this.senders.set(exchange, data);
     const { productid: id } = exchange.reading.input;
     if (typeof id !== 'number' || id < 1) return;
-    // Older than any search's range, so that no other check finds it.
     this.stage.orderApi.addProduct({
       id,
       name: data.name,

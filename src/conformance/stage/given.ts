@@ -1,5 +1,5 @@
 // Turns what a check says about the Order API into rules that apply to that check's calls alone.
-import type { Call, Fault, Route, Rule } from '../../sandbox/order-api/simulator';
+import type { Call, Fault, Route, Rule, ScriptedAnswer } from '../../sandbox/order-api/simulator';
 import { routes } from '../../sandbox/order-api/contract';
 import type { Data } from '../data';
 import type { Fields } from '../json';
@@ -51,26 +51,20 @@ function ruleFor(fault: OrderApiFault, on: Route, seeded: SeededState, data: Dat
   return { body: successBody(on, seeded, data), ...fault, on };
 }
 
-/** The faults first, then the ordinary answers to reads. Creations meet the simulator's real state. */
-export function rulesFor(given: Given, seeded: SeededState, data: Data): Rule[] {
-  const found = { fault: 'answer', status: 200 } as const;
-  const asksFor = (id: number) => (call: Call) => call.path.endsWith(`/${id}`);
-  return [
-    ...(given.orderApi ?? []).flatMap((fault) =>
-      [fault.on ?? routes()].flat().map((route) => ruleFor(fault, route, seeded, data)),
-    ),
-    ruleFor(found, 'GET /products', seeded, data),
-    ruleFor(found, 'GET /orders', seeded, data),
-    ...[...seeded.orders].map(([id, body]): Rule => {
-      return { ...found, on: 'GET /orders/{id}', when: asksFor(id), body };
-    }),
-    { on: 'GET /orders/{id}', fault: 'answer', status: 404 },
-  ];
+/** A read is answered from the check's own data. The simulator's state would show it that of other checks. */
+function ownAnswer({ route, params }: Call, { products, orders }: SeededState): ScriptedAnswer | undefined {
+  if (route === 'GET /products') return { status: 200, body: products };
+  if (route === 'GET /orders') return { status: 200, body: [...orders.values()] };
+  const body = orders.get(Number(params.id));
+  return route === 'GET /orders/{id}' ? { status: body ? 200 : 404, body } : undefined;
 }
 
-/** These faults answer from the simulator's real state, which must then hold the check's data. */
-export function needsRealState({ orderApi = [] }: Given): boolean {
-  return orderApi.some(({ fault }) => ['none', 'delay', 'trickle', 'drop-mid-body'].includes(fault));
+/** The faults first, then the ordinary answers. Creations meet the simulator's real state. */
+export function rulesFor(given: Given, seeded: SeededState, data: Data): Rule[] {
+  const standIn = (call: Call): ScriptedAnswer | undefined => ownAnswer(call, seeded);
+  return [...(given.orderApi ?? []), { fault: 'none' } as const].flatMap((fault: OrderApiFault) =>
+    [fault.on ?? routes()].flat().map((route) => ({ ...ruleFor(fault, route, seeded, data), standIn })),
+  );
 }
 
 export function keepsWaiting({ orderApi = [] }: Given): boolean {

@@ -38,6 +38,7 @@ const FIRST_CANDIDATE_PORT = 3;
 /** One sandbox, the candidates started against it, and the traffic between them. */
 export class Stage {
   readonly traffic = new Traffic();
+  readonly takenData = new Set<string>();
   readonly candidates: Candidate[] = [];
   readonly limits: Limits;
   readonly dataDir = mkdtempSync(join(tmpdir(), 'product-bff-'));

@@ -4,7 +4,7 @@ import { createServer as createTlsServer } from 'node:https';
 import { Listener } from '../listener';
 import { readBody } from '../read-body';
 import { Script } from '../script';
-import { errorAnswer } from './answers';
+import { errorAnswer, scriptedAnswer } from './answers';
 import { type Operation, operationsOf } from './contract';
 import { playOut } from './faults';
 import { Journal } from './journal';
@@ -161,10 +161,13 @@ export class OrderApiSimulator extends EventEmitter<{ call: [Call]; settled: [Ca
       this.journal.weigh(call);
       this.emit('settled', call);
     });
-    const work = (): Answer =>
-      operation && violations.length === 0
+    const work = (): Answer => {
+      const standIn = fault?.standIn?.(call);
+      if (standIn) return scriptedAnswer(standIn);
+      return operation && violations.length === 0
         ? realAnswer(operation, call, store, manners)
         : errorAnswer(violations[0]?.status ?? 404, call.violations.join('; '));
+    };
     playOut(fault ?? { fault: 'none' }, { call, response, store, manners, work });
     this.emit('call', call);
   }

@@ -55,6 +55,8 @@ export type Rule = {
   when?: (call: Call) => boolean;
   /** How many calls it applies to. Without it, all of them until it is removed. */
   times?: number;
+  /** Gives the real answer in place of the stored state, even to a call that breaks the contract. */
+  standIn?: (call: Call) => ScriptedAnswer | undefined;
 } & Fault;
 
 export interface Answer {
