@@ -53,6 +53,11 @@ it('a dropped call is followed to its one order', async () => {
   expect(result).toMatchObject({ outcome: 'created', id: bff.orderApi.orders()[0].id });
 });
 
+it("the service's refusal is refused, under the caller's key too", async () => {
+  const result = await createClient(bff.url).createOrder({ productid: 999_999, count: 1 }, { key: 'k' });
+  expect(result).toMatchObject({ outcome: 'refused', status: 400, code: 'creation-refused', key: 'k' });
+});
+
 it('the key of an unknown result finds its order', async () => {
   const { createOrder } = createClient(bff.url, { pauseMs: 20 });
   bff.orderApi.script({ on, fault: 'store-then-answer', status: 201, rawBody: 'done', times: 1 });

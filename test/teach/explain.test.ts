@@ -41,7 +41,7 @@ it.each([
   ['throttled', 'Did you mean read-throttled or creation-throttled?'],
   ['constructor', 'There is no code "constructor". "product-bff explain" lists'],
   ['\x1b[2J', 'There is no code "\\x1b[2j".'],
-  ['418', 'never answers 418. Try one of 200, 201, 202, 400'],
+  ['299', 'never answers 299. Try one of 200, 201, 202, 400'],
 ])('%j is refused with a hint', (subject, hint) => expect(said(subject)).rejects.toThrow(hint));
 
 it('a live run ignores the settings of a real deployment, and other spellings of a code work', async () => {

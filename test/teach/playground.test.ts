@@ -35,6 +35,7 @@ it.concurrent.each<[Record<string, string>, RegExp]>([
   [{ orderApi: 'drops', manners: 'ignores', resends: 'false' }, /1 call, 1 order stored.*call-unanswered/],
   [{ orderApi: 'drops', manners: 'stock' }, /1 order stored.*6 in all/],
   [{ orderApi: 'late', manners: 'ignores' }, /201: 1 call, 1 order stored.*late answer/],
+  [{ orderApi: 'gateway' }, /201: \d calls, 1 order stored.*504 is no answer/],
   [{ orderApi: 'refuses' }, /0 orders stored.*Out of stock.*happened\? No/],
   [{ orderApi: 'away' }, /Error-Code: order-api-down/],
   [{ orderApi: 'throttles' }, /Error-Code: creation-throttled/],

@@ -76,7 +76,7 @@ const ORDER_API = {
     label: 'does the work, answers late',
     uses: STORES,
     settings: TIMEOUT,
-    rules: once({ fault: 'delay', delayMs: 2500 }),
+    rules: once({ fault: 'delay', delayMs: 1800 }),
   },
   lost: {
     label: 'does the work, never answers',
@@ -100,7 +100,7 @@ const ORDER_API = {
     label: 'is slow; its gateway says 504',
     uses: FOR_CREATIONS,
     manners: { gatewayTimeoutMs: 500 },
-    rules: once({ fault: 'delay', delayMs: 2500 }),
+    rules: once({ fault: 'delay', delayMs: 1500 }),
   },
   crashes: {
     label: 'does the work, answers 500',

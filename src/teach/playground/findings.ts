@@ -46,5 +46,13 @@ export function findings(run: CreationRun): string {
     run.stockTaken > 0
       ? `Each call that it worked on took stock, a replay too: ${run.stockTaken} in all.`
       : '';
-  return `${story(run)} ${stock}`.trim();
+  const answered = (status: number): boolean => run.calls.some(({ answer }) => answer?.status === status);
+  return [
+    answered(504) && "A gateway's 504 is no answer: the work went on behind it.",
+    answered(409) && 'A 409 means that the key is still being worked on.',
+    story(run),
+    stock,
+  ]
+    .filter(Boolean)
+    .join(' ');
 }

@@ -27,7 +27,7 @@ const stories = STORIES.map(
   ({ status, title, choice }, index) =>
     html`<button
       type="button"
-      class="${index === 0 ? 'primary' : status >= 500 ? 'bad' : status >= 400 ? 'warn' : 'good'}"
+      class="${status >= 500 ? 'bad' : status >= 400 ? 'warn' : 'good'} ${index === 0 && 'primary'}"
       data-choice="${JSON.stringify(choice)}"
     >
       <b>${status}</b> ${title}
@@ -50,7 +50,7 @@ export function playgroundPage(docsUrl: string): string {
         <label for="key">Idempotency-Key (may be empty)</label>
         <input id="key" name="key" value="basket-7" maxlength="300" spellcheck="false" autocapitalize="off" />
         ${menu('orderApi', 'The Order API')} ${menu('retries', "On a monitor's retries, it")}
-        ${menu('manners', 'Its manners: it')} ${menu('resends', "The BFF's ORDER_API_HONOURS_KEYS")}
+        ${menu('manners', 'Its manners: it')} ${menu('resends', 'ORDER_API_HONOURS_KEYS')}
         ${menu('kafka', 'Kafka')}
         <div class="send">
           <button class="primary">Send</button>

@@ -4,6 +4,7 @@ const run = document.querySelector('#run');
 const statusLine = document.querySelector('#status');
 const rows = document.querySelector('#lanes ol');
 const lessons = document.querySelector('#lessons');
+const stories = document.querySelectorAll('[data-choice]');
 const back = document.querySelector('#back');
 /** What was typed for each operation. */
 const edits = new Map();
@@ -88,9 +89,14 @@ async function play(sandbox) {
   }
 }
 
-for (const story of document.querySelectorAll('[data-choice]')) {
+function highlight(current) {
+  for (const story of stories) story.classList.toggle('primary', story === current);
+}
+
+for (const story of stories) {
   story.addEventListener('click', () => {
     const { text, ...menus } = JSON.parse(story.dataset.choice);
+    highlight(story);
     form.reset();
     for (const [name, value] of Object.entries(menus)) fields[name].value = value;
     edits.set(fields.operation.value, text);
@@ -102,6 +108,7 @@ for (const story of document.querySelectorAll('[data-choice]')) {
 fields.text.addEventListener('input', () => edits.set(fields.operation.value, fields.text.value));
 fields.operation.addEventListener('change', showText);
 form.addEventListener('change', disableUnused);
+form.addEventListener('input', () => highlight());
 form.addEventListener('submit', (event) => {
   event.preventDefault();
   play(event.submitter === fields.again ? lastSandbox : undefined);

@@ -2,10 +2,12 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Browser, Page } from 'playwright-core';
+import { createClient } from '../../../src/client';
 import { accepted, answer, drop, monitor, scripted, type Step } from '../../client/scripted';
 import { useBff } from '../../support/bff';
 import { launchBrowser } from '../../support/browser';
 import { ROOT } from '../../support/cli';
+import { startNginx } from '../../support/nginx';
 
 const bff = useBff({ CORS_ORIGINS: '*' });
 const MODULE = readFileSync(join(ROOT, 'dist/client/index.mjs'), 'utf8');
@@ -62,3 +64,24 @@ it('does not follow a redirect', () =>
     expect(await order(page, '/')).toMatchObject({ outcome: 'unknown' });
     expect(lines()).toEqual(['POST /orders']);
   }));
+
+it("in Node, it gets through nginx's 504 under a prefix that the service does not know", async () => {
+  const nginx = await startNginx({ upstream: bff.url, timeoutMs: 500, prefix: '/shop' });
+  try {
+    bff.orderApi.script({ on: 'POST /orders', fault: 'delay', delayMs: 2000 });
+    const statuses: number[] = [];
+    const watched = async (url: string, init: RequestInit) => {
+      const response = await fetch(url, init);
+      statuses.push(response.status);
+      return response;
+    };
+    const client = createClient(new URL('/shop', nginx.url), { pauseMs: 50, fetch: watched });
+    const result = await client.createOrder({ productid: 1, count: 2 });
+
+    expect(statuses[0]).toBe(504);
+    expect(bff.orderApi.calls('POST /orders')).toHaveLength(1);
+    expect(result).toMatchObject({ outcome: 'created', id: bff.orderApi.orders()[0].id });
+  } finally {
+    await nginx.close();
+  }
+});

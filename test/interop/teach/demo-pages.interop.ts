@@ -41,9 +41,9 @@ async function open(url: string, options: BrowserContextOptions = {}) {
   return page;
 }
 
-async function save(page: Page, name: string) {
+async function save(page: Page, name: string, fullPage = true) {
   const folder = process.env.SCREENSHOTS;
-  if (folder) await page.screenshot({ path: join(folder, `${name}.png`), fullPage: true });
+  if (folder) await page.screenshot({ path: join(folder, `${name}.png`), fullPage });
 }
 
 async function ended(page: Page) {
@@ -110,7 +110,7 @@ describe('the playground', () => {
           if (label.includes(title)) expect(summary).toContain(`${count} stored`);
         expect(await page.locator('.lesson').innerText()).toContain(`Why ${label.slice(0, 3)}`);
         await expectLessonInView(page);
-        await save(page, label.replace(/\W+/g, '-'));
+        await save(page, label.replace(/\W+/g, '-'), false);
       }
       expect(await background(page)).toBe('rgb(15, 18, 24)');
     });
@@ -158,6 +158,7 @@ describe('the playground', () => {
     expect(await page.locator('#run:focus').count()).toBe(1);
     expect(await ended(page)).toContain('1 product stored');
     await expectLessonInView(page);
+    await save(page, 'phone-lesson', false);
     await tabTo('li:first-child summary', 'Shift+Tab');
     await keyboard.press('Enter');
 
@@ -175,7 +176,7 @@ it('in the API docs, Execute succeeds on each operation in turn, and the list sh
   for (const operation of await page.locator('.opblock').all()) {
     await operation.locator('.opblock-summary-control').click();
     const answered = page.waitForResponse((response) => !response.url().includes('/docs'));
-    await operation.getByRole('button', { name: 'Execute' }).click();
+    await operation.locator('button.execute').click();
     const response = await answered;
     expect(await operation.locator('.live-responses-table tbody .response-col_status').innerText()).toMatch(
       /^20[01]$/,
@@ -186,9 +187,10 @@ it('in the API docs, Execute succeeds on each operation in turn, and the list sh
         .slice(demo.url.length)
         .replace(/[/?]\d+$/, '')}`
     ] = await response.json();
+    // Closed again, since the page slows down with each operation that is open.
+    await operation.locator('.opblock-summary-control').click();
   }
   expect(answers['GET /orders']).toMatchObject([answers['POST /orders']]);
   expect(answers['GET /monitor']).toMatchObject({ response: { statusCode: 201 } });
   expect(await page.locator('.errors-wrapper').count()).toBe(0);
-  await save(page, 'docs');
 });
