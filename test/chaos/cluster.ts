@@ -4,13 +4,12 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
 import { CaptureBroker } from '../../src/sandbox';
-import { buildMutant } from '../mutants/build-mutant';
+import { writeOurService } from '../mutants/our-service';
 import { BIN } from '../support/cli';
 import { type Postgres, startPostgres } from '../support/postgres';
 import { RealKafka } from '../support/real-kafka';
 import { allOrFirstError } from './concurrency';
 import type { Recorder, Setup } from './history';
-import { MUTANTS } from './mutants';
 import { TroubledOrderApi } from './order-api';
 import { Replica } from './replica';
 
@@ -45,7 +44,7 @@ export async function withCluster(
   const dir = mkdtempSync(join(tmpdir(), 'chaos-'));
   const undo: (() => unknown)[] = [() => rmSync(dir, { recursive: true, force: true })];
   try {
-    const bin = mutant ? buildMutant(MUTANTS[mutant], join(dir, 'mutant')) : BIN;
+    const bin = mutant ? await writeOurService(dir, mutant) : BIN;
     const postgres = database === 'postgres' ? await startPostgres() : undefined;
     undo.push(() => postgres?.close());
     const kafka = await (setup.captureBroker ? startCaptureBroker() : RealKafka.start());

@@ -1,4 +1,4 @@
-const BY_LEVEL = { core: require('./core'), production: require('./production') };
+const BY_LEVEL = { core: require('./core'), production: require('./production').MUTANTS };
 const LEVELS = Object.keys(BY_LEVEL);
 
 /** The mutants of both levels, each with its `level`. */

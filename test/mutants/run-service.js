@@ -3,16 +3,15 @@ const { tmpdir } = require('node:os');
 const { join } = require('node:path');
 const { runConformance } = require('../../dist/conformance/run-conformance');
 const { shellWord } = require('../../dist/support/escape');
-const { buildMutant } = require('./build-mutant');
+const { writeOurService } = require('./our-service');
 const { writePlainService } = require('./plain-service');
 
 /** Runs the suite against a mutant or a variant. Gives its result, and `crash` if the service had one. */
-async function runService({ level, patches }, options) {
+async function runService({ id, patches }, options) {
   const dir = mkdtempSync(join(tmpdir(), 'product-bff-mutant-'));
   try {
-    const program =
-      level === 'production' ? [buildMutant(patches, dir), 'serve'] : [writePlainService(dir, patches)];
-    const words = [process.execPath, '--require', join(__dirname, 'preload.js'), ...program];
+    const program = patches ? writePlainService(dir, patches) : await writeOurService(dir, id);
+    const words = [process.execPath, '--require', join(__dirname, 'preload.js'), program];
     const report = join(dir, 'crash.txt');
     const result = await runConformance({
       ...options,

@@ -1,9 +1,11 @@
 // `npm run mutants`: runs each mutant against the checks that it names, and prints the table.
+require('../../scripts/run-ts');
 const { constants } = require('node:os');
 const { Command, InvalidArgumentError, Option } = require('commander');
 const { closest } = require('fastest-levenshtein');
+const pLimit = require('p-limit');
 const { freshSeed } = require('../../dist/conformance/random');
-const { inParallel } = require('../../dist/conformance/stage/semaphore');
+const { plan } = require('../../dist/conformance/run-conformance');
 const { colors } = require('../../dist/support/colors');
 const { LEVELS, MUTANTS } = require('./levels');
 const { runService } = require('./run-service');
@@ -28,14 +30,23 @@ function choose(ids, level) {
   return offered.filter(({ id }) => ids.length === 0 || ids.includes(id));
 }
 
+/** Those whose checks wait longest start first, so that the others run beside them. */
+function slowestFirst(mutants) {
+  const { checks } = plan({ level: 'production' });
+  const long = new Set(checks.filter(({ waits }) => waits === 'long').map(({ id }) => id));
+  const isSlow = (mutant) => mutant.checks.some((id) => long.has(id));
+  return mutants.toSorted((a, b) => isSlow(b) - isSlow(a));
+}
+
 function row(mutant, result, misses, { idWidth, verbose }) {
   const verdict = misses.length === 0 ? colors.green('caught') : colors.red('MISSED');
   const findings = result.checks.flatMap(({ id, findings }) =>
     findings.map(({ rule, expected, found }) => `${id}: ${rule}: expected ${expected}; found ${found}`),
   );
+  const took = verbose && result.durationMs ? ` (${Math.round(result.durationMs / 1000)} s)` : '';
   const notes = [...misses, ...(verbose || misses.length > 0 ? findings : [])];
   return [
-    `${verdict}  ${mutant.rule.padEnd(9)}  ${mutant.id.padEnd(idWidth)}  ${mutant.checks.join(', ')}`,
+    `${verdict}  ${mutant.rule.padEnd(9)}  ${mutant.id.padEnd(idWidth)}  ${mutant.checks.join(', ')}${took}`,
     ...notes.map((note) => `          ${note.replace(/\p{Cc}+/gu, ' ')}`),
   ].join('\n');
 }
@@ -57,7 +68,7 @@ async function main(ids, { level, jobs, seed = freshSeed(), slack: slackMs, verb
   const startedAtMs = Date.now();
   const missed = [];
   console.log(colors.bold(`Result  ${'Rule'.padEnd(9)}  ${'Mutant'.padEnd(idWidth)}  Checks that must fail`));
-  await inParallel(mutants, jobs, async (mutant) => {
+  const judge = async (mutant) => {
     if (signal.aborted) return;
     const options = { level: mutant.level, only: mutant.checks, seed, slackMs, signal };
     const result = await runService(mutant, options).catch((error) => ({
@@ -69,7 +80,9 @@ async function main(ids, { level, jobs, seed = freshSeed(), slack: slackMs, verb
     const misses = whyNotCaught(mutant, result);
     if (misses.length > 0) missed.push(mutant.id);
     console.log(row(mutant, result, misses, { idWidth, verbose }));
-  });
+  };
+  const limit = pLimit(jobs);
+  await Promise.all(slowestFirst(mutants).map((mutant) => limit(judge, mutant)));
   if (signal.aborted) return 128 + constants.signals[signal.reason];
 
   const seconds = Math.round((Date.now() - startedAtMs) / 1000);

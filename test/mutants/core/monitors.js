@@ -1,5 +1,5 @@
 const { before, declare, patch } = require('../patch');
-const { RETRY, showCallersHeaders } = require('../shared-patches');
+const { keepCallsOpen, RETRY, showCallersHeaders } = require('../shared-patches');
 
 module.exports = [
   {
@@ -209,5 +209,32 @@ module.exports = [
       ),
     ],
     checks: ['orders/late-answer-creates-once'],
+  },
+  {
+    id: 'call-open-for-ever',
+    mistake: "A creation's call stays open after the 202, and is never given up.",
+    rule: 'MONITOR-7',
+    patches: keepCallsOpen(100_000),
+    checks: ['monitor/open-calls-are-given-up'],
+  },
+  {
+    id: 'retry-has-no-timeout',
+    mistake: 'The first call is given up at the timeout, but a retry never is.',
+    rule: 'MONITOR-7',
+    patches: [
+      patch('monitors.js', 'attemptCreation(creation)', 'attemptCreation({ ...creation, isRetry: true })'),
+      patch('order-api.js', 'fields, key })', 'fields, key, isRetry })'),
+      patch('order-api.js', "method: 'POST',", "method: 'POST', isRetry,"),
+      patch('transport.js', 'headers, body })', 'headers, body, isRetry })'),
+      patch('transport.js', 'signal, agent', 'signal: isRetry ? undefined : signal, agent'),
+    ],
+    checks: ['monitor/open-calls-are-given-up'],
+  },
+  {
+    id: 'late-answer-stops-the-retries',
+    mistake: 'A call stays open, and its late answer stops the retries but does not end the monitor.',
+    rule: 'MONITOR-4',
+    patches: keepCallsOpen(20, 'if (responseTo(await call)) return;'),
+    checks: ['monitor/create-order/first-call-answered-late'],
   },
 ];

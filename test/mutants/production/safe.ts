@@ -1,0 +1,237 @@
+import { once } from 'node:events';
+import type { IncomingMessage } from 'node:http';
+import { connect } from 'node:net';
+import readBytes from 'raw-body';
+import type { Mutant } from './mutant';
+import { changeReadiness, changeReply, changeRequest, changeSettings } from './overrides';
+import {
+  Admission,
+  Failure,
+  isProbe,
+  MonitorCap,
+  MonitorStore,
+  MonitorWorker,
+  OpenCalls,
+  RawBodies,
+  readConfig,
+  readSettings,
+  SETTINGS,
+  type Monitor,
+  type SettingName,
+} from './service';
+
+const NAMES = Object.keys(SETTINGS) as SettingName[];
+const tokens = new Map<string, string | undefined>();
+
+export const SAFE: Mutant[] = [
+  {
+    id: 'first-problem-only',
+    mistake: 'Only the first bad setting is reported.',
+    rule: 'SAFE-1',
+    checks: ['settings/every-problem-is-listed'],
+    readConfig(env) {
+      for (const name of NAMES) readSettings(env, [name]);
+      return readConfig(env);
+    },
+  },
+  {
+    id: 'no-near-miss',
+    mistake: 'A misspelt setting is not pointed out.',
+    rule: 'SAFE-1',
+    checks: ['settings/near-miss-is-named'],
+    readConfig: (env) => readConfig(Object.fromEntries(NAMES.map((name) => [name, env[name]]))),
+  },
+  {
+    id: 'malformed-falls-back',
+    mistake: 'A malformed optional setting silently takes its default.',
+    rule: 'SAFE-1',
+    checks: ['settings/malformed-optional-setting'],
+    readConfig(env) {
+      const kept = { ...env };
+      for (const name of NAMES.filter((one) => 'default' in SETTINGS[one])) {
+        try {
+          readSettings(env, [name]);
+        } catch {
+          delete kept[name];
+        }
+      }
+      return readConfig(kept);
+    },
+  },
+  {
+    id: 'key-logged',
+    mistake: 'A failed call is logged with its headers.',
+    rule: 'SAFE-2',
+    checks: ['secrets/stay-secret'],
+    providers: [
+      changeReply((reply) =>
+        reply.kind === 'answered'
+          ? reply
+          : { ...reply, detail: JSON.stringify({ Authenticate: process.env.ORDER_API_KEY }) },
+      ),
+    ],
+  },
+  {
+    id: 'token-stored',
+    mistake: "The caller's Authorization is stored with the monitor.",
+    rule: 'SAFE-2',
+    checks: ['secrets/stay-secret'],
+    prepare: (fastify) =>
+      fastify.addHook('onRequest', async ({ id, headers }) => void tokens.set(id, headers.authorization)),
+    providers: [
+      class extends MonitorStore {
+        override accept(monitor: Monitor) {
+          return super.accept({
+            ...monitor,
+            request_id: tokens.get(monitor.request_id) ?? monitor.request_id,
+          });
+        }
+      },
+    ],
+  },
+  {
+    id: 'ids-of-32-bits',
+    mistake: 'Only 32 bits of a monitor id are random.',
+    rule: 'SAFE-3',
+    checks: ['secrets/monitor-ids-are-random'],
+    providers: [
+      class extends OpenCalls {
+        override open<T>(monitor: Monitor, work: () => Promise<T>) {
+          monitor.id = 2 ** 52 + (monitor.id % 2 ** 32);
+          return super.open(monitor, work);
+        }
+      },
+    ],
+  },
+  {
+    id: 'slow-body-tolerated',
+    mistake: 'Only the headers of a request must arrive in time.',
+    rule: 'SAFE-4',
+    checks: ['limits/slow-clients'],
+    prepare: ({ server }) => (server.requestTimeout = 0),
+  },
+  {
+    id: 'body-limit-1-mib',
+    mistake: 'A body may have 1 MiB.',
+    rule: 'SAFE-4',
+    checks: ['limits/body-size', 'limits/chunked-body-size'],
+    providers: [
+      class extends RawBodies {
+        protected override bytesOf(stream: IncomingMessage) {
+          return readBytes(stream, { limit: 2 ** 20, length: stream.headers['content-length'] });
+        }
+      },
+    ],
+  },
+  {
+    id: 'answer-unbounded',
+    mistake: "The Order API's answer may have any size.",
+    rule: 'SAFE-4',
+    checks: ['limits/answer-size'],
+    providers: [changeRequest(() => ({ maxContentLength: -1 }))],
+  },
+  {
+    id: 'in-flight-off-by-one',
+    mistake: 'One more request is taken than MAX_IN_FLIGHT allows.',
+    rule: 'SAFE-4',
+    checks: ['limits/requests-in-flight'],
+    ...changeSettings(({ MAX_IN_FLIGHT }) => ({
+      MAX_IN_FLIGHT: MAX_IN_FLIGHT && String(Number(MAX_IN_FLIGHT) + 1),
+    })),
+  },
+  {
+    id: 'pending-cap-ignored',
+    mistake: 'MAX_PENDING_MONITORS is ignored.',
+    rule: 'SAFE-4',
+    checks: ['limits/pending-monitors'],
+    providers: [
+      class extends MonitorCap {
+        override async demandRoom() {}
+      },
+    ],
+  },
+  {
+    id: 'open-calls-refuse-reads',
+    mistake: 'Open calls count as requests, so reads are refused for them.',
+    rule: 'SAFE-4',
+    checks: ['limits/open-calls'],
+    prepare: (fastify, app) =>
+      fastify.addHook('onRequest', async (request) => {
+        if (!isProbe(request) && app.get(OpenCalls).room <= 0)
+          throw new Failure('overloaded', 'Too many requests.', { retryAfterSeconds: 1 });
+      }),
+  },
+  {
+    id: 'busy-poll',
+    mistake: 'The worker looks for due monitors every few milliseconds.',
+    rule: 'SAFE-5',
+    checks: ['idle/under-one-percent'],
+    providers: [
+      class extends MonitorWorker {
+        protected override startDue() {
+          return super.startDue().then(() => 0);
+        }
+      },
+    ],
+  },
+  {
+    id: 'no-resend',
+    mistake: 'A call on a stale connection is not sent again.',
+    rule: 'SAFE-5',
+    checks: ['outage/stale-connection'],
+    providers: [changeRequest(() => ({ 'axios-retry': { retries: 0 } }))],
+  },
+  {
+    id: 'exits-without-kafka',
+    mistake: 'It exits at the start if the broker cannot be reached.',
+    rule: 'SAFE-5',
+    checks: ['outage/start-with-both-down'],
+    async prepare() {
+      const { hostname, port } = new URL(`tcp://${process.env.KAFKA_BOOTSTRAP_SERVERS}`);
+      await once(connect(Number(port), hostname).end(), 'connect');
+    },
+  },
+  {
+    id: 'kafka-always-up',
+    mistake: 'GET /ready says that Kafka is up, whatever its state.',
+    rule: 'SAFE-6',
+    checks: ['ready/follows-each-dependency'],
+    providers: [changeReadiness((answer) => ({ ...answer, body: { ...answer.body, kafka: 'up' } }))],
+  },
+  {
+    id: 'unready-without-kafka',
+    mistake: 'GET /ready is 503 while Kafka is down.',
+    rule: 'SAFE-6',
+    checks: ['ready/follows-each-dependency'],
+    providers: [
+      changeReadiness((answer) =>
+        answer.body.kafka === 'down' ? { ...answer, code: 'kafka-down' } : answer,
+      ),
+    ],
+  },
+  {
+    id: 'ready-without-database',
+    mistake: 'GET /ready is 200 without the database.',
+    rule: 'SAFE-6',
+    checks: ['ready/not-without-a-database'],
+    providers: [
+      changeReadiness((answer) => (answer.code === 'database-down' ? { body: answer.body } : answer)),
+    ],
+  },
+  {
+    id: 'probes-count-towards-cap',
+    mistake: 'At MAX_IN_FLIGHT the probes get 503 too.',
+    rule: 'SAFE-6',
+    checks: ['limits/requests-in-flight'],
+    providers: [
+      class extends Admission {
+        protected override arrive(...[request, ...rest]: Parameters<Admission['arrive']>) {
+          const isFull = this['admitted'] >= this['config'].MAX_IN_FLIGHT;
+          return isProbe(request) && isFull
+            ? new Failure('overloaded', 'Too many requests.')
+            : super.arrive(request, ...rest);
+        }
+      },
+    ],
+  },
+];
