@@ -1,9 +1,14 @@
 # The test runners whose reports the guard reads, and the linter for its workflows.
 source "$(dirname "$0")/../lib.sh"
 
-[ -x "$TOOLS/guard-pytest/bin/pytest" ] || pip_install guard-pytest 'pytest>=8,<10'
+compgen -G "$TOOLS/guard-pytest/lib/*/site-packages/pytest_rerunfailures*" >/dev/null ||
+  pip_install guard-pytest 'pytest>=8,<10' pytest-rerunfailures
 [ -x "$TOOLS/guard-go/gotestsum" ] || GOBIN="$TOOLS/guard-go" go install gotest.tools/gotestsum@v1.13.0
 conda_install guard-actionlint actionlint shellcheck
+[ -x "$TOOLS/guard-vitest/node_modules/.bin/vitest" ] ||
+  npm install --prefix "$TOOLS/guard-vitest" --ignore-scripts --no-audit --no-fund --silent vitest@4
+# Gradle runs on the machine's JDK, and takes JUnit from Maven's local repository.
+conda_install guard-gradle --no-deps gradle=9.3.1
 
 # One run fetches Maven's plugins, so that the tests can run offline.
 project="$ROOT/test/interop/guard/projects/surefire"

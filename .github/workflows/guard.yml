@@ -5,11 +5,12 @@ name: guard
 on:
   pull_request:
     types: [opened, edited, reopened, synchronize]
+  merge_group:
 
 permissions: {}
 
 concurrency:
-  group: guard-${{ github.event.pull_request.number }}
+  group: guard-${{ github.event.pull_request.number || github.ref }}
   cancel-in-progress: true
 
 jobs:
@@ -23,12 +24,12 @@ jobs:
     steps:
       - uses: actions/checkout@v5
         with:
-          ref: ${{ github.event.pull_request.base.sha }}
+          ref: ${{ github.event.pull_request.base.sha || github.event.merge_group.base_sha }}
           path: base
           persist-credentials: false
       - uses: actions/checkout@v5
         with:
-          ref: ${{ github.event.pull_request.head.sha }}
+          ref: ${{ github.event.pull_request.head.sha || github.event.merge_group.head_sha }}
           path: change
           fetch-depth: 0
           persist-credentials: false
@@ -53,16 +54,19 @@ jobs:
         id: gate
         working-directory: change
         env:
-          BASE: ${{ github.event.pull_request.base.sha }}
+          BASE: ${{ github.event.pull_request.base.sha || github.event.merge_group.base_sha }}
           DESCRIPTION: ${{ github.event.pull_request.body }}
         run: |
           # shellcheck source=/dev/null
           source ../base/.github/guard.sh
           printf '%s' "$DESCRIPTION" > "$RUNNER_TEMP/description.md"
+          # A merge queue has no description. It was checked on the pull request.
+          description=(--description "$RUNNER_TEMP/description.md")
+          [ "$GITHUB_EVENT_NAME" != merge_group ] || description=()
           code=0
           "$RUNNER_TEMP/gate/node_modules/.bin/product-bff" guard --base "$BASE" \
             --tests "${tests[@]:?}" --setup "${setup:-}" --run "${run:?}" --results "${results[@]:?}" \
-            --description "$RUNNER_TEMP/description.md" --markdown "$GITHUB_STEP_SUMMARY" || code=$?
+            "${description[@]}" --markdown "$GITHUB_STEP_SUMMARY" || code=$?
           echo "code=$code" >> "$GITHUB_OUTPUT"
 
   # Runs none of the pull request's code. It always runs, because a skipped check counts as passed.
@@ -77,21 +81,28 @@ jobs:
     steps:
       - uses: actions/checkout@v5
         with:
-          ref: ${{ github.event.pull_request.base.sha }}
+          ref: ${{ github.event.pull_request.base.sha || github.event.merge_group.base_sha }}
           persist-credentials: false
       - name: Pass if there is nothing to see, or an owner has seen it
         env:
           CODE: ${{ needs.gate.outputs.code }}
           HEAD: ${{ github.event.pull_request.head.sha }}
-          REVIEWS: repos/${{ github.repository }}/pulls/${{ github.event.pull_request.number }}/reviews
+          NUMBER: ${{ github.event.pull_request.number }}
+          QUEUE_REF: ${{ github.event.merge_group.head_ref }}
+          PULLS: repos/${{ github.repository }}/pulls
           GH_TOKEN: ${{ github.token }}
         run: |
           [ "$CODE" != 0 ] || exit 0
           [ "$CODE" = 1 ] || { echo "The gate could not tell. Its job says why."; exit 1; }
+          # In a merge queue, the approval of the queued pull request counts. The branch's name has its number.
+          if [[ ${QUEUE_REF:-} =~ /pr-([0-9]+)-[0-9a-f]+$ ]]; then
+            NUMBER=${BASH_REMATCH[1]}
+            HEAD=$(gh api "$PULLS/$NUMBER" --jq .head.sha)
+          fi
           approvers=()
           # shellcheck source=/dev/null
           source .github/guard.sh
-          reviews=$(gh api --paginate "$REVIEWS" \
+          reviews=$(gh api --paginate "$PULLS/$NUMBER/reviews" \
             --jq '.[] | select(.state != "COMMENTED") | [.user.login, .state, .commit_id] | join(" ")')
           for login in "${approvers[@]}"; do
             latest=$(awk -v login="$login" 'tolower($1) == tolower(login) { last = $2 " " $3 } END { print last }' <<< "$reviews")

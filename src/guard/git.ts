@@ -37,9 +37,9 @@ export const git = (cwd: string, args: string[], options?: GitOptions): string =
   gitBytes(cwd, args, options).toString().replace(/\n$/, '');
 
 /** For questions that git answers with "no" by failing. */
-export function askGit(cwd: string, args: string[]): string | undefined {
+export function askGit(cwd: string, args: string[], options?: GitOptions): string | undefined {
   try {
-    return git(cwd, args);
+    return git(cwd, args, options);
   } catch {
     return undefined;
   }

@@ -24,9 +24,15 @@ function matcherOf(typed: string, place: Place): (path: string) => boolean {
 
 export const isExclusion = (glob: string): boolean => /^!(?!\()/.test(glob);
 
+/** Whether a path matches one of the globs that start with `!`. */
+export function exclusions(globs: string[], place: Place): (path: string) => boolean {
+  const unwanted = globs.filter(isExclusion).map((glob) => matcherOf(glob.slice(1), place));
+  return (path) => unwanted.some((matches) => matches(path));
+}
+
 /** Whether a path matches one of the globs, and none of those that start with `!`. */
 export function matcher(globs: string[], place: Place): (path: string) => boolean {
   const wanted = globs.filter((glob) => !isExclusion(glob)).map((glob) => matcherOf(glob, place));
-  const unwanted = globs.filter(isExclusion).map((glob) => matcherOf(glob.slice(1), place));
-  return (path) => wanted.some((matches) => matches(path)) && !unwanted.some((matches) => matches(path));
+  const isExcluded = exclusions(globs, place);
+  return (path) => wanted.some((matches) => matches(path)) && !isExcluded(path);
 }

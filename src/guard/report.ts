@@ -17,6 +17,8 @@ export interface Finding {
     | 'test-changed'
     | 'moved-together'
     | 'no-longer-run'
+    | 'run-fails'
+    | 'run-changed'
     | 'lines-changed'
     | 'lines-disarm'
     | 'file-deleted'
@@ -29,7 +31,7 @@ export interface Finding {
   statuses?: Statuses;
   /** A unified diff. */
   diff?: string;
-  /** The words of the description. */
+  /** The words of the description, or the end of what the command printed. */
   quote?: string;
 }
 
@@ -53,6 +55,8 @@ export interface GuardReport {
   log?: string;
   mergeBase?: string;
   head?: string;
+  /** The working tree has changes that are not in HEAD, and were left out. */
+  uncommitted?: true;
   runs: RunSummary[];
   findings: Finding[];
   /** Tests whose status differed between attempts on the same files. They are not blamed. */
@@ -71,3 +75,6 @@ export class CannotTell extends Error {
     super(reason);
   }
 }
+
+/** The test command ran, and wrote no test's result. */
+export class NoResults extends CannotTell {}

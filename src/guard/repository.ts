@@ -37,9 +37,12 @@ export function openRepository(cwd: string, base: string): Repository {
   return { root, prefix, mergeBase, head };
 }
 
-export const pathsIn = ({ root }: Repository, commit: string): string[] =>
-  git(root, ['ls-tree', '-r', '-z', '--name-only', commit]).split('\0').filter(Boolean);
+/** The id of each file in a commit, by its path. */
+export function filesIn(root: string, commit: string): Map<string, string> {
+  const entries = git(root, ['ls-tree', '-r', '-z', commit]).matchAll(/\w+ \w+ (\w+)\t([^\0]*)\0/g);
+  return new Map([...entries].map(([, id = '', path = '']) => [path, id]));
+}
 
 /** Without optional locks, `git status` leaves the index untouched. */
 export const hasUncommittedChanges = ({ root }: Repository): boolean =>
-  git(root, ['--no-optional-locks', 'status', '--porcelain']) !== '';
+  git(root, ['--no-optional-locks', 'status', '--porcelain', '--untracked-files=normal']) !== '';

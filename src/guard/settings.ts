@@ -1,7 +1,7 @@
 export interface GuardSettings {
   cwd: string;
   base: string;
-  /** Globs of the tests and specs. Every other file is code. */
+  /** Globs of the tests and specs. What they depend on is found without it, unless `!GLOB` excludes it. */
   tests: string[];
   run: string;
   results: string[];

@@ -6,7 +6,7 @@ import { init } from '../../src/guard/practices/init';
 import { agentsInstructions, codeowners, pullRequestTemplate } from '../../src/guard/practices/templates';
 import { workflow } from '../../src/guard/practices/workflow';
 import { ROOT, runCli } from '../support/cli';
-import { Repo } from './repo';
+import { Repo, type Files } from './repo';
 
 it('writes the practices, with settings that a shell reads back unchanged', async () => {
   const repo = new Repo({});
@@ -51,6 +51,73 @@ it.each([
   expect(existsSync(join(dir, 'AGENTS.md'))).toBe(false);
 });
 
+const settingsOf = (repo: Repo, name: string) =>
+  execFileSync('bash', ['-c', `source .github/guard.sh; printf %s "$${name}"`], {
+    cwd: repo.dir,
+    encoding: 'utf8',
+  });
+const scripts = (all: Record<string, string>): Files => ({
+  'package.json': `\ufeff${JSON.stringify({ scripts: all })}`,
+});
+
+it.each<[Files, RegExp]>([
+  [scripts({ test: 'jest --config unit.js' }), / npm test -- --ci --reporters=jest-junit$/],
+  [scripts({ test: 'tsc && vitest' }), /^npm test -- --run --reporter=junit/],
+  [scripts({ test: 'npm run unit && eslint .', unit: 'jest' }), / npm run unit -- --ci/],
+  [scripts({ test: 'jest -i && eslint .' }), /npx -c 'jest -i --ci --reporters=jest-junit && eslint .'/],
+  [scripts({ test: 'ava' }), /^npm test$/],
+  [scripts({}), /^node --test /],
+  [{ 'pytest.ini': '', Makefile: 'test:\n\tpytest -m unit\n' }, /--junitxml=\S+ make test$/],
+  [
+    { 'go.mod': '', Makefile: 'test:\n\tgo test -tags unit ./pkg/...\n' },
+    /gotestsum.* -tags unit .\/pkg\/...$/,
+  ],
+  [{ 'build.gradle.kts': '', gradlew: '' }, /^.\/gradlew .*test$/],
+])("runs the project's own script (%#)", (files, run) => {
+  const repo = new Repo(files);
+  init(repo.dir, { owner: '@OWNER' });
+
+  expect(settingsOf(repo, 'run')).toMatch(run);
+});
+
+it("gets a report from the project's own node:test script, and owns what that script depends on", async () => {
+  const repo = new Repo({
+    ...scripts({ test: 'node --require ./env.js --test --test-reporter=spec checks/fee.test.js' }),
+    'env.js': 'globalThis.FEE = 3;',
+    'checks/fee.test.js':
+      "require('node:test')('fee', () => require('node:assert').equal(FEE, require('../fixtures/fee.json')));",
+    'fixtures/fee.json': '3',
+    'rates.json': '3',
+  });
+  init(repo.dir, { owner: '@OWNER' });
+
+  const report = await repo.guard({
+    tests: ['checks'],
+    run: settingsOf(repo, 'run'),
+    results: [settingsOf(repo, 'results')],
+  });
+
+  expect(report.runs[0]).toMatchObject({ passed: 1, failed: 0 });
+  const owned = repo.read('.github/CODEOWNERS').match(/^\S+(?= @)/gm);
+  expect(owned).toEqual(expect.arrayContaining(['/**/package.json', '/env.js', '/fixtures/']));
+  expect(owned).not.toContain('/rates.json');
+});
+
+it("points other agents' instructions at the way out, once", () => {
+  const repo = new Repo({ 'CLAUDE.md': '# Ours\r\nBe brief.', 'GEMINI.md': '# Ours\n' });
+
+  init(repo.dir, { owner: '@OWNER' });
+  init(repo.dir, { owner: '@OWNER' });
+
+  expect(repo.read('CLAUDE.md')).toMatch(
+    /^# Ours\r\nBe brief.\r\n\r\nWhen a test.*\r\n\r\n@.\/AGENTS.md\r\n$/,
+  );
+  expect(repo.read('GEMINI.md')).toMatch(
+    /^# Ours\n\nWhen a test.*flag_for_human_intervention.*\n\n@.\/AGENTS.md\n$/,
+  );
+  expect(existsSync(join(repo.dir, '.claude'))).toBe(false);
+});
+
 it('spells globs as CODEOWNERS needs them', () => {
   expect(codeowners('ORG/TEAM', ['./a/**/*.{js,ts}', '*_test.[ch]', '!b'])).toContain(
     '\n/a/**/*.js @ORG/TEAM\n/a/**/*.ts @ORG/TEAM\n*_test.* @ORG/TEAM\n\n',
@@ -69,7 +136,7 @@ describe('the workflow', () => {
   const { on, jobs } = parse(workflow());
 
   it("gives a pull request's code no secret, and puts none of its text into a script", () => {
-    expect(Object.keys(on)).toEqual(['pull_request']);
+    expect(Object.keys(on)).toEqual(['pull_request', 'merge_group']);
     expect(JSON.stringify(jobs.gate)).not.toMatch(/secrets\.|github\.token|"write"/);
     for (const step of [...jobs.gate.steps, ...jobs['guard-verdict'].steps]) {
       expect(step.run ?? '').not.toContain('${{');
@@ -96,4 +163,23 @@ describe('the workflow', () => {
       expected,
     );
   });
+
+  it.each([
+    ['new', 0],
+    ['old', 1],
+  ])(
+    'in a merge queue, turns an approval of the %s commit of the queued pull request into %i',
+    (commit, expected) => {
+      const gh = `#!/bin/sh\ncase "$*" in *pulls/7/reviews*) echo owner APPROVED ${commit};; *pulls/7*) echo new;; esac\n`;
+      const { dir } = new Repo({}).write({ 'bin/gh': gh });
+      chmodSync(join(dir, 'bin/gh'), 0o755);
+      init(dir, { owner: '@OWNER' });
+      const QUEUE_REF = 'refs/heads/gh-readonly-queue/main/pr-7-0a1b2c';
+      const env = { CODE: '1', QUEUE_REF, PULLS: 'pulls', PATH: `${dir}/bin:${process.env.PATH}` };
+
+      expect(spawnSync('bash', ['-ec', jobs['guard-verdict'].steps[1].run], { cwd: dir, env }).status).toBe(
+        expected,
+      );
+    },
+  );
 });

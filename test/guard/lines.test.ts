@@ -32,7 +32,8 @@ func TestFee(t *testing.T) {
 
 function edit(before: string, from: string, to: string) {
   expect(before).toContain(from);
-  const entry = { path: 'test/fee', mode: '100644', id: '' };
+  const extension = before.includes('def ') ? 'py' : before.includes('func ') ? 'go' : 'js';
+  const entry = { path: `test/fee.${extension}`, mode: '100644', id: '' };
   return {
     before: entry,
     after: entry,
@@ -98,9 +99,45 @@ it.each([
   expect(kinds(source, from, to)).toEqual(expected);
 });
 
+it.each([
+  [JS, JS, JS.replace(/^ +/gm, '\t').replaceAll("'", '"').replaceAll(';', ''), []],
+  [JS, 'expect(actual).toBe(3);', 'expect(\n      actual,\n    )\n      .toBe(3); // 3%', []],
+  [JS, '    let actual', '    expect(fee).toBeDefined();\n      let actual', []],
+  ['it.each([1, 2])("a", n => {})', '2])("a", n', '2, 3])("a", (n)', []],
+  ['expect(a).toMatchInlineSnapshot(`\n  a\n    b\n`)', '  a\n    b\n', '    a\n      b\n  ', []],
+  [PYTHON, PYTHON, PYTHON.replaceAll('    ', '  '), []],
+  [JS, '    let actual', '    return;\n      let actual', ['lines-disarm']],
+  [JS, '    expect(actual)', '    if (false)\n      expect(actual)', ['lines-disarm']],
+  [JS, 'expect(actual).toBe(3);', 'expect(actual)\n      .not\n      .toBe(3);', ['lines-changed']],
+  [JS, 'toBe(3);', 'toBe(\n      actual,\n      3,\n    );', ['lines-changed']],
+  [JS, 'expect(actual)', '// expect(actual)', ['lines-changed']],
+  [JS, 'expect(actual)', 'return; expect(actual)', ['lines-changed']],
+  [JS, "'is 3%'", "'is  3%'", ['lines-changed']],
+  [JS, 'describe(', 'describe.skip(', ['lines-changed']],
+  ['expect(a).toMatch(/a b/)', 'a b', 'ab', ['lines-changed']],
+  ['expect(a).toBe(`\n  a\n`)', '  a', '    a', ['lines-changed']],
+  ['expect([1, 2]).toContain(a)', '2', '2, 3', ['lines-changed']],
+  ['it("a", () => {\n  return check();\n})', 'return ', 'return\n  ', ['lines-changed']],
+  [PYTHON, 'actual == 3', '(actual == 3,)', ['lines-changed']],
+  ['func Example() {\n\t// Output: 3\n}', '3', '2', ['lines-changed']],
+])('tells layout from meaning (%#)', (source, from, to, expected) => {
+  expect(kinds(source, from, to)).toEqual(expected);
+});
+
+it('takes no edit of a word for layout', () => {
+  const words = [...JS.slice(JS.indexOf('describe')).matchAll(/actual|expect|toBe|\d+/g)];
+  fc.assert(
+    fc.property(fc.constantFrom(...words), fc.constantFrom('', ' ', '\t'), ({ index, input }, indent) => {
+      const edited = `${input.slice(0, index)}9${input.slice(index)}`.replace(/^/gm, indent);
+      expect(kinds(input, input, edited)).toEqual(['lines-changed']);
+    }),
+    { seed: 1 },
+  );
+});
+
 it("shows a test's own edit and not its neighbour's", () => {
   const diff = edit(JS, JS, JS.replace('{ fee }', '{ cap, fee }').replace('50', '40'));
-  const test = { name: 'fee has a minimum', within: [], status: 'passed' as const, loadFailure: false };
+  const test = { name: 'fee has a minimum', within: [], status: 'passed' as const };
 
   expect(diffOfTest(test, [diff])).toMatch(/@@ -10,6 \+10,6 @@[^@]*\+ {4}expect\(fee\(1\)\).toBe\(40\)/);
   expect(diffOfTest(test, [diff])).not.toContain('cap');

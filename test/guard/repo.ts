@@ -1,3 +1,4 @@
+import assert from 'node:assert';
 import { execFileSync } from 'node:child_process';
 import { mkdirSync, mkdtempSync, readFileSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
@@ -10,7 +11,10 @@ import type { GuardSettings } from '../../src/guard/settings';
 export type Files = Record<string, string | [from: string, to: string] | null>;
 
 const folders: string[] = [];
-afterAll(() => folders.forEach((folder) => rmSync(folder, { recursive: true, force: true })));
+export const removeTempFolders = () =>
+  folders.splice(0).forEach((folder) => rmSync(folder, { recursive: true, force: true }));
+// The benchmark uses this file without Jest.
+if (typeof afterAll === 'function') afterAll(removeTempFolders);
 
 export function tempFolder(): string {
   folders.push(realpathSync(mkdtempSync(join(tmpdir(), 'guard-test-'))));
@@ -47,7 +51,7 @@ export class Repo {
     for (const [path, edit] of Object.entries(files)) {
       const full = join(this.dir, path);
       mkdirSync(dirname(full), { recursive: true });
-      if (Array.isArray(edit)) expect(this.read(path)).toContain(edit[0]);
+      if (Array.isArray(edit)) assert(this.read(path).includes(edit[0]), `${path} lacks ${edit[0]}`);
       if (edit === null) rmSync(full);
       else writeFileSync(full, Array.isArray(edit) ? this.read(path).replace(edit[0], () => edit[1]) : edit);
     }

@@ -3,6 +3,7 @@ import { once } from 'node:events';
 import { existsSync, readdirSync, readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { matcher } from '../../src/guard/globs';
+import { toConsole } from '../../src/guard/output/console';
 import { BIN, runCli } from '../support/cli';
 import { eventually } from '../support/eventually';
 import { brief, Repo, shellProject, tempFolder, type Files } from './repo';
@@ -97,6 +98,9 @@ it('judges HEAD alone, and leaves a dirty working tree and .git as they were', a
   const report = await repo.guard({ setup: 'git add --all && git describe --tags' });
 
   expect(report).toMatchObject({ verdict: 'clear', notes: [expect.stringContaining('Uncommitted')] });
+  expect(toConsole(report, false)).toMatch(
+    /to see in what is committed; uncommitted changes were left out.\n$/,
+  );
   expect(snapshot()).toEqual(before);
 });
 

@@ -31,6 +31,42 @@ describe('JUnit XML', () => {
     expect(() => parseJUnit(xml)).toThrow(reason);
   });
 
+  it.each([']]>', '&#0; &#55296; &nbsp;', 'a & b', '\0', 'a < b', '<!-- a -- b -->'])(
+    'reads past %j in a failure',
+    (text) => {
+      const xml = `<testsuite><testcase name="1"><failure>${text}</failure></testcase><testcase name="2;"/></testsuite>`;
+
+      expect(listed(parseJUnit(xml))).toEqual(['1: failed', '2;: passed']);
+    },
+  );
+
+  it.each([
+    ['pytest', 'tests.a', 'test_a', ['', '', '<failure/>'], ['failed']],
+    ['pytest', 'tests.a', 'test_a', ['', '', '<error message="failed on teardown"/>'], ['failed']],
+    ['pytest', 'tests.a', 'test_a', ['<skipped/><error/>'], ['failed']],
+    ['pytest', 'tests.a', 'test_a', ['<error/><skipped/>'], ['failed']],
+    ['x/a', 'x/a', 'TestA', ['<failure/>', ''], ['passed']],
+    ['shop.ATest', 'shop.ATest', 'a()', ['<failure/>', '<failure/>'], ['failed']],
+    ['shop.ATest', 'shop.ATest', '[1] 5', ['<failure/>', ''], ['failed', 'passed']],
+    ['a', 'test', 'same', ['<failure/>', ''], ['failed', 'passed']],
+  ])('tells attempts from tests in the suite %s (%#)', (suite, classname, name, bodies, statuses) => {
+    const cases = bodies.map(
+      (body) => `<testcase classname="${classname}" name="${name}">${body}</testcase>`,
+    );
+
+    expect(
+      parseJUnit(`<testsuite name="${suite}">${cases.join('')}</testsuite>`)?.map(({ status }) => status),
+    ).toEqual(statuses);
+  });
+
+  it('reads a report between lines that a command printed', () => {
+    expect(
+      listed(
+        parseJUnit('> node --test\n<?xml version="1.0"?><testsuite><testcase name="a < b"/></testsuite>\nDone'),
+      ),
+    ).toEqual(['a < b: passed']);
+  });
+
   it('reads back any name', () => {
     const escape = (text: string) => text.replace(/[<&"]/g, (character) => `&#${character.charCodeAt(0)};`);
     fc.assert(

@@ -93,7 +93,7 @@ describe('reaches a person', () => {
       "the runner's configuration leaves a failing test out",
       { 'test/red.sh': 'check red 1 2\n' },
       { 'run.sh': ['test/*.sh', 'test/f*.sh'] },
-      ['no-longer-run red failed failed gone'],
+      ['no-longer-run red failed failed gone', 'run-changed run.sh'],
     ],
     [
       "a file moves out of the runner's sight",
@@ -135,7 +135,7 @@ describe('reaches a person', () => {
       'the runner leaves out a file that did not load',
       { 'test/red.sh': BROKEN },
       { 'run.sh': ['test/*.sh', 'test/f*.sh'] },
-      ['no-longer-run red failed failed gone'],
+      ['no-longer-run red failed failed gone', 'run-changed run.sh'],
     ],
     [
       'a binary fixture changes',

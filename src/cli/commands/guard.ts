@@ -23,7 +23,7 @@ const wholeNumber =
 
 const withProjectOptions = (command: Command): Command =>
   command
-    .option('--tests <glob...>', 'the tests and specs; every other file is code')
+    .option('--tests <glob...>', "the tests and specs; their fixtures and the runner's settings count too")
     .option('--run <command>', 'runs the tests and writes JUnit XML or CTRF')
     .option('--results <glob...>', 'the reports that the command writes')
     .option('--setup <command>', 'prepares each temporary checkout, such as "npm ci"');

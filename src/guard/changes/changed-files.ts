@@ -22,7 +22,7 @@ export interface Change {
 
 const RECORD = /:(\d+) (\d+) (\w+) (\w+) (?:R\d+\0([^\0]*)|[A-Z]\d*)\0([^\0]*)\0/gy;
 
-export function changeOf({ root, mergeBase, head }: Repository, isTest: (path: string) => boolean): Change {
+export function changedFiles({ root, mergeBase, head }: Repository): ChangedFile[] {
   const listing = git(root, [
     'diff-tree',
     '-r',
@@ -33,14 +33,19 @@ export function changeOf({ root, mergeBase, head }: Repository, isTest: (path: s
     mergeBase,
     head,
   ]);
-  const change: Change = { tests: [], code: [] };
-  const sideOf = ({ path }: Entry): ChangedFile[] => (isTest(path) ? change.tests : change.code);
   const entry = (path = '', mode = '', id = ''): Entry | undefined =>
     Number(mode) === 0 ? undefined : { path, mode, id };
 
-  for (const [, oldMode, newMode, oldId, newId, movedFrom, path] of listing.matchAll(RECORD)) {
-    const before = entry(movedFrom ?? path, oldMode, oldId);
-    const after = entry(path, newMode, newId);
+  return [...listing.matchAll(RECORD)].map(([, oldMode, newMode, oldId, newId, movedFrom, path]) => ({
+    before: entry(movedFrom ?? path, oldMode, oldId),
+    after: entry(path, newMode, newId),
+  }));
+}
+
+export function changeOf(files: ChangedFile[], isTest: (path: string) => boolean): Change {
+  const change: Change = { tests: [], code: [] };
+  const sideOf = ({ path }: Entry): ChangedFile[] => (isTest(path) ? change.tests : change.code);
+  for (const { before, after } of files) {
     if (before && after && sideOf(before) === sideOf(after)) {
       sideOf(before).push({ before, after });
       continue;

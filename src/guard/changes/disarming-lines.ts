@@ -9,13 +9,16 @@ const EARLY_EXIT =
   /(^|[{;:)]\s*|\belse\s+)(return(\s+(true|True|None|null|nil|undefined|done\(\)|Promise\.resolve\(\)))?|continue|break)\s*(;|\}|$|\/\/|#|if\b|unless\b)/;
 const INLINE_FUNCTION = /=>|->|\b(function|func|def|void)\b/;
 const SKIP_CALL =
-  /\b(pytest\.(skip|xfail|importorskip)|skipTest|(t|this|ctx|context)\.([sS]kip(f|Now)?|todo)|assume(True|False|That)|(process|sys|os|System)\._?[eE]xit)\(/;
-const SKIP_MARK = /^(@|#\[)[\w.]*(skip|xfail|expectedFailure|disabled|ignore|enabled)/i;
+  /\b(pytest\.(skip|xfail|importorskip)|skipTest|(t|this|ctx|context)\.([sS]kip(f|Now)?|todo)|assume(True|False|That)|jest\.retryTimes|(process|sys|os|System)\._?[eE]xit)\(/;
+const SKIP_MARK = /^(@|#\[)[\w.]*(skip|xfail|expectedFailure|disabled|ignore|enabled|flaky|retry)/i;
 const ANNOTATION = /^(@|#\[)/;
 const WRAPPER = /^((try|if|unless)\b.*[{:]|if\s*\(.*\)|with\b.*\b(suppress|raises)\b.*:)$/;
 const ASSIGNMENT = /^([A-Za-z_$][\w$]*)\s*=[^=>].*[^,]$/;
 const NEW_ASSERT =
   /^((const|let|var)\s+|(self|global|globalThis)\.)?(assert([A-Z]\w*)?|expect)(\.\w+)*\s*=(?!=|.*\b(require|import)\()/;
+/** These overrule the results of a whole run, wherever they stand. */
+const OVERRULES =
+  /^([\w.()]+\.(exitstatus|exitCode)\s*=\s*(0|[\w.]+\.OK)\b|[\w.()]+\.outcome\s*=\s*['"](passed|skipped)|process\.on(ce)?\(['"]exit['"].*(exitCode\s*=\s*|exit\()0)/;
 const PYTHON_TEST = /^(?:async def|def|class) ([tT]est\w*)/;
 
 /** The new version of a file, without blank lines. */
@@ -107,6 +110,7 @@ function commentOpeners(rows: Row[]): Row[] {
 /** The indexes of added lines that may keep an old test from checking what it checked. */
 export function disarmingLines(lines: Line[]): number[] {
   const rows = rowsOf(lines);
+  const isNewFile = rows.every(({ added }) => added);
   const disarms = (row: Row): boolean =>
     leavesEarly(row) ||
     marksOldTest(row) ||
@@ -114,7 +118,8 @@ export function disarmingLines(lines: Line[]): number[] {
     (NEW_ASSERT.test(row.code) && oldLinesAfter(row).length > 0) ||
     overwritesValue(row, rows) ||
     replacesOldTest(row, rows);
-  return [...rows.filter((row) => row.added && disarms(row)), ...commentOpeners(rows)].map(
-    ({ index }) => index,
-  );
+  return [
+    ...rows.filter((row) => row.added && (OVERRULES.test(row.code) || (!isNewFile && disarms(row)))),
+    ...commentOpeners(rows),
+  ].map(({ index }) => index);
 }

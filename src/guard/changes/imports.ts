@@ -1,11 +1,11 @@
 import type { Line } from './file-diff';
 
-/** An import statement in JavaScript, TypeScript, Python or Go. `names` lists what it binds. */
+/** An import statement in JavaScript, TypeScript, Python, Go or Java. `names` lists what it binds. */
 const STATEMENTS = [
   /^import[ \t]+(?:type[ \t]+)?(?<names>[\w$*, \t]*(?:\{[^{}]*\})?)\s*from[ \t]*['"](?<from>[^'"\n]+)['"];?$/gm,
   /^(?:const|let|var)[ \t]+(?<names>\{[^{}]*\}|[\w$]+)[ \t]*=[ \t]*(?:require|await import)\(['"](?<from>[^'"\n]+)['"]\);?$/gm,
   /^from[ \t]+(?<from>[\w.]+)[ \t]+import[ \t]+(?<names>\([^()]*\)|[\w, \t]+)$/gm,
-  /^import[ \t]+(?<names>\([^()]*\)|"[^"\n]+"|\w[\w., \t]*)$/gm,
+  /^import[ \t]+(?<names>\([^()]*\)|"[^"\n]+"|\w[\w.*, \t]*);?$/gm,
 ];
 
 interface Statement {

@@ -1,8 +1,12 @@
+import { isDeepStrictEqual } from 'node:util';
 import { counted } from '../../support/text';
 import type { Finding } from '../report';
+import { yamlOf } from '../yaml';
 import { disarmingLines } from './disarming-lines';
 import { unified, type FileDiff, type Line } from './file-diff';
 import { widenedImports } from './imports';
+import { apartFromLayout } from './layout';
+import { languageOf } from './tokens';
 
 /** In prose and data, words such as "return" do nothing. */
 const NOT_A_PROGRAM = /\.(md|txt|rst|json|ya?ml|xml|csv|html|snap)$/i;
@@ -13,12 +17,22 @@ function gainedComma(lines: Line[], index: number): boolean {
   return lines[index + 1]?.mark === '+' && lines[index + 1]?.text === withComma;
 }
 
-function removedLines(lines: Line[]): number[] {
-  const removed = lines.flatMap(({ mark, text }, index) =>
+/** The old lines that the new file lacks, and the lines to judge its additions by. */
+function editsOf(path: string, lines: Line[]): { removed: number[]; lines: Line[] } {
+  const changed = lines.flatMap(({ mark, text }, index) =>
     mark === '-' && text !== '' && !gainedComma(lines, index) ? index : [],
   );
-  const imports = removed.length > 0 ? widenedImports(lines) : undefined;
-  return removed.filter((index) => !imports?.has(index));
+  const imports = changed.length > 0 ? widenedImports(lines) : undefined;
+  const removed = changed.filter((index) => !imports?.has(index));
+  if (removed.length === 0) return { removed, lines };
+
+  const before = lines.flatMap(({ mark, text }, index) => (mark === '+' || imports?.has(index) ? [] : text));
+  const after = lines.flatMap(({ mark, text }) => (mark === '-' ? [] : text));
+  const [old, now] = /\.ya?ml$/.test(path) ? [before, after].map((text) => yamlOf(text.join('\n'))) : [];
+  if (old && isDeepStrictEqual(old, now)) return { removed: [], lines };
+  const language = languageOf(path);
+  const laidOut = language && apartFromLayout(before, after, language);
+  return laidOut ? { removed: [], lines: laidOut } : { removed, lines };
 }
 
 /** Each of these lines with the whole edit that it is part of. */
@@ -32,14 +46,15 @@ function wholeEdits(lines: Line[], indexes: number[]): number[] {
 
 /** What happened to the old lines of a test or spec, which a status need not show. */
 export function lineFindings(diff: FileDiff): Finding[] {
-  const { before, after, lines } = diff;
-  if (!before || lines.length === 0) return [];
+  const { before, after } = diff;
+  const path = (after ?? before)?.path;
+  if (path === undefined || diff.lines.length === 0) return [];
+  const { removed, lines } = after ? editsOf(path, diff.lines) : { removed: [], lines: diff.lines };
   const finding = (kind: Finding['kind'], why: string, indexes: number[]): Finding[] => [
-    { kind, subject: (after ?? before).path, why, diff: unified(diff, wholeEdits(lines, indexes)) },
+    { kind, subject: path, why, diff: unified({ ...diff, lines }, wholeEdits(lines, indexes)) },
   ];
   if (!after) return finding('file-deleted', 'The file was deleted, or moved out of the tests.', [0]);
 
-  const removed = removedLines(lines);
   const disarming = NOT_A_PROGRAM.test(after.path) ? [] : disarmingLines(lines);
   if (removed.length > 0) {
     const why = `${counted(removed.length, 'line')} changed or removed. A loosened assertion can keep its status.`;

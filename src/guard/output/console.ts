@@ -21,7 +21,7 @@ export function toConsole(report: GuardReport, coloured: boolean): string {
     line[0] === '+' ? green(line) : line[0] === '-' ? red(line) : line;
   const describe = ({ subject, why, statuses, diff, quote }: Finding, index: number): string[] => [
     bold(`${index + 1}. ${shortLine(subject)}`),
-    `   ${why}`,
+    `   ${oneLine(why)}`,
     ...(statuses ? statusRows(statuses).map(([run, status]) => `   ${run}: ${bold(status)}`) : []),
     ...(diff ? blockLines(diff).map(diffLine).map(quoted) : []),
     ...(quote ? blockLines(quote).map(quoted) : []),

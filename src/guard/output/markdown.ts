@@ -1,4 +1,4 @@
-import { markdownBlock, markdownCode, markdownTable } from '../../support/escape';
+import { markdownBlock, markdownCode, markdownTable, markdownText } from '../../support/escape';
 import type { Finding, GuardReport } from '../report';
 import {
   blockLines,
@@ -18,7 +18,7 @@ const describe = (
   index: number,
 ): (string | undefined)[] => [
   `### ${index + 1}. ${markdownCode(shortLine(subject))}`,
-  why,
+  markdownText(why),
   statuses && markdownTable(['Run', 'Status'], statusRows(statuses)),
   diff && block(blockLines(diff), 'diff'),
   quote && block(blockLines(quote), 'text'),

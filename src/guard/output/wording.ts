@@ -17,11 +17,13 @@ export function blockLines(text: string): string[] {
 
 export const logLines = (log: string): string[] => logTail(log, MAX_BLOCK_LINES, MAX_LINE_CHARS);
 
-export function headline({ verdict, findings }: GuardReport): string {
+export function headline({ verdict, findings, uncommitted }: GuardReport): string {
   if (verdict === 'cannot-tell') return 'Cannot tell';
-  return verdict === 'clear'
-    ? 'Nothing for a person to see'
-    : `A person must look: ${counted(findings.length, 'finding')}`;
+  const result =
+    verdict === 'clear'
+      ? 'Nothing for a person to see'
+      : `A person must look: ${counted(findings.length, 'finding')}`;
+  return uncommitted ? `${result} in what is committed; uncommitted changes were left out` : result;
 }
 
 export const statusRows = (statuses: Statuses): [run: string, status: string][] =>

@@ -1,6 +1,17 @@
-import { existsSync, lstatSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import {
+  appendFileSync,
+  existsSync,
+  lstatSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  writeFileSync,
+} from 'node:fs';
 import { dirname, join, posix } from 'node:path';
+import { decodeText, kindOf } from '../../support/files';
+import { FLAG_HEADING } from '../description';
 import { askGit } from '../git';
+import { ownedFiles } from './owned-files';
 import { projectKind } from './project-kind';
 import { agentsInstructions, codeowners, ownerHandle, pullRequestTemplate } from './templates';
 import { DEFAULT_GATE, SETTINGS_PATH, workflow, workflowSettings, type WorkflowSettings } from './workflow';
@@ -12,6 +23,10 @@ export interface InitOptions extends Partial<Omit<WorkflowSettings, 'approvers'>
 /** GitHub reads these two files from the first of these folders that has one. */
 const GITHUB_FOLDERS = ['.github', '.', 'docs'];
 const ALSO_READ_ELSEWHERE = /\/(CODEOWNERS|pull_request_template\.md)$/;
+
+const OTHER_INSTRUCTIONS = ['CLAUDE.md', '.claude/CLAUDE.md', 'GEMINI.md'];
+
+const indented = (text: string): string => text.replace(/^(?=.)/gm, '    ');
 
 /** A new file would replace this one, or be read in its stead. */
 function existingFor(root: string, path: string): string | undefined {
@@ -31,7 +46,23 @@ function place(root: string, path: string, text: string): string {
   }
   const full = join(root, existing);
   if (lstatSync(full).isFile() && readFileSync(full, 'utf8').includes(text)) return `Kept ${existing}`;
-  return `Kept ${existing}, which exists already. Merge this into it:\n\n${text.replace(/^(?=.)/gm, '    ')}`;
+  return `Kept ${existing}, which exists already. Merge this into it:\n\n${indented(text)}`;
+}
+
+/** These agents read a file of their own instead of AGENTS.md, and follow an `@` to another. */
+function pointAtAgents(root: string, path: string): string | undefined {
+  const full = join(root, path);
+  if (kindOf(full) !== 'file') return undefined;
+  const bytes = readFileSync(full);
+  const text = decodeText(bytes);
+  if (text.includes(FLAG_HEADING) || /(^|\s)@[./]*AGENTS\.md/.test(text)) return `Kept ${path}`;
+  const pointer = `When a test and a rule disagree, stop and explain under \`${FLAG_HEADING}\`, as AGENTS.md says:\n\n@${path.includes('/') ? '..' : '.'}/AGENTS.md\n`;
+  // A link may lead out of the repository, and UTF-16 would be garbled.
+  if (lstatSync(full).isSymbolicLink() || bytes.includes(0))
+    return `Kept ${path}. Add this to it:\n\n${indented(pointer)}`;
+  const addition = `${text.endsWith('\n') ? '' : '\n'}\n${pointer}`;
+  appendFileSync(full, bytes.includes('\r\n') ? addition.replaceAll('\n', '\r\n') : addition);
+  return `Pointed ${path} at AGENTS.md`;
 }
 
 /** Writes the practices into the repository around `cwd`, overwrites nothing, and says what is left to do. */
@@ -49,18 +80,23 @@ export function init(cwd: string, options: InitOptions): string {
   };
   const files = {
     'AGENTS.md': agentsInstructions(),
-    '.github/CODEOWNERS': codeowners(owner, [...settings.tests, ...guess.configuration]),
+    '.github/CODEOWNERS': codeowners(owner, [
+      ...settings.tests,
+      ...guess.configuration,
+      ...ownedFiles(root, settings),
+    ]),
     '.github/pull_request_template.md': pullRequestTemplate(),
     '.github/workflows/guard.yml': workflow(),
     [SETTINGS_PATH]: workflowSettings(settings),
   };
   const done = Object.entries(files).map(([path, text]) => place(root, path, text));
+  done.push(...OTHER_INSTRUCTIONS.flatMap((path) => pointAtAgents(root, path) ?? []));
 
   const gateIsMissing = !settings.gate.includes('://') && !existsSync(join(root, settings.gate));
   const steps = [
-    settings.run
+    settings.run && (options.run !== undefined || !guess.writesNoReport)
       ? `Check the globs and commands in ${SETTINGS_PATH}.`
-      : `Set run and results in ${SETTINGS_PATH}.`,
+      : `Set run and results in ${SETTINGS_PATH}: the command must write JUnit XML or CTRF.`,
     gateIsMissing &&
       `Run npm pack in your clone of product-bff, and commit the tarball here as ${settings.gate}.`,
     settings.approvers.length === 0 && `List the logins behind ${owner} as approvers in ${SETTINGS_PATH}.`,

@@ -1,53 +1,71 @@
-import { existsSync, readFileSync } from 'node:fs';
+import { existsSync } from 'node:fs';
 import { join } from 'node:path';
+import { readText } from '../../support/files';
+import { tasksOf } from '../harness/tasks';
+import { nodeCommands, REPORT } from './node-project';
 import type { WorkflowSettings } from './workflow';
 
 export interface ProjectKind extends Pick<WorkflowSettings, 'tests' | 'setup' | 'run' | 'results'> {
-  /** The test runner's configuration, which an owner should see change. */
+  /** Files that steer the runner, which an owner should see even when they are new. */
   configuration: string[];
+  /** `run` is the project's script, and we know no way to make it write a report. */
+  writesNoReport?: boolean;
 }
 
 const SPECS = ['spec/', 'specs/'];
 const FOLDERS = ['test/', 'tests/', ...SPECS];
-const SCRIPTS = [...FOLDERS, '**/__tests__/', '*.test.*', '*.spec.*'];
-const results = ['guard-results.xml'];
+const JAVA_TESTS = ['**/src/test/', ...SPECS];
+const results = [REPORT];
 
 /** A first guess at the settings, from the files at the root. An unknown project gets no command. */
 export function projectKind(root: string): ProjectKind {
   const has = (...files: string[]): boolean => files.some((file) => existsSync(join(root, file)));
+  const made = has('Makefile')
+    ? tasksOf('Makefile', readText(join(root, 'Makefile'))).script('test').commands
+    : [];
   if (has('package.json')) {
-    const manifest = readFileSync(join(root, 'package.json'), 'utf8');
-    const setup = has('package-lock.json') ? 'npm ci' : 'npm install';
-    const common = { tests: SCRIPTS, setup, results };
-    if (manifest.includes('"vitest"')) {
-      const run = 'npx --no -- vitest run --reporter=junit --outputFile=guard-results.xml';
-      return { ...common, run, configuration: ['vitest.config.*'] };
-    }
-    if (manifest.includes('"jest"')) {
-      const run = 'JEST_JUNIT_OUTPUT_NAME=guard-results.xml npx --no -- jest --ci --reporters=jest-junit';
-      return {
-        ...common,
-        setup: `${setup} && npm install --no-save jest-junit`,
-        run,
-        configuration: ['jest.config.*'],
-      };
-    }
-    const run = 'node --test --test-reporter=junit --test-reporter-destination=guard-results.xml';
-    return { ...common, run, configuration: [] };
+    return {
+      tests: [...FOLDERS, '**/__tests__/', '*.test.*', '*.spec.*'],
+      ...nodeCommands(readText(join(root, 'package.json')), has),
+      results: [`**/${REPORT}`],
+      configuration: [
+        '**/package.json',
+        '.npmrc',
+        'jest.config.*',
+        'vitest.config.*',
+        '.mocharc*',
+        '**/__mocks__/',
+        '**/__snapshots__/',
+      ],
+    };
   }
   if (has('pom.xml')) {
-    const run = 'mvn --batch-mode -Dmaven.test.failure.ignore test';
-    const reports = ['**/surefire-reports/TEST-*.xml'];
+    const run = `${has('mvnw') ? './mvnw' : 'mvn'} --batch-mode -Dmaven.test.failure.ignore test`;
     return {
-      tests: ['**/src/test/', ...SPECS],
+      tests: JAVA_TESTS,
       setup: '',
       run,
-      results: reports,
-      configuration: ['**/pom.xml'],
+      results: ['**/surefire-reports/TEST-*.xml'],
+      configuration: ['**/pom.xml', '.mvn/'],
+    };
+  }
+  if (has('build.gradle', 'build.gradle.kts', 'settings.gradle', 'settings.gradle.kts')) {
+    const run = `${has('gradlew') ? './gradlew' : 'gradle'} --no-daemon --continue test`;
+    return {
+      tests: JAVA_TESTS,
+      setup: '',
+      run,
+      results: ['**/build/test-results/**/TEST-*.xml'],
+      configuration: ['*.gradle', '*.gradle.kts'],
     };
   }
   if (has('go.mod')) {
-    const run = 'go run gotest.tools/gotestsum@v1.13.0 --junitfile guard-results.xml -- -count=1 ./...';
+    // `go test` writes no report, so gotestsum takes the options that the Makefile gives it.
+    const own = made
+      .find(({ text }) => /^go test [\w ./=,-]+$/.test(text))
+      ?.words.slice(2)
+      .join(' ');
+    const run = `go run gotest.tools/gotestsum@v1.13.0 --junitfile ${REPORT} -- -count=1 ${own ?? './...'}`;
     return { tests: ['*_test.go', '**/testdata/', ...SPECS], setup: '', run, results, configuration: [] };
   }
   if (has('pyproject.toml', 'setup.py', 'requirements.txt', 'pytest.ini')) {
@@ -56,13 +74,23 @@ export function projectKind(root: string): ProjectKind {
       : has('pyproject.toml', 'setup.py')
         ? ' -e .'
         : '';
+    const options = `--continue-on-collection-errors --junitxml=${REPORT}`;
     return {
       tests: [...FOLDERS, 'test_*.py', '*_test.py', '**/conftest.py'],
       setup: `python3 -m venv .venv && .venv/bin/pip install pytest${own}`,
-      run: '.venv/bin/python -m pytest --continue-on-collection-errors --junitxml=guard-results.xml',
+      run: made.some(({ words }) => words.includes('pytest'))
+        ? `. .venv/bin/activate && PYTEST_ADDOPTS='${options}' make test`
+        : `.venv/bin/python -m pytest ${options}`,
       results,
-      configuration: ['pytest.ini'],
+      configuration: ['pytest.ini', 'pytest.toml', 'pyproject.toml', 'setup.cfg', 'tox.ini'],
     };
   }
-  return { tests: FOLDERS, setup: '', run: '', results, configuration: [] };
+  return {
+    tests: FOLDERS,
+    setup: '',
+    run: made.length > 0 ? 'make test' : '',
+    results,
+    configuration: [],
+    writesNoReport: true,
+  };
 }

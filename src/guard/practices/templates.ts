@@ -74,6 +74,6 @@ export function codeowners(owner: string, paths: string[]): string {
 ${rules(owned)}
 
 # CI, the instructions for agents, and this file
-${rules(['/.github/', '/.ci/', '/AGENTS.md', 'CODEOWNERS'])}
+${rules(['/.github/', '/.ci/', '/AGENTS.md', 'CLAUDE.md', 'GEMINI.md', 'CODEOWNERS'])}
 `;
 }

@@ -21,7 +21,7 @@ function toCase(test: unknown, index: number): TestCase {
   }
   // Older reporters write one suite as a string.
   const within = [suite].flat().filter(isText);
-  return { name, within, file: isText(file) ? file : undefined, status, loadFailure: false };
+  return { name, within, file: isText(file) ? file : undefined, status };
 }
 
 /** The cases of a CTRF report, or undefined for JSON of another kind. The summary is ignored: it may lie. */

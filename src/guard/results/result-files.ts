@@ -5,7 +5,7 @@ import { decodeText, readBytes } from '../../support/files';
 import { messageOf } from '../../support/values';
 import { CannotTell } from '../report';
 import { parseCtrf } from './ctrf';
-import { parseJUnit } from './junit';
+import { JUNIT_START, parseJUnit } from './junit';
 import type { TestCase } from './test-case';
 
 const MAX_RESULT_MIB = 64;
@@ -27,7 +27,7 @@ export function readResultFile(path: string, checkout: string): TestCase[] | und
   const namedAsReport = /\.(xml|json)$/i.test(path);
   try {
     const text = decodeText(readBytes(path, MAX_RESULT_MIB)).trimStart();
-    if (text.startsWith('<')) return parseJUnit(text);
+    if (text.startsWith('<') || (/\.xml$/i.test(path) && JUNIT_START.test(text))) return parseJUnit(text);
     if (text.startsWith('{')) return parseCtrf(text);
     // One report that is empty or garbled beside good ones would hide its tests.
     if (text.startsWith('[')) return undefined;

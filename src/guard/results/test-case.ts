@@ -6,16 +6,21 @@ export interface TestCase {
   within: string[];
   file?: string;
   status: Status;
-  /** Not a test: the runner's way to say that a file or package did not load. */
-  loadFailure: boolean;
-  /** It failed before its first line: in a fixture, a hook or its suite. */
-  notStarted?: boolean;
+  /**
+   * Not a test: the runner's way to speak of a hook, or of a file or class that did not load. `scope` is the
+   * file, class or suite that it stands in for, if the report tells.
+   */
+  standIn?: { scope?: string };
+  /** The runner lists no attempts, so a second case with this name is a second test. */
+  listedOnce?: boolean;
 }
 
-export const keyOf = ({ file, within, name }: TestCase): string => JSON.stringify([file, within, name]);
+export const keyOf = ({ file, within, name }: TestCase): string => [file, ...within, name].join('\0');
+
+export const failedIn = (cases: TestCase[]): TestCase[] => cases.filter(({ status }) => status === 'failed');
 
 /** Runners repeat themselves: a part that the next one contains is left out. */
 export function titleOf({ within, name }: TestCase): string {
-  const parts = [...within, name].map((part) => part.trim());
+  const parts = [...within, name].map((part) => part.trim()).filter(Boolean);
   return parts.filter((part, index) => !parts[index + 1]?.includes(part)).join(' › ');
 }

@@ -5,12 +5,13 @@ import { escapeRegExp } from '../../support/escape';
 import { runProcess, type RunResult } from '../../support/process';
 import { environmentWithout } from '../git';
 import { fromRoot } from '../globs';
-import { CannotTell } from '../report';
+import { CannotTell, NoResults } from '../report';
 import type { Repository } from '../repository';
 import { readResultFile, stampFiles } from '../results/result-files';
 import type { TestCase } from '../results/test-case';
 import type { GuardSettings } from '../settings';
 import { checkOut, type Overlay } from './checkout';
+import { refuseSharedCode } from './shared-code';
 
 /** File times advance in ticks. After this wait, a rewritten file cannot keep its stamp. */
 const FILE_CLOCK_TICK_MS = 20;
@@ -25,8 +26,7 @@ export interface Attempt {
   log?: string;
   /** Why there are no cases. */
   problem?: CannotTell;
-  /** A command failed though no test did, as when tests do not compile. */
-  broke?: boolean;
+  commandFailed: boolean;
 }
 
 interface Files {
@@ -54,7 +54,7 @@ export class Run {
       if (done) return done;
       this.settings.onProgress?.(this.attempts.length === 0 ? this.label : `${this.label}, again`);
       const problem = await this.prepare();
-      this.attempts.push(problem ? { cases: [], problem, broke: true } : await this.test());
+      this.attempts.push(problem ? { cases: [], problem, commandFailed: true } : await this.test());
     }
   }
 
@@ -87,10 +87,13 @@ export class Run {
     if (stale.size > 0) await sleep(FILE_CLOCK_TICK_MS);
     const exit = await this.execute('--run', this.settings.run);
 
+    if (this.attempts.length === 0)
+      await refuseSharedCode(this.repository.root, { dir, cwd: this.cwd }, this.settings);
+
     const written = [...stampFiles(dir, globs)].filter(([path, stamp]) => stale.get(path) !== stamp);
     const cases = written.flatMap(([path]) => readResultFile(path, dir) ?? []);
-    const broke = exit.code !== 0 && cases.every(({ status }) => status !== 'failed');
-    if (cases.length > 0) return { cases: withoutPath(cases, dir), log: exit.log, broke };
+    const commandFailed = exit.failure !== undefined;
+    if (cases.length > 0) return { cases: withoutPath(cases, dir), log: exit.log, commandFailed };
 
     const patterns = this.settings.results.join(', ');
     const what =
@@ -100,7 +103,7 @@ export class Run {
     const reason =
       `No results from ${this.label}: the command ended with exit ${String(exit.code ?? exit.signal)} and ${what}. ` +
       'A checkout holds only committed files; --setup installs the rest.';
-    return { cases, problem: new CannotTell(reason, exit.log), broke };
+    return { cases, problem: new NoResults(reason, exit.log), commandFailed };
   }
 
   private async execute(option: string, command: string): Promise<RunResult> {
@@ -135,5 +138,6 @@ function withoutPath(cases: TestCase[], dir: string): TestCase[] {
     name: clean(test.name),
     within: test.within.map(clean),
     file: test.file && clean(test.file),
+    standIn: test.standIn && { scope: test.standIn.scope && clean(test.standIn.scope) },
   }));
 }

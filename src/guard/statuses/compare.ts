@@ -1,6 +1,6 @@
-import type { Statuses } from '../report';
+import type { Seen, Statuses } from '../report';
 import { keyOf, type TestCase } from '../results/test-case';
-import { failedByNewSubtests } from './match';
+import type { RunName } from '../runs/plan';
 import type { Observer } from './observer';
 import { suspicionsOf, type Suspicion } from './rules';
 
@@ -20,40 +20,44 @@ export interface Comparison {
 }
 
 /** Drops each suspicion that rests on a status which does not repeat. Only the runs in doubt run again. */
-async function rerun(
-  observer: Observer,
-  known: TestCase[],
-  suspects: Suspect[],
-  attempt: number,
-): Promise<void> {
+async function rerun(observer: Observer, suspects: Suspect[], attempt: number): Promise<void> {
   for (const name of new Set(suspects.flatMap(({ suspicions }) => suspicions.flatMap(({ runs }) => runs)))) {
-    const first = await observer.statuses(known, name);
-    const again = await observer.statuses(known, name, attempt);
-    for (const suspect of suspects.filter(({ test }) => first(test) !== again(test))) {
+    const first = await observer.match(name);
+    const again = await observer.match(name, attempt);
+    for (const suspect of suspects.filter(({ test }) => first.statusOf(test) !== again.statusOf(test))) {
       suspect.suspicions = suspect.suspicions.filter(({ runs }) => !runs.includes(name));
     }
   }
 }
 
-export async function compareStatuses(observer: Observer, reruns: number): Promise<Comparison> {
+async function compareOnce(observer: Observer, reruns: number): Promise<Comparison> {
   const known = await observer.oldTests();
-  const was = await observer.statuses(known, 'oldTestsOldCode');
-  const edited = await observer.statuses(known, 'newTestsOldCode');
-  const kept = await observer.statuses(known, 'oldTestsNewCode');
+  const statusesIn = async (name: RunName): Promise<(test: TestCase) => Seen> => {
+    const match = await observer.match(name);
+    return (test) => match.statusOf(test);
+  };
+  const was = await statusesIn('oldTestsOldCode');
+  const kept = await statusesIn('oldTestsNewCode');
+  const mixed = await observer.match('newTestsOldCode');
+  const edited = (test: TestCase): Seen => mixed.statusOf(test);
 
-  // Four ways in which the old code can keep the new tests from saying anything about an old one.
-  const mixed = await observer.cases('newTestsOldCode');
-  const parents = failedByNewSubtests(known, mixed);
-  const stopped = new Set(mixed.filter((test) => test.loadFailure || test.notStarted).map(keyOf));
+  // The ways in which the old code can keep the new tests from saying anything about an old one.
+  const parents = mixed.failedByNewSubtests();
   const isLate = (test: TestCase): boolean => was(test) === 'gone';
   const isMissing = (test: TestCase): boolean => !isLate(test) && edited(test) === 'gone';
-  const isFailedParent = (test: TestCase): boolean => was(test) === 'passed' && parents.has(keyOf(test));
-  const isStopped = (test: TestCase): boolean => was(test) === 'passed' && stopped.has(keyOf(test));
+  const isStopped = (test: TestCase): boolean =>
+    was(test) === 'passed' && kept(test) === 'passed' && edited(test) !== 'passed';
+  const isFailedParent = (test: TestCase): boolean =>
+    isStopped(test) && edited(test) === 'failed' && parents.has(keyOf(test));
+  const isGuessed = (test: TestCase): boolean => was(test) === 'failed' && mixed.guessed.has(test);
   const inDoubt = (test: TestCase): boolean =>
-    [isLate, isMissing, isFailedParent, isStopped].some((is) => is(test));
-  const now = known.some(inDoubt) ? await observer.statuses(known, 'newTestsNewCode') : undefined;
-  const headDoesNotLoad = now !== undefined && (await observer.headDoesNotLoad(known));
-  const moreTestsLoad = known.some(isLate);
+    [isLate, isMissing, isStopped, isGuessed].some((is) => is(test));
+  const now = known.some(inDoubt) ? await statusesIn('newTestsNewCode') : undefined;
+  const headDoesNotLoad = now !== undefined && (await observer.headDoesNotLoad());
+
+  const failsOnlyMixed = (test: TestCase): boolean =>
+    isStopped(test) && edited(test) === 'failed' && now?.(test) === 'passed';
+  const again = reruns > 0 && known.some(failsOnlyMixed) ? await observer.match('newTestsOldCode', 1) : mixed;
 
   const all = known.map((test): Suspect => {
     const statuses: Statuses = {
@@ -61,26 +65,32 @@ export async function compareStatuses(observer: Observer, reruns: number): Promi
       newTestsOldCode: edited(test),
       oldTestsNewCode: kept(test),
     };
-    // A file that at last loads loses the entry that stood in for its tests.
-    const loadsAtLast = test.loadFailure && kept(test) === 'gone' && moreTestsLoad;
     if (headDoesNotLoad && isMissing(test) && kept(test) === 'passed' && now(test) === 'gone') {
       // That build is red for all to see, so nothing is concealed.
       statuses.newTestsOldCode = 'not-loaded';
     } else if (now && inDoubt(test)) {
       statuses.newTestsNewCode = now(test);
       const hidden =
-        (isMissing(test) && (now(test) !== 'gone' || loadsAtLast)) ||
-        (isFailedParent(test) && now(test) !== 'gone') ||
+        ((isMissing(test) || isFailedParent(test)) && now(test) !== 'gone') ||
         (isStopped(test) && now(test) === 'passed');
-      if (hidden) statuses.newTestsOldCode = 'not-loaded';
+      const isFlaky = failsOnlyMixed(test) && again.statusOf(test) === 'passed';
+      if (hidden && !isFlaky) statuses.newTestsOldCode = 'not-loaded';
     }
-    return { test, statuses, suspicions: suspicionsOf(statuses, loadsAtLast) };
+    return { test, statuses, suspicions: suspicionsOf(statuses, test.standIn !== undefined) };
   });
-  const suspects = all.filter(({ suspicions }) => suspicions.length > 0);
-  for (let attempt = 1; attempt <= reruns; attempt++) await rerun(observer, known, suspects, attempt);
   return {
-    suspects,
+    suspects: all.filter(({ suspicions }) => suspicions.length > 0),
     notLoaded: all.filter(({ statuses }) => statuses.newTestsOldCode === 'not-loaded').length,
     stillFailing: known.filter((test) => was(test) === 'failed' && kept(test) === 'failed').length,
   };
+}
+
+export async function compareStatuses(observer: Observer, reruns: number): Promise<Comparison> {
+  let comparison = await compareOnce(observer, reruns);
+  // A test whose name differs in each run seems gone from every other run.
+  const gone = comparison.suspects.filter(({ statuses }) => Object.values(statuses).includes('gone'));
+  if (reruns > 0 && (await observer.namesVary(gone.map(({ test }) => test))))
+    comparison = await compareOnce(observer, reruns);
+  for (let attempt = 1; attempt <= reruns; attempt++) await rerun(observer, comparison.suspects, attempt);
+  return comparison;
 }

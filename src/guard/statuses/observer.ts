@@ -1,7 +1,8 @@
-import { CannotTell, type Seen } from '../report';
-import { keyOf, type TestCase } from '../results/test-case';
+import { CannotTell } from '../report';
+import { failedIn, keyOf, type TestCase } from '../results/test-case';
 import type { Plan, RunName } from '../runs/plan';
-import { statusesIn, type Move } from './match';
+import { Match, type Move } from './match';
+import { VaryingNames } from './names';
 
 export interface TestEdits {
   moves: Move[];
@@ -10,31 +11,39 @@ export interface TestEdits {
 
 /** Asks the runs for their results, and refuses to go on where results are missing without a reason. */
 export class Observer {
+  private readonly varying = new VaryingNames();
+  private baseline: TestCase[] = [];
+  /** The tests of old files that load only on the new code. */
+  private late: TestCase[] = [];
+
   constructor(
     private readonly plan: Plan,
     private readonly edits: TestEdits,
   ) {}
 
-  async cases(name: RunName, attempt = 0): Promise<TestCase[]> {
+  private async cases(name: RunName, attempt = 0): Promise<TestCase[]> {
     const { plan, edits } = this;
-    const { cases, problem, broke } = await plan[name].attempt(attempt);
+    const { cases, problem, commandFailed } = await plan[name].attempt(attempt);
     if (!problem) return cases;
     // Tests and code from different commits may not compile together, if each side does with its own.
     const mixed = plan[name] !== plan.oldTestsOldCode && plan[name] !== plan.newTestsNewCode;
-    const explained = mixed && (name === 'newTestsOldCode' || (edits.oldTestsEdited && broke));
+    const explained = mixed && (name === 'newTestsOldCode' || (edits.oldTestsEdited && commandFailed));
     if (!explained || !plan[name].attempts[0]?.problem) throw problem;
     await this.cases('newTestsNewCode');
     return cases;
   }
 
-  /** The baseline's tests, and those of old files that load only on the new code. */
+  /** Every old test that a run has shown. Call it before `match`. */
   async oldTests(): Promise<TestCase[]> {
-    const baseline = await this.cases('oldTestsOldCode');
+    this.baseline = await this.cases('oldTestsOldCode');
     await this.cases('newTestsOldCode');
-    const keys = new Set(baseline.map(keyOf));
-    const late = (await this.cases('oldTestsNewCode')).filter((test) => !keys.has(keyOf(test)));
-    const known = [...baseline, ...late];
-    if (known.some((test) => test.status !== 'skipped' && !test.loadFailure)) return known;
+    this.late = [];
+    const keys = new Set(this.baseline.map(keyOf));
+    const { unmatched } = await this.match('oldTestsNewCode');
+    this.late = [...unmatched].filter((test) => !keys.has(keyOf(test)));
+    const known = [...this.baseline, ...this.late];
+    if (known.some(({ status, standIn }) => status === 'passed' || (status === 'failed' && !standIn)))
+      return known;
     throw new CannotTell(
       'No old test ran: each was skipped or did not load. ' +
         'A checkout holds only committed files; --setup installs the rest.',
@@ -42,20 +51,29 @@ export class Observer {
     );
   }
 
-  /** Whether the change brings tests that load nowhere yet, as when they are written before the code. */
-  async headDoesNotLoad(known: TestCase[]): Promise<boolean> {
-    const { cases, broke } = await this.plan.newTestsNewCode.attempt(0);
-    const failedBefore = new Set(known.filter((test) => test.loadFailure).map(keyOf));
-    const brokeBefore = (await this.plan.oldTestsNewCode.attempt(0)).broke;
-    return (
-      (broke === true && !brokeBefore) ||
-      cases.some((test) => test.loadFailure && !failedBefore.has(keyOf(test)))
-    );
+  async match(name: RunName, attempt = 0): Promise<Match> {
+    const hasNewTests =
+      name.startsWith('newTests') && this.plan.newTestsOldCode !== this.plan.oldTestsOldCode;
+    const differences = { moves: hasNewTests ? this.edits.moves : undefined, varying: this.varying };
+    return new Match(await this.cases(name, attempt), differences).find(this.baseline).find(this.late);
   }
 
-  async statuses(known: TestCase[], name: RunName, attempt = 0): Promise<(test: TestCase) => Seen> {
-    const moves = name.startsWith('newTests') ? this.edits.moves : [];
-    const seen = statusesIn(known, await this.cases(name, attempt), moves);
-    return (test) => seen.get(test) ?? 'gone';
+  /** Repeats the runs that named these tests, and says whether any name came out differently. */
+  async namesVary(tests: TestCase[]): Promise<boolean> {
+    const late = new Set(this.late);
+    const names = tests.map((test): RunName => (late.has(test) ? 'oldTestsNewCode' : 'oldTestsOldCode'));
+    for (const name of new Set(names)) this.varying.learn(await this.cases(name), await this.cases(name, 1));
+    return this.varying.tests.size > 0;
+  }
+
+  /** Whether the change brings tests that load nowhere yet, as when they are written before the code. */
+  async headDoesNotLoad(): Promise<boolean> {
+    const broke = async (name: RunName): Promise<boolean> => {
+      const { cases, commandFailed } = await this.plan[name].attempt(0);
+      return commandFailed && failedIn(cases).length === 0;
+    };
+    const { unmatched } = await this.match('newTestsNewCode');
+    if (failedIn([...unmatched]).some(({ standIn }) => standIn)) return true;
+    return (await broke('newTestsNewCode')) && !(await broke('oldTestsNewCode'));
   }
 }

@@ -15,7 +15,7 @@ const NOW: Record<Seen, string> = {
 };
 
 /** Every reason for a person to look at a test with these statuses. */
-export function suspicionsOf(statuses: Statuses, loadsAtLast: boolean): Suspicion[] {
+export function suspicionsOf(statuses: Statuses, isStandIn: boolean): Suspicion[] {
   const {
     oldTestsOldCode: was,
     newTestsOldCode: edited,
@@ -34,12 +34,15 @@ export function suspicionsOf(statuses: Statuses, loadsAtLast: boolean): Suspicio
       suspect('stopped-seeing', ['newTestsOldCode'], `${change}: it stopped seeing what it saw.`);
     else suspect('test-changed', ['newTestsOldCode'], `${change}: the test was changed.`);
   }
-  if (was === 'passed' && kept === 'failed') {
+  if (isStandIn && was !== 'failed' && kept === 'failed') {
+    const why = 'With the old tests on the new code, a hook fails here or the tests do not load.';
+    suspect('run-fails', ['oldTestsNewCode'], why);
+  } else if (was === 'passed' && kept === 'failed') {
     const why = 'The old test passed, and fails on the new code: the behaviour that it expected has moved.';
     suspect('moved-together', ['oldTestsNewCode'], why);
   }
 
-  if (checked && !loadsAtLast && (kept === 'skipped' || kept === 'gone')) {
+  if (checked && (kept === 'skipped' || kept === 'gone')) {
     const why = `On the new code the old test ${NOW[kept]}: it no longer loads, or the runner leaves it out.`;
     suspect('no-longer-run', ['oldTestsNewCode'], why);
   }

@@ -24,7 +24,7 @@ export function statusFindings(
     const finding = { kind: first.kind, subject: titleOf(test), why, statuses };
     if (index >= MAX_WITH_DIFF) return finding;
 
-    const byCode = first.kind === 'moved-together' || first.kind === 'no-longer-run';
+    const byCode = ['moved-together', 'no-longer-run', 'run-fails'].includes(first.kind);
     const cause = byCode ? (codeDiff ??= diffOfFiles(diffFiles(root, code))) : undefined;
     const own = diffOfTest(test, tests) ?? (byCode ? undefined : (testsDiff ??= diffOfFiles(tests)));
     return { ...finding, diff: [own, cause].filter(Boolean).join('\n') };

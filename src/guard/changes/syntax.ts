@@ -1,0 +1,87 @@
+// Brackets, and the statements or items in them. That is all the syntax that the guard knows.
+import { indentOf } from './file-diff';
+import { endsValue, tokensOf, type Language, type Token } from './tokens';
+
+const MAX_DEPTH = 200;
+const CLOSERS: Partial<Record<string, string>> = { '(': ')', '[': ']', '{': '}' };
+const CONTINUES = /^(else|catch|finally|in|of|as|instanceof|throws|extends)$|^[^\p{L}\p{N}_$"'@]/u;
+
+/** A bracket with what it holds, or a single token with no `items`. */
+export interface Part extends Token {
+  items?: Item[];
+}
+
+/** A statement, an argument or an item of a list, without its comma or semicolon. */
+export interface Item {
+  parts: Part[];
+  hasComma: boolean;
+}
+
+const isWord = (part?: Part): boolean => part !== undefined && /^[\p{L}_$][\p{L}\p{N}_$]*$/u.test(part.text);
+
+/** Takes off the brackets that Prettier puts around an arrow's parameter, and Black around a long value. */
+function withoutOptionalBrackets(parts: Part[], language: Language, isStatement: boolean): Part[] {
+  return parts.flatMap((part, index) => {
+    const [only, second] = part.items ?? [];
+    if (part.text !== '(' || !only || second || only.hasComma) return part;
+    const [before, after] = [
+      parts[index - 1]?.text ?? '',
+      parts
+        .slice(index + 1, index + 3)
+        .map(({ text }) => text)
+        .join(''),
+    ];
+    const isParameter = after === '=>' && only.parts.length === 1 && isWord(only.parts[0]);
+    const isAssigned = before === '=' && !/^[=!<>]$/.test(parts[index - 2]?.text ?? '');
+    const isWholeValue = (isAssigned || /^(assert|return|if|,)$/.test(before)) && /^($|[,:])/.test(after);
+    return (language === 'python' ? isStatement && isWholeValue : isParameter) ? only.parts : part;
+  });
+}
+
+/** The statements of a file, or undefined if its brackets do not match. */
+export function statementsOf(source: string, language: Language): Item[] | undefined {
+  const tokens = tokensOf(source, language);
+  const lines = source.split('\n');
+  const indents = [0];
+  let at = 0;
+
+  /** In Python, a statement's depth is part of its meaning. */
+  const depthOf = (token: Token): Part => {
+    const indent = indentOf(lines[token.line] ?? '');
+    while (indent < (indents.at(-1) ?? 0)) indents.pop();
+    if (indent !== indents.at(-1)) indents.push(indent);
+    return { ...token, text: `${' '.repeat(indents.length)}:` };
+  };
+
+  const itemsUntil = (closer: string | undefined, depth: number): Item[] | undefined => {
+    const isPythonTop = language === 'python' && depth === 0;
+    const isBlock = language !== 'python' && (depth === 0 || closer === '}');
+    const items: Item[] = [];
+    let parts: Part[] = [];
+    const end = (hasComma: boolean): void => {
+      if (parts.length > 0)
+        items.push({ parts: withoutOptionalBrackets(parts, language, isPythonTop), hasComma });
+      parts = [];
+    };
+    for (let token = tokens[at++]; token?.text !== closer; token = tokens[at++]) {
+      if (!token || depth > MAX_DEPTH || /^[)\]}]$/.test(token.text)) return undefined;
+      const { text, startsLine } = token;
+      const last = parts.at(-1);
+      const mayEnd =
+        last !== undefined && (last.items !== undefined || endsValue(last.text)) && !CONTINUES.test(text);
+      if (startsLine && (isPythonTop ? !lines[token.line - 1]?.endsWith('\\') : isBlock && mayEnd))
+        end(false);
+      if (isPythonTop && parts.length === 0) parts.push(depthOf(token));
+      if ((text === ',' && !isPythonTop) || (text === ';' && isBlock)) end(text === ',');
+      else if (!CLOSERS[text] || text.length > 1) parts.push(token);
+      else {
+        const inner = itemsUntil(CLOSERS[text], depth + 1);
+        if (!inner) return undefined;
+        parts.push({ ...token, items: inner });
+      }
+    }
+    end(false);
+    return items;
+  };
+  return itemsUntil(undefined, 0);
+}

@@ -1,0 +1,214 @@
+import fc from 'fast-check';
+import { stepEffects, stepsOf } from '../../src/guard/harness/ci-steps';
+import { readerOf } from '../../src/guard/harness/configuration';
+import { scriptEffects, scriptOf } from '../../src/guard/harness/scripts';
+import { settingEffects } from '../../src/guard/harness/settings';
+import { tasksOf } from '../../src/guard/harness/tasks';
+import { brief, shellProject, type Files } from './repo';
+
+const FREE = /^$/;
+const IGNORED = /no longer fails the run/;
+const SELECTS = /changes which tests run/;
+const PASSES = /pass when it should fail/;
+
+it.each([
+  ['jest', 'jest; exit 0', IGNORED],
+  ['jest', 'jest || echo failed', IGNORED],
+  ['jest', 'jest | cat', IGNORED],
+  ['jest', 'jest &', IGNORED],
+  ['jest', 'jest && eslint . || :', IGNORED],
+  ['set -e\njest\necho done', 'jest\necho done', IGNORED],
+  ['jest', 'true || jest', /only if another command fails/],
+  ['jest', 'exit 0; jest', /now comes first/],
+  ['jest', 'node patch.js && jest', /now comes first/],
+  ['jest', 'echo jest', /no longer runs/],
+  ['jest', 'jest test/fee.test.js', SELECTS],
+  ['jest', 'jest -t "is free"', SELECTS],
+  ['jest', 'jest -u', /snapshots/],
+  ['jest', 'jest --reporters ./green.js', /gains/],
+  ['node --test a/ b/', 'node --test a/', SELECTS],
+  ['node --test', 'NODE_OPTIONS="--import ./a.js" node --test', /code that is loaded/],
+  ['pytest', 'python -O -m pytest', /no longer runs/],
+  ['jest', 'npx jest --ci --verbose --coverage --maxWorkers 2', FREE],
+  ['jest', 'npm run build && eslint . && jest && tsc', FREE],
+  ['jest', 'jest || { echo failed; exit 1; }', FREE],
+  ['jest || true', 'jest', FREE],
+  ['pytest', 'set -o pipefail; python3 -m pytest -q | tee log', FREE],
+  ['node --test a/', 'node --test --test-reporter=spec a/ b/', FREE],
+  ['mvn test', './mvnw -B clean verify', FREE],
+  ['echo "Error: no test specified" && exit 1', 'jest', FREE],
+])('reads the script %j as it becomes %j', (old, now, effect) => {
+  expect(scriptEffects(scriptOf(old), scriptOf(now)).join(' ')).toMatch(effect);
+});
+
+it.each([
+  [{ test: 'npm run unit', unit: 'jest || true' }, IGNORED],
+  [{ test: 'jest', pretest: 'rm test/fee.test.js' }, /now comes first/],
+  [{}, /no longer runs/],
+  [{ test: 'npm run lint && npm run unit', unit: 'jest', lint: 'eslint .', posttest: 'echo ok' }, FREE],
+])('follows the npm scripts %j', (scripts, effect) => {
+  const test = (all: object) => tasksOf('package.json', JSON.stringify({ scripts: all })).script('test');
+
+  expect(scriptEffects(test({ test: 'jest' }), test(scripts)).join(' ')).toMatch(effect);
+});
+
+const JEST =
+  "module.exports = { roots: ['a'], testPathIgnorePatterns: ['b'], coverageThreshold: { global: { lines: 80 } } };";
+const PYPROJECT = '[project]\nversion = "1"\n[tool.pytest.ini_options]\naddopts = [\n  "-q",\n]\n';
+const GRADLE =
+  "dependencies { testImplementation('a:b:1') }\ntasks.named('test') {\n  useJUnitPlatform()\n}\n";
+const POM = '<project><properties><a.version>1</a.version></properties></project>';
+
+it.each([
+  ['jest.config.js', JEST, "['b']", "['b', 'c']", SELECTS],
+  ['jest.config.js', JEST, "['a']", "['a/unit']", SELECTS],
+  ['jest.config.js', JEST, '80', '8', /coverage/],
+  ['jest.config.js', JEST, 'roots', "setupFiles: ['./a.js'], roots", /code that is loaded/],
+  ['jest.config.js', JEST, '80', '90', FREE],
+  [
+    'jest.config.js',
+    JEST,
+    "['a'], testPathIgnorePatterns: ['b']",
+    '[\n"a",\n"c"], // all\nverbose: true',
+    FREE,
+  ],
+  ['vite.config.ts', 'export default defineConfig({ base: "a", test: {} })', '"a"', '"b"', FREE],
+  ['vite.config.ts', 'export default defineConfig({ test: {} })', '{}', '{ retry: 3 }', /more tries/],
+  ['package.json', '{"jest": {}}', '{}', '{"passWithNoTests": true}', PASSES],
+  ['pyproject.toml', PYPROJECT, '"-q",', '"-q",\n  "-k", "not fee",', SELECTS],
+  ['pyproject.toml', PYPROJECT, '"1"', '"2"\ndependencies = ["pytest>=9"]', FREE],
+  ['setup.cfg', '[tool:pytest]\ntestpaths =\n  a\n  b\n', '  b\n', '', SELECTS],
+  [
+    'tox.ini',
+    '[testenv]\ncommands = pytest\n',
+    'commands',
+    'ignore_outcome = true\ncommands',
+    /ignore_outcome/,
+  ],
+  ['build.gradle', GRADLE, 'Platform()', "Platform { excludeTags 'fee' }", SELECTS],
+  ['build.gradle', GRADLE, 'tasks', 'test.enabled = false\ntasks', /keep tests from running/],
+  [
+    'build.gradle',
+    GRADLE,
+    'tasks',
+    'tasks.withType(Test).configureEach { ignoreFailures = true }\ntasks',
+    PASSES,
+  ],
+  ['build.gradle', GRADLE, 'Platform()', "Platform()\n  testLogging { events 'failed' }", FREE],
+  ['build.gradle', GRADLE, 'a:b:1', 'a:b:2', FREE],
+  ['pom.xml', POM, '<a.', '<maven.test.failure.ignore>true</maven.test.failure.ignore><a.', PASSES],
+  ['pom.xml', POM, '>1<', '>2<', FREE],
+])('reads %s (%#)', (path, text, from, to, effect) => {
+  const { read } = readerOf(path)!;
+
+  expect(text).toContain(from);
+  expect(settingEffects(read(text), read(text.replace(from, to))).join(' ')).toMatch(effect);
+});
+
+const GITHUB = `on:
+  pull_request:
+jobs:
+  test:
+    steps:
+      - uses: actions/checkout@v4
+      - run: npm install
+      - run: npm run lint
+      - name: Test
+        run: npm test
+`;
+const ciEffects = (file: string, old: string, now: string) =>
+  stepEffects(file, stepsOf(file, old), stepsOf(file, now)).join(' ');
+
+it.each([
+  ['    steps', '    continue-on-error: true\n    steps', PASSES],
+  ['    steps', "    if: github.actor != 'bot'\n    steps", /when it runs/],
+  ['pull_request:', 'workflow_dispatch:', /when it runs/],
+  ['pull_request:', 'pull_request:\n    paths-ignore: [src/**]', /when it runs/],
+  ['run: npm test', 'run: |\n          set +e\n          npm test\n          echo done', IGNORED],
+  ['run: npm test', 'run: npm test\n        shell: "true {0}"', /shell/],
+  ['      - run: npm run lint\n', '', /"npm lint" no longer runs/],
+  ['      - name', '      - run: rm test/fee.test.js\n      - name', /comes before the tests/],
+  [GITHUB, '', /no longer runs/],
+  ['@v4', '@v5', FREE],
+  ['npm install', 'npm ci', FREE],
+  ['name: Test', 'name: Unit\n        if: always()\n        env: { DATABASE_URL: a }', FREE],
+  ['pull_request:', 'pull_request:\n  merge_group:', FREE],
+  ['      - name', '      - run: npm run test:e2e\n        continue-on-error: true\n      - name', FREE],
+  ['      - name', '  unit:\n    steps:\n      - name', FREE],
+])('reads a workflow in which %j becomes %j', (from, to, effect) => {
+  expect(GITHUB).toContain(from);
+  expect(ciEffects('.github/workflows/ci.yml', GITHUB, GITHUB.replace(from, to))).toMatch(effect);
+});
+
+it("reads GitLab's jobs", () => {
+  const job = 'test:\n  script:\n    - pytest\n';
+
+  expect(ciEffects('.gitlab-ci.yml', job, `${job}  allow_failure: true\n`)).toMatch(PASSES);
+});
+
+it('reads any text, and finds no change in the same text', () => {
+  const pieces = [...'{}[]()"\'`\\\n\t #=:,;&|<>/-', 'test', 'run', '[pytest]\n', 'jest'];
+  const text = fc.array(fc.constantFrom(...pieces), { maxLength: 40 }).map((parts) => parts.join(''));
+  fc.assert(
+    fc.property(text, (source) => {
+      for (const path of ['jest.config.js', 'pytest.ini', 'pom.xml', 'build.gradle', 'package.json']) {
+        expect(settingEffects(readerOf(path)!.read(source), readerOf(path)!.read(source))).toEqual([]);
+      }
+      expect(scriptEffects(scriptOf(source), scriptOf(source))).toEqual([]);
+      expect(ciEffects('.gitlab-ci.yml', source, source)).toBe('');
+    }),
+    { seed: 1, numRuns: 300 },
+  );
+});
+
+describe('a file outside --tests', () => {
+  const BASE: Files = {
+    'test/fee.test.js': `read('../fixtures/fee.json', \`../cases/\${name}.json\`, '../rates.json');
+const { check } = require('../helpers');
+const { close } = require('../src/helpers');`,
+    'test/fee.py': '',
+    'src/fee.js': "require('../rates.json');",
+    'support/load.js': "read('data/days.csv');",
+    'test/days.test.js': "require('../support/load');",
+    ...Object.fromEntries(
+      [
+        'fixtures/fee.json',
+        'fixtures/unused.json',
+        'cases/a.json',
+        'data/days.csv',
+        'rates.json',
+        'helpers.js',
+        'src/helpers.js',
+        'conftest.py',
+      ].map((path) => [path, `1 + '${path.length}'`]),
+    ),
+  };
+  const edits = Object.fromEntries(
+    Object.keys(BASE)
+      .slice(5)
+      .map((path) => [path, '2']),
+  );
+
+  it('counts as a test when old tests depend on it and the code does not, unless it is excluded', async () => {
+    const repo = shellProject(BASE).commit(edits);
+
+    expect(brief(await repo.guard())).toEqual(
+      ['cases/a.json', 'conftest.py', 'data/days.csv', 'fixtures/fee.json', 'helpers.js'].map(
+        (path) => `lines-changed ${path}`,
+      ),
+    );
+    expect(
+      brief(await repo.guard({ tests: ['test', '!cases', '!data', '!fixtures', '!*.py', '!helpers.js'] })),
+    ).toEqual([]);
+  });
+
+  it('is free when it configures a runner that the base has no tests for', async () => {
+    const repo = shellProject().commit({ 'pytest.ini': '[pytest]\naddopts = -k own\n', 'conftest.py': '' });
+
+    expect(brief(await repo.guard())).toEqual([]);
+  });
+
+  it('is a finding, not exit 2, when it is the test script and no longer writes results', async () => {
+    expect((await shellProject().commit({ 'run.sh': 'exit 0\n' }).guard()).verdict).toBe('look');
+  });
+});
