@@ -47,7 +47,7 @@
   steps:
     - send:
         to: $creation.to
-        with: { note: $name, id: $unknownId }
+        with: { unlisted: $name, id: $unknownId }
         headers: { Authorization: 'Bearer ${token}', Cookie: 'theme=dark; session=s${order}' }
       expect: { status: 202 }
       keep: { monitor: link }

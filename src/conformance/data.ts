@@ -6,6 +6,8 @@ const STATUSES = ['pending', 'fulfilled', 'cancelled'];
 const NOUNS = ['Atlas', 'Lantern', 'Kettle', 'Almanac', 'Compass', 'Biscuit', 'Radio', 'Teapot', 'Globe'];
 const DAY_MS = 86_400_000;
 
+export type AddedFields = Partial<Record<'product' | 'order', Fields>>;
+
 export function addDays(day: string, days: number): string {
   return new Date(Date.parse(day) + days * DAY_MS).toISOString().slice(0, 10);
 }
@@ -32,6 +34,7 @@ export class Data {
     readonly random: Random,
     /** Shared by all checks that meet one sandbox. */
     private readonly taken = new Set<string>(),
+    private readonly added: AddedFields = {},
   ) {
     this.name = this.aName();
     this.type = random.pick(TYPES);
@@ -58,7 +61,7 @@ export class Data {
 
   /** Data for a further request, unrelated to this. */
   next(): Data {
-    return new Data(this.random, this.taken);
+    return new Data(this.random, this.taken, this.added);
   }
 
   /** Fits in 32 bits: Core does not ask for more. */
@@ -78,13 +81,21 @@ export class Data {
       type: this.type,
       inventory: this.random.integer(1, 101),
       createdOn: addDays(this.from, this.random.integer(1, 29)),
+      ...this.added.product,
       ...fields,
     };
   }
 
   anOrder(fields: Fields = {}): Fields {
     const count = this.random.integer(1, 60);
-    return { id: this.anId(), productid: this.anId(), count, status: this.random.pick(STATUSES), ...fields };
+    return {
+      id: this.anId(),
+      productid: this.anId(),
+      count,
+      status: this.random.pick(STATUSES),
+      ...this.added.order,
+      ...fields,
+    };
   }
 
   /** A valid value for each input that the BFF knows. */

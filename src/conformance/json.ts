@@ -19,6 +19,16 @@ export function pick(value: unknown, names: readonly string[]): Fields {
   return Object.fromEntries(Object.entries(fieldsOf(value)).filter(([name]) => names.includes(name)));
 }
 
+/** Anything but an object stays as it is. */
+export function omit(value: unknown, names: readonly string[]): unknown {
+  return isRecord(value)
+    ? pick(
+        value,
+        Object.keys(value).filter((name) => !names.includes(name)),
+      )
+    : value;
+}
+
 export function show(value: unknown): string {
   try {
     return value === undefined ? 'nothing' : clip(JSON.stringify(value));

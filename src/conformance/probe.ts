@@ -45,7 +45,11 @@ export class Probe {
     label: string,
     readonly level: Level = 'core',
   ) {
-    this.data = new Data(new Random(stage.setup.seed, `check ${label}`), stage.takenData);
+    this.data = new Data(
+      new Random(stage.setup.seed, `check ${label}`),
+      stage.takenData,
+      stage.setup.specs.addedFields,
+    );
     this.dependencies = new Dependencies(stage, (lane, text) => this.note(lane, text));
   }
 
@@ -88,7 +92,7 @@ export class Probe {
     const request = buildRequest(draft, operation, data.inputs());
     const reading = operation
       ? readRequest(operation, request)
-      : { input: {}, unknown: [], mayRefuse: false };
+      : { input: {}, unknown: [], added: [], mayRefuse: false };
     const conditions = { ...this.dependencies.conditions };
     const exchange: Exchange = { request, reading, conditions, sentAtMs: nowMs(), calls: [], records: [] };
     this.dependencies.expect(exchange, data);

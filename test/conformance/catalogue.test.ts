@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { loadCatalogue } from '../../src/conformance/catalogue';
 import { answerScenarios } from '../../src/conformance/derived/answers';
 import { inputScenarios } from '../../src/conformance/derived/inputs';
+import { plan } from '../../src/conformance/run-conformance';
 import { select } from '../../src/conformance/run/select';
 import { scenarioProblems } from '../../src/conformance/scenarios/validate';
 import { loadSpecs } from '../../src/conformance/spec/specs';
@@ -37,12 +38,12 @@ describe.each(levels)('the %s level', (level) => {
   const ofLevel = checks.filter((check) => check.level === level);
 
   it('keeps its ids', () => {
-    expect(
-      ofLevel
-        .map(({ id }) => id)
-        .sort()
-        .join('\n'),
-    ).toMatchSnapshot();
+    const frozen = readFileSync(join(__dirname, `${level}-ids.txt`), 'utf8')
+      .trim()
+      .split(/\s+/);
+    const ids = new Set(ofLevel.map(({ id }) => id));
+
+    expect(frozen.filter((id) => !ids.has(id))).toEqual([]);
   });
 
   it('has a check for each rule', () => {
@@ -104,6 +105,20 @@ describe('choosing checks', () => {
   it('refuses a name that matches nothing, even beside one that does', () => {
     expect(() => chosen('launch/health', 'EVENT-9')).toThrow('No check matches "EVENT-9"');
     expect(() => chosen('')).toThrow('No check matches');
+  });
+
+  it('leaves out at edition 1 what only edition 2 demands, and keeps what holds Core to its freedoms', () => {
+    const [first, second] = ([1, 2] as const).map((edition) => plan({ level: 'production', edition }).checks);
+    const later = /^(MONITOR-7|ONCE|TRUTH|EXACT-6)/;
+
+    expect(first!.flatMap(({ covers }) => covers).filter((id) => later.test(id))).toEqual([]);
+    const leftOut = second!.filter(({ id }) => !first!.some((one) => one.id === id));
+    expect(leftOut.length).toBeGreaterThan(20);
+    expect(
+      leftOut.filter(({ level, covers }) => level === 'core' || !covers.some((id) => later.test(id))),
+    ).toEqual([]);
+    expect(() => plan({ level: 'production', edition: 1, only: ['TRUTH-2'] })).toThrow('later edition');
+    expect(() => plan({ edition: 3 as 1 })).toThrow('must be 1 or 2');
   });
 
   it('refuses a check that restarts a service which the suite did not start', () => {

@@ -13,7 +13,7 @@ function marksOf(data: Data): unknown[] {
     orders: [],
     orderApi: [{ on: 'GET /products', fault: 'delay', delayMs: 20 } as const],
   };
-  const [slow] = rulesFor(given, seededStateOf(given, data), data);
+  const [slow] = rulesFor(given, seededStateOf(given, data), data, specs);
   const found = slow!.standIn!({ route: 'GET /products', params: {}, violations: [] } as any)!.body as any[];
   const { name, product, order, unknownId, token, from, to } = data;
   return [name, product, order, unknownId, token, `${from} ${to}`, ...found.map(({ id }) => id)];

@@ -1,6 +1,7 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { RunResult } from '../../src/conformance/run-result';
+import { isAddedOperation } from '../../src/conformance/spec/additions';
 import { runCli } from '../support/cli';
 import { folder } from './support';
 
@@ -15,11 +16,16 @@ it('passes our own service on every core check, and sees every status that Core 
   expect(checks.length).toBeGreaterThanOrEqual(300);
   expect(checks.filter(({ status, timeline }) => status !== 'passed' || timeline.length === 0)).toEqual([]);
   const seen = new Set(
-    checks.flatMap(({ answers }) => answers.map((one) => `${one.operation} ${one.status}`)),
+    checks.flatMap(({ answers }) =>
+      answers
+        .filter((one) => !isAddedOperation(one.operation))
+        .map((one) => `${one.operation} ${one.status}`),
+    ),
   );
-  const declared = operations.flatMap(({ operation, statuses }) =>
-    statuses.map((one) => `${operation} ${one}`),
-  );
+  // A team's own operation is asked only what its scenarios ask.
+  const declared = operations
+    .filter(({ operation }) => !isAddedOperation(operation))
+    .flatMap(({ operation, statuses }) => statuses.map((one) => `${operation} ${one}`));
   expect([...seen].sort()).toEqual(declared.sort());
   expect(['report.html', 'ctrf.json', 'junit.xml'].filter((file) => !existsSync(join(out, file)))).toEqual(
     [],

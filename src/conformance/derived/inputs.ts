@@ -1,7 +1,8 @@
 // Checks derived from openapi.yaml: the valid, boundary, missing, null and wrong-type cases of each input.
-import type { Scenario, ScenarioGiven } from '../scenarios/scenario';
 import { sample } from '../scenarios/sample';
+import type { Scenario, ScenarioGiven } from '../scenarios/scenario';
 import { substitute } from '../scenarios/variables';
+import { isAddedOperation } from '../spec/additions';
 import type { Input, Operation } from '../spec/operations';
 import { readRequest } from '../spec/read-request';
 import { buildRequest, type Draft, MONITOR, ORDERS, SEARCH } from '../stage/request';
@@ -83,7 +84,7 @@ function casesOf(operation: Operation): Case[] {
     id: '$unknownId',
     status: 'fulfilled',
     createdOn: '$from',
-    note: { text: '$token', tags: [null] },
+    unlisted: { text: '$token', tags: [null] },
   };
   return [
     { name: 'valid', title: 'ordinary input', send: { to }, covers: [] },
@@ -104,7 +105,7 @@ function casesOf(operation: Operation): Case[] {
 }
 
 export function inputScenarios(operation: Operation): Scenario[] {
-  if (operation.inputs.length === 0) return [];
+  if (operation.inputs.length === 0 || isAddedOperation(operation.name)) return [];
   const { data, variables } = sample();
   return casesOf(operation).map(({ name, title, send, given, covers }) => {
     const request = buildRequest(substitute(send, variables), operation, data.inputs());

@@ -2,6 +2,7 @@
 import type { Call } from '../../sandbox/order-api/simulator';
 import type { Cause } from '../defects';
 import { type Fields, fieldsOf, pick } from '../json';
+import { ORDER_FIELDS, PRODUCT_FIELDS } from '../spec/additions';
 import { breach } from '../spec/schema';
 import { type Exchange, isCreation } from '../stage/exchange';
 import { SEARCH } from '../stage/request';
@@ -23,9 +24,6 @@ export interface Expectation {
 }
 
 type Verdict = Omit<Expectation, 'call' | 'outcome'>;
-
-const PRODUCT_FIELDS = ['id', 'name', 'type', 'inventory', 'createdOn'];
-const ORDER_FIELDS = ['id', 'productid', 'count', 'status'];
 
 function ofSearch({ reading: { input } }: Exchange, seen: Outcome, context: Context): Verdict | undefined {
   if (!Array.isArray(seen.body)) return undefined;

@@ -3,7 +3,7 @@ import { isDeepStrictEqual } from 'node:util';
 import type { Call } from '../../sandbox/order-api/simulator';
 import { clip } from '../../support/text';
 import { fatal, finding, type RawFinding } from '../findings';
-import { fieldsOf, pick, show } from '../json';
+import { fieldsOf, omit, pick, show } from '../json';
 import { type Exchange, isCreation, keyOf } from '../stage/exchange';
 import { SEARCH } from '../stage/request';
 import type { Context } from './context';
@@ -53,8 +53,9 @@ function* judgeCreationCall(exchange: Exchange, call: Call, context: Context): G
     yield* finding('idempotency-key-reused', { expected: 'a new key', found });
   }
 
-  const known = Object.keys(fieldsOf(call.body)).filter((name) => !reading.unknown.includes(name));
-  const isUnchanged = isJsonMediaType(mediaType) && isDeepStrictEqual(pick(call.body, known), reading.input);
+  const sent = omit(call.body, [...reading.unknown, ...reading.added]);
+  const isUnchanged =
+    isJsonMediaType(mediaType) && isDeepStrictEqual(sent, omit(reading.input, reading.added));
   if (call.route === request.operation && isUnchanged) return;
   yield* finding('creation-call-wrong', {
     expected: `${request.operation} with ${show(reading.input)} as JSON`,

@@ -1,10 +1,11 @@
 import type { Cause } from '../defects';
 import { fatal, type RawFinding } from '../findings';
+import { isAddedOperation } from '../spec/additions';
 import { describeAnswer, type Exchange } from '../stage/exchange';
 import { HEALTH, MONITOR } from '../stage/request';
 import type { Context } from './context';
 import { judgeCalls, judgeResends } from './judge-calls';
-import { judgeForm } from './judge-form';
+import { judgeDeclared, judgeForm } from './judge-form';
 import { judgeLeaks } from './judge-leaks';
 import { judgeAccepted } from './judge-link';
 import { judgeAttemptsAfterEnd, judgeMonitorView } from './judge-monitor';
@@ -35,7 +36,8 @@ function judgeInvalid(exchange: Exchange): RawFinding[] {
 
 function judgeMeaning(exchange: Exchange, context: Context): RawFinding[] {
   const { request, reading, answer, conditions } = exchange;
-  if (reading.problem) return judgeInvalid(exchange);
+  if (reading.problem && !isAddedOperation(request.operation)) return judgeInvalid(exchange);
+  if (reading.isAddition) return judgeDeclared(exchange, context);
   if (request.operation === MONITOR) return judgeMonitorView(exchange, context);
   if (request.operation !== HEALTH) return judgeWork(exchange, context);
   const cause = conditions.kafka ? 'needs-kafka' : 'health-not-200';
@@ -51,6 +53,7 @@ export function judgeExchange(exchange: Exchange, context: Context): RawFinding[
 
 /** What came of an exchange after its answer. It is judged when its check ends, and again when the run does. */
 export function judgeAftermath(exchange: Exchange, context: Context): RawFinding[] {
+  if (exchange.reading.isAddition) return [];
   const ofCalls = exchange.reading.problem
     ? [judgeInvalid]
     : [judgeCalls, judgeResends, judgeAttemptsAfterEnd];

@@ -1,10 +1,11 @@
 // The form that an answer must have, whatever led to it.
 import { STATUS_CODES } from 'node:http';
 import { clip } from '../../support/text';
-import { finding, type RawFinding } from '../findings';
+import { fatal, finding, type RawFinding } from '../findings';
 import { fieldsOf, show } from '../json';
+import { isAddedOperation, withoutAddedFields } from '../spec/additions';
 import { breach } from '../spec/schema';
-import type { Answer, Exchange } from '../stage/exchange';
+import { type Answer, describeAnswer, type Exchange } from '../stage/exchange';
 import { HEALTH, MONITOR, READY } from '../stage/request';
 import type { Context } from './context';
 
@@ -26,6 +27,10 @@ export function errorBodyProblem(body: unknown, status: number, { specs }: Conte
     : `error is not ${show(STATUS_CODES[status])}`;
 }
 
+function mediaTypeProblem({ headers: { 'content-type': mediaType } }: Answer): string | undefined {
+  return isJsonMediaType(mediaType) ? undefined : `Content-Type is ${show(mediaType)}`;
+}
+
 function judgeThrottle({ text, headers }: Answer): RawFinding[] {
   const seconds = headers['retry-after'];
   if (text === '' && /^\d+$/.test(seconds ?? '') && Number(seconds) >= 1 && Number(seconds) <= 60) return [];
@@ -35,12 +40,45 @@ function judgeThrottle({ text, headers }: Answer): RawFinding[] {
   });
 }
 
-export function judgeForm({ request: { operation }, answer }: Exchange, context: Context): RawFinding[] {
+/** What a team has added to a body is held to its schema alone. */
+export function statedPartOf(
+  body: unknown,
+  { request: { operation } }: Exchange,
+  status: number,
+  { specs }: Context,
+): unknown {
+  return withoutAddedFields(body, operation, specs.bff.core.get(operation)?.responses.get(status));
+}
+
+/** For a request of which only openapi.yaml speaks. */
+export function judgeDeclared(exchange: Exchange, { specs }: Context): RawFinding[] {
+  const { request, reading, answer } = exchange;
+  const responses = specs.bff.production.get(request.operation)?.responses ?? new Map<number, undefined>();
+  const statuses = [...responses.keys()].filter(
+    (status) => !reading.problem || (status >= 400 && status < 500),
+  );
+  if (!answer || !statuses.includes(answer.status)) {
+    const because = reading.problem ? `, because ${reading.problem.text}` : '';
+    const expected = `one of ${statuses.join(', ')}, as openapi.yaml declares for ${request.operation}${because}`;
+    return fatal('answer-breaks-spec', { expected, found: describeAnswer(exchange), transient: !answer });
+  }
+  const schema = responses.get(answer.status);
+  const found = schema && (mediaTypeProblem(answer) ?? breach(schema, answer.json));
+  const expected = `the ${answer.status} that openapi.yaml declares for ${request.operation}`;
+  return found ? finding('answer-breaks-spec', { expected, found }) : [];
+}
+
+export function judgeForm(exchange: Exchange, context: Context): RawFinding[] {
+  const {
+    request: { operation },
+    reading,
+    answer,
+  } = exchange;
+  if (reading.isAddition && isAddedOperation(operation)) return judgeDeclared(exchange, context);
   if (!answer || operation === HEALTH) return [];
-  const { status, json, text, headers } = answer;
+  const { status, json, text } = answer;
   if (status === 429) return judgeThrottle(answer);
-  const mediaType = headers['content-type'];
-  const notJson = isJsonMediaType(mediaType) ? undefined : `Content-Type is ${show(mediaType)}`;
+  const notJson = mediaTypeProblem(answer);
   if (status >= 400 && operation !== READY) {
     const problem = notJson ?? errorBodyProblem(json, status, context);
     const expected = 'application/json with exactly timestamp, status, error and message';

@@ -2,7 +2,7 @@
 import { clip } from '../../support/text';
 import { fatal, finding, type RawFinding } from '../findings';
 import { show } from '../json';
-import type { Exchange } from '../stage/exchange';
+import { type Exchange, isCreation } from '../stage/exchange';
 import type { Context } from './context';
 
 export const NO_MONITOR = 'no monitor to poll';
@@ -33,7 +33,7 @@ export function monitorIdOf({ answer }: Exchange, { serviceUrls }: Context): str
 
 export function* judgeAccepted(exchange: Exchange, context: Context): Generator<RawFinding> {
   const { request, answer } = exchange;
-  if (answer?.status !== 202) return;
+  if (answer?.status !== 202 || !isCreation(exchange)) return;
   if (answer.text !== '')
     yield* finding('accepted-with-body', { expected: 'no body', found: clip(answer.text) });
   const id = monitorIdOf(exchange, context);

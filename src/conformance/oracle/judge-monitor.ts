@@ -2,14 +2,14 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { Call } from '../../sandbox/order-api/simulator';
 import { asFatal, fatal, finding, type RawFinding } from '../findings';
-import { fieldsOf, pick, show } from '../json';
+import { fieldsOf, omit, pick, show } from '../json';
 import { breach } from '../spec/schema';
 import { inMs } from '../stage/clock';
 import { creationShownBy, describeAnswer, type Exchange, responseIn } from '../stage/exchange';
 import { MONITOR } from '../stage/request';
 import type { Context } from './context';
 import { judgeCalls } from './judge-calls';
-import { errorBodyProblem } from './judge-form';
+import { errorBodyProblem, judgeDeclared, statedPartOf } from './judge-form';
 import { type Outcome, outcomesOf } from './outcome';
 
 /** MONITOR-3 speaks of a monitor's first 10 seconds. They are counted from the request, the earliest start. */
@@ -48,7 +48,8 @@ function judgeEnding(view: Exchange, creation: Exchange, context: Context): RawF
   const matching = endingsOf(creation, context).filter(({ outcome }) => outcome.retry === statusCode);
   if (matching.length > 0) {
     const ids = matching.map(({ outcome }) => pick(outcome.body, ['id']));
-    if (statusCode !== 201 || ids.some((id) => isDeepStrictEqual(body, id))) return [];
+    const shown = statedPartOf(body, creation, 201, context);
+    if (statusCode !== 201 || ids.some((id) => isDeepStrictEqual(shown, id))) return [];
     return fatal('created-id-wrong', { expected: `the body ${show(ids[0])}`, found });
   }
   const final = finalAttempt(creation, context);
@@ -73,7 +74,11 @@ function judgeEnding(view: Exchange, creation: Exchange, context: Context): RawF
   });
 }
 
-function judgeShape(view: Exchange, { reading: { input } }: Exchange, { specs }: Context): RawFinding[] {
+function judgeShape(
+  view: Exchange,
+  { reading: { input, added } }: Exchange,
+  { specs }: Context,
+): RawFinding[] {
   const shown = fieldsOf(view.answer?.json);
   // The ending's body is judged by itself, so that a wrong error body stays one cause.
   const response = responseIn(view) && { response: { ...responseIn(view), body: { id: 1 } } };
@@ -82,7 +87,7 @@ function judgeShape(view: Exchange, { reading: { input } }: Exchange, { specs }:
   if (problem)
     return finding('monitor-view-wrong', { expected, found: `${problem}: ${describeAnswer(view)}` });
   const { body } = fieldsOf(shown.request);
-  if (isDeepStrictEqual(body, input)) return [];
+  if (isDeepStrictEqual(omit(body, added), omit(input, added))) return [];
   return finding('monitor-body-wrong', { expected: show(input), found: show(body) });
 }
 
@@ -105,6 +110,7 @@ export function judgeMonitorView(view: Exchange, context: Context): RawFinding[]
     const isSame = isDeepStrictEqual(view.answer?.json, finalView.json);
     return isSame ? [] : fatal('monitor-changes', { expected: show(finalView.json), found });
   }
+  if (creation.reading.isAddition) return judgeDeclared(view, context);
   const ofCalls = judgeCalls(creation, context);
   const wasRefused = creation.calls.some(({ violations }) => violations.length > 0);
   const findings = [...judgeShape(view, creation, context), ...(wasRefused ? asFatal(ofCalls) : ofCalls)];

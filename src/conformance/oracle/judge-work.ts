@@ -7,6 +7,7 @@ import { delayOf, describeAnswer, type Exchange, isCreation, tookMs } from '../s
 import type { Context } from './context';
 import { type Expectation, expectationOf } from './expectation';
 import { judgeCalls, judgeResends } from './judge-calls';
+import { statedPartOf } from './judge-form';
 import { NO_MONITOR } from './judge-link';
 import { judgePublication } from './judge-records';
 
@@ -92,7 +93,12 @@ export function judgeWork(exchange: Exchange, context: Context): RawFinding[] {
     findings.push(...(ofStatus.length > 0 && ofCalls.length > 0 && !isTimeout ? asFatal(ofCalls) : ofStatus));
   }
   const isSuccess = answer?.status === 200 || answer?.status === 201;
-  if (!result || !isSuccess || isDeepStrictEqual(answer.json, result.body)) return findings;
+  if (
+    !result ||
+    !isSuccess ||
+    isDeepStrictEqual(statedPartOf(answer.json, exchange, answer.status, context), result.body)
+  )
+    return findings;
   return [
     ...findings,
     ...fatal(result.cause, { expected: show(result.body), found: describeAnswer(exchange) }),

@@ -1,4 +1,5 @@
 import type { Check } from '../check';
+import { isAddedOperation } from '../spec/additions';
 import { keepsWaiting } from '../stage/given';
 import { SEARCH } from '../stage/request';
 import { ScenarioRunner } from './runner';
@@ -9,11 +10,12 @@ function placeOf(scenario: Scenario): Pick<Check, 'exclusive' | 'searches' | 'wa
   const { steps } = scenario;
   const givens = givensOf(scenario);
   const isOutage = steps.some((step) => 'orderApi' in step || ('kafka' in step && step.kafka === 'away'));
+  const isAddition = steps.some((step) => 'send' in step && isAddedOperation(step.send.to));
   const disturbsKafka = givens.some(({ kafka }) => kafka) || steps.some((step) => 'kafka' in step);
   const waitsLong = steps.some((step) => 'untilAgeMs' in step || 'pauseMs' in step);
   const waits = givens.some(keepsWaiting) || steps.some((step) => 'poll' in step || 'watch' in step);
   return {
-    exclusive: isOutage ? 'all' : disturbsKafka ? 'kafka' : 'none',
+    exclusive: isOutage || isAddition ? 'all' : disturbsKafka ? 'kafka' : 'none',
     searches: steps.some((step) => 'send' in step && step.send.to === SEARCH),
     waits: waitsLong ? 'long' : waits ? 'briefly' : undefined,
   };

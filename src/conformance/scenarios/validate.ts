@@ -3,6 +3,7 @@ import { validateHeaderName, validateHeaderValue } from 'node:http';
 import type { Data } from '../data';
 import { fieldsOf, messageOf } from '../json';
 import { outcomesOfAnswer } from '../oracle/outcome';
+import { isAddedOperation, STATED_ROUTES } from '../spec/additions';
 import type { Operation } from '../spec/operations';
 import { readRequest } from '../spec/read-request';
 import { type Schema, schemaErrors } from '../spec/schema';
@@ -14,7 +15,7 @@ import { type Expect, givensOf, type Scenario, type ScenarioGiven, type SendStep
 import { formProblems } from './validate-form';
 import { substitute } from './variables';
 
-const { data: SAMPLE_DATA, variables: SAMPLE_VARIABLES } = sample();
+const { variables: SAMPLE_VARIABLES } = sample();
 
 function* markProblems(
   isMarked: boolean | undefined,
@@ -62,7 +63,11 @@ function* sendProblems(step: SendStep, scenario: Scenario, specs: Specs, data: D
   if (scenario.level === 'production' && step.expect?.status !== undefined) return;
   const { problem } = readRequest(operation, request);
   yield* markProblems(step.invalid, `the request to ${operation.name}`, problem?.text);
-  if (problem && [step.expect?.status ?? 400].flat().some((status) => status !== 400)) {
+  if (
+    problem &&
+    !isAddedOperation(operation.name) &&
+    [step.expect?.status ?? 400].flat().some((status) => status !== 400)
+  ) {
     yield 'an invalid request can only expect 400 (INPUT-1)';
   }
 }
@@ -73,8 +78,10 @@ function* givenProblems(given: ScenarioGiven, specs: Specs, data: Data): Generat
     status: 200,
     on: ['GET /products', 'GET /orders'],
   } satisfies OrderApiFault;
-  const withReads = { orderApi: [...(given.orderApi ?? []), reads] };
-  const outcomes = rulesFor(withReads, seededStateOf(given, data), data).flatMap((rule) => {
+  const faults = [...(given.orderApi ?? []).map((fault) => ({ on: STATED_ROUTES, ...fault })), reads];
+  const unknown = faults.flatMap(({ on }) => on).find((route) => !specs.orderApi.has(route));
+  if (unknown) yield `"${unknown}" is none of ${[...specs.orderApi.keys()].join(', ')}`;
+  const outcomes = rulesFor({ orderApi: faults }, seededStateOf(given, data), data, specs).flatMap((rule) => {
     if (!('status' in rule) || rule.status >= 300 || (rule.rawBody ?? rule.body) === undefined) return [];
     return outcomesOfAnswer(
       specs,
@@ -125,7 +132,9 @@ export function scenarioProblems(value: unknown, schema: Schema, specs: Specs): 
   try {
     const scenario = filledIn(value);
     const problems = formProblems(schema, scenario);
-    return problems.length > 0 ? problems : [...meaningProblems(scenario as Scenario, specs, SAMPLE_DATA)];
+    return problems.length > 0
+      ? problems
+      : [...meaningProblems(scenario as Scenario, specs, sample(specs.addedFields).data)];
   } catch (error) {
     return [messageOf(error)];
   }

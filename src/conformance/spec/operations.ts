@@ -1,4 +1,4 @@
-import type { Schema } from './schema';
+import { exampleOf, type Schema } from './schema';
 
 /** A parameter, or a field of the body. */
 export interface Input {
@@ -16,6 +16,8 @@ export interface Operation {
   hasBody: boolean;
   /** By status. A response without a body has no schema. */
   responses: Map<number, Schema | undefined>;
+  /** The body of its first response that has an example. */
+  example?: unknown;
 }
 
 type Content = Record<string, { schema?: Schema; example?: Record<string, unknown> } | undefined>;
@@ -33,16 +35,28 @@ function readOperation(name: string, operation: OperationObject, shared: unknown
   const body = operation.requestBody?.content['application/json'];
   const fields = Object.entries(body?.schema?.properties ?? {}).map(([field, schema]): Input => {
     const required = body?.schema?.required?.includes(field) ?? false;
-    return { name: field, in: 'body', required, schema, example: body?.example?.[field] };
+    return {
+      name: field,
+      in: 'body',
+      required,
+      schema,
+      example: body?.example?.[field] ?? exampleOf(schema),
+    };
   });
   const responses = Object.entries(operation.responses)
     .filter(([status]) => /^\d+$/.test(status))
     .map(([status, { content }]) => [Number(status), content?.['application/json']?.schema] as const);
   return {
     name,
-    inputs: [...parameters.map((input) => ({ ...input, required: input.required ?? false })), ...fields],
+    inputs: [
+      ...parameters.map((input) => ({ example: exampleOf(input.schema), required: false, ...input })),
+      ...fields,
+    ],
     hasBody: body !== undefined,
     responses: new Map(responses),
+    example: Object.values(operation.responses)
+      .map(({ content }) => content?.['application/json']?.example)
+      .find(Boolean),
   };
 }
 

@@ -1,14 +1,19 @@
 // What the specs make of a request: its validated input, or the rule that it breaks.
 import { type Fields, isRecord, parseJson, show } from '../json';
 import type { Request } from '../stage/request';
+import { isAddedInput, isAddedOperation } from './additions';
 import type { Input, Operation } from './operations';
-import { schemaErrors } from './schema';
+import { type Schema, schemaErrors } from './schema';
 
 export interface Reading {
   /** The known parameters and fields, with their types. */
   input: Fields;
   /** The names of the query parameters and body fields that must be ignored (INPUT-7). */
   unknown: string[];
+  /** The names of the inputs that a team has added to the operation, whether given or not. */
+  added: string[];
+  /** The rules do not say what it is due: a team has added its operation, or an optional parameter that it has. */
+  isAddition?: boolean;
   problem?: { rule: string; text: string };
   /** Core lets a service either refuse it with 400 or work on it. */
   mayRefuse: boolean;
@@ -35,6 +40,13 @@ function isLeftFree({ in: place }: Input, given: unknown, value: unknown): boole
   );
 }
 
+/** A parameter's text as its schema's type, if it spells one. */
+function valueOf(text: string, { type, items = {} }: Schema): unknown {
+  if (type === 'integer') return /^[+-]?\d+$/.test(text) ? Number(text) : text;
+  if (type === 'array') return text.split(',').map((item) => valueOf(item, items));
+  return type === 'number' || type === 'boolean' ? (parseJson(text) ?? text) : text;
+}
+
 function readBody(request: Request, reading: Reading): Fields {
   const body = parseJson(request.body);
   const mediaType = request.headers['content-type'];
@@ -47,7 +59,9 @@ function readBody(request: Request, reading: Reading): Fields {
 }
 
 export function readRequest(operation: Operation, request: Request): Reading {
-  const reading: Reading = { input: {}, unknown: [], mayRefuse: false };
+  const added = operation.inputs.map(({ name }) => name).filter((name) => isAddedInput(operation.name, name));
+  const isAddition = isAddedOperation(operation.name);
+  const reading: Reading = { input: {}, unknown: [], added, isAddition, mayRefuse: false };
   const body = operation.hasBody ? readBody(request, reading) : {};
   const places = { body, query: request.query, path: request.path, header: request.headers };
 
@@ -58,14 +72,14 @@ export function readRequest(operation: Operation, request: Request): Reading {
       if (input.required) reading.problem ??= { rule: 'INPUT-3', text: `${name} is missing` };
       continue;
     }
-    const isDigits = input.in !== 'body' && typeof given === 'string' && /^[+-]?\d+$/.test(given);
-    const value = schema.type === 'integer' && isDigits ? Number(given) : given;
+    const value = input.in !== 'body' && typeof given === 'string' ? valueOf(given, schema) : given;
     const [error] = schemaErrors(schema, value);
     if (error) {
       const text = `${name} ${error.message ?? 'is invalid'}, and is ${show(given)}`;
       reading.problem ??= { rule: ruleBroken(input, error.keyword), text };
     }
     reading.input[name] = value;
+    reading.isAddition ||= input.in !== 'body' && !input.required && added.includes(name);
     reading.mayRefuse ||= isLeftFree(input, given, value);
   }
 

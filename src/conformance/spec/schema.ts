@@ -17,7 +17,12 @@ export interface Schema {
   required?: string[];
   properties?: Record<string, Schema>;
   items?: Schema;
+  example?: unknown;
+  default?: unknown;
 }
+
+export const exampleOf = (schema?: Schema): unknown =>
+  schema?.example ?? schema?.default ?? schema?.enum?.[0];
 
 // Each schema is used only a few hundred times, so compiling it quickly matters more than running it quickly.
 const QUICK = { meta: false, validateSchema: false, inlineRefs: false, code: { optimize: false } };

@@ -1,6 +1,8 @@
 import { readYaml } from '../../support/yaml';
+import type { AddedFields } from '../data';
 import { fieldsOf } from '../json';
 import type { Level, RunResult } from '../run-result';
+import { addedFieldsOf, ORDER_FIELDS, PRODUCT_FIELDS } from './additions';
 import { atLevel } from './document';
 import type { Edition } from './editions';
 import { type Operation, operationsOf } from './operations';
@@ -15,6 +17,7 @@ export interface Specs {
   rules: (RunResult['rules'][number] & { edition: Edition })[];
   bff: Record<Level, Map<string, Operation>>;
   orderApi: Map<string, Operation>;
+  addedFields: AddedFields;
   /** The value of a Kafka record. */
   event: Schema;
 }
@@ -26,12 +29,17 @@ export function loadSpecs(root?: string): Specs {
   );
   const { rules } = readYaml<Pick<Specs, 'rules'>>(files.rules).value;
   const [message] = Object.values(fieldsOf(fieldsOf(fieldsOf(atLevel(events, 'core')).components).messages));
+  const routes = operationsOf(atLevel(orderApi, 'core'));
   return {
     files,
     documents: { bff, orderApi, events },
     rules: rules.map(({ id, level, edition, text }) => ({ id, level, edition, text })),
     bff: { core: operationsOf(atLevel(bff, 'core')), production: operationsOf(atLevel(bff, 'production')) },
-    orderApi: operationsOf(atLevel(orderApi, 'core')),
+    orderApi: routes,
+    addedFields: {
+      product: addedFieldsOf(routes.get('GET /products'), PRODUCT_FIELDS),
+      order: addedFieldsOf(routes.get('GET /orders'), ORDER_FIELDS),
+    },
     event: fieldsOf(fieldsOf(message).payload),
   };
 }

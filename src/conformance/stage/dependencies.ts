@@ -2,7 +2,7 @@ import type { BrokerRule } from '../../sandbox/kafka/capture-broker';
 import type { Call, Rule } from '../../sandbox/order-api/simulator';
 import type { Data } from '../data';
 import { nowMs, pause, waitFor } from './clock';
-import { type Conditions, type Exchange, isCreation } from './exchange';
+import type { Conditions, Exchange } from './exchange';
 import { type Given, keepsWaiting, rulesFor, seededStateOf } from './given';
 import type { Stage } from './stage';
 
@@ -42,7 +42,7 @@ export class Dependencies {
       return true;
     };
     for (const rule of this.scripts.get(data) ?? []) rule.remove();
-    const script = rulesFor(given, seeded, data).map((rule) =>
+    const script = rulesFor(given, seeded, data, this.stage.setup.specs).map((rule) =>
       orderApi.script({ ...rule, when: (call) => matches(rule, call) }),
     );
     this.scripts.set(data, script);
@@ -53,7 +53,7 @@ export class Dependencies {
     const delayMs = 'durationMs' in rule ? rule.durationMs : 'delayMs' in rule && rule.delayMs;
     if (delayMs) (exchange.delaysMs ??= new Map()).set(call, delayMs);
     const staysOpen = 'staysOpen' in rule && rule.staysOpen === true;
-    if (rule.fault.endsWith('hang') && isCreation(exchange) && !staysOpen)
+    if (rule.fault.endsWith('hang') && call.method !== 'GET' && !staysOpen)
       void this.dropWhenDeferred(call, exchange);
   }
 

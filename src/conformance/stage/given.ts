@@ -1,8 +1,9 @@
 // Turns what a check says about the Order API into rules that apply to that check's calls alone.
 import type { Call, Fault, Route, Rule, ScriptedAnswer } from '../../sandbox/order-api/simulator';
-import { routes } from '../../sandbox/order-api/contract';
 import type { Data } from '../data';
 import type { Fields } from '../json';
+import { STATED_ROUTES } from '../spec/additions';
+import type { Specs } from '../spec/specs';
 
 export type OrderApiFault = Fault & {
   on?: Route | Route[];
@@ -38,17 +39,11 @@ export function seededStateOf(given: Given, data: Data): SeededState {
   };
 }
 
-function successBody(route: Route, { products, orders }: SeededState, data: Data): unknown {
+function successBody(route: Route, { products, orders }: SeededState, data: Data, specs: Specs): unknown {
   if (route === 'GET /products') return products;
   if (route === 'GET /orders') return [...orders.values()];
-  return route === 'GET /orders/{id}' ? orders.get(data.order) : { id: data.anId() };
-}
-
-/** An answer below 400 carries a valid body unless it states one, so that only its status can be at fault. */
-function ruleFor(fault: OrderApiFault, on: Route, seeded: SeededState, data: Data): Rule {
-  if (!('status' in fault) || fault.status >= 400) return { ...fault, on };
-  if ([204, 205, 304].includes(fault.status)) return { ...fault, on };
-  return { body: successBody(on, seeded, data), ...fault, on };
+  if (route === 'GET /orders/{id}') return orders.get(data.order);
+  return STATED_ROUTES.includes(route) ? { id: data.anId() } : specs.orderApi.get(route)?.example;
 }
 
 /** A read is answered from the check's own data. The simulator's state would show it that of other checks. */
@@ -60,10 +55,15 @@ function ownAnswer({ route, params }: Call, { products, orders }: SeededState): 
 }
 
 /** The faults first, then the ordinary answers. Creations meet the simulator's real state. */
-export function rulesFor(given: Given, seeded: SeededState, data: Data): Rule[] {
+export function rulesFor(given: Given, seeded: SeededState, data: Data, specs: Specs): Rule[] {
   const standIn = (call: Call): ScriptedAnswer | undefined => ownAnswer(call, seeded);
-  return [...(given.orderApi ?? []), { fault: 'none' } as const].flatMap((fault: OrderApiFault) =>
-    [fault.on ?? routes()].flat().map((route) => ({ ...ruleFor(fault, route, seeded, data), standIn })),
+  const faults: OrderApiFault[] = [...(given.orderApi ?? []), { fault: 'none' }];
+  return faults.flatMap((fault) =>
+    [fault.on ?? ([...specs.orderApi.keys()] as Route[])].flat().map((on) => {
+      // An answer below 400 carries a valid body unless it states one, so that only its status can be at fault.
+      const hasBody = 'status' in fault && fault.status < 400 && ![204, 205, 304].includes(fault.status);
+      return { ...(hasBody && { body: successBody(on, seeded, data, specs) }), ...fault, on, standIn };
+    }),
   );
 }
 

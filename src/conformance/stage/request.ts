@@ -1,4 +1,5 @@
 import type { Fields } from '../json';
+import { isAddedInput } from '../spec/additions';
 import type { Operation } from '../spec/operations';
 import { breach } from '../spec/schema';
 
@@ -41,7 +42,7 @@ function asTexts(fields: Fields, rename = (name: string): string => name): Recor
 export function buildRequest(draft: Draft, operation: Operation | undefined, valid: Fields): Request {
   const places = { path: {} as Fields, query: {} as Fields, header: {} as Fields, body: {} as Fields };
   for (const input of operation?.inputs ?? []) {
-    const drawn = valid[input.name];
+    const drawn = input.required || !isAddedInput(draft.to, input.name) ? valid[input.name] : undefined;
     // The specs may have gained an input, or a constraint, that the drawn data knows nothing of.
     if (drawn !== undefined && !breach(input.schema, drawn)) places[input.in][input.name] = drawn;
     else if (drawn !== undefined || input.required) places[input.in][input.name] = input.example;

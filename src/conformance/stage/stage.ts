@@ -80,7 +80,12 @@ export class Stage {
     const ports = await reservePorts(random);
     let orderApi: OrderApiSimulator | undefined;
     try {
-      orderApi = await OrderApiSimulator.start({ ...drawn, seed, port: ports.first + 1 });
+      orderApi = await OrderApiSimulator.start({
+        ...drawn,
+        seed,
+        contractFile: setup.specs.files.orderApi,
+        port: ports.first + 1,
+      });
       // The default topic exists too, so that a record sent there by mistake is seen for what it is.
       const topics = [...new Set([drawn.topic, DEFAULTS.topic])];
       const kafka = await CaptureBroker.start({ topics, port: ports.first + 2 });

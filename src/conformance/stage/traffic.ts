@@ -1,6 +1,7 @@
 import type { CapturedRecord } from '../../sandbox/kafka/capture-broker';
 import type { Call } from '../../sandbox/order-api/simulator';
 import { fieldsOf, parseJson } from '../json';
+import { isAddedOperation } from '../spec/additions';
 import { type Exchange, isCreation, keyOf } from './exchange';
 import { ORDERS, SEARCH } from './request';
 
@@ -76,6 +77,11 @@ export class Traffic {
   private findOwner(call: Call): Exchange | undefined {
     // Requests set out one at a time, so a call with mangled data is from the one that has made none yet.
     const isFresh = (exchange: Exchange): boolean => isUnderWay(exchange) && exchange.calls.length === 0;
+    // Nothing says which calls a team's operation makes. Its check runs alone, so it has all but others' retries.
+    const key = keyOf(call);
+    const keyed = this.exchanges.findLast(({ calls }) => key && calls.some((one) => keyOf(one) === key));
+    const last = keyed ?? this.exchanges.at(-1);
+    if (last?.reading.isAddition && isAddedOperation(last.request.operation)) return last;
     if (!call.route) {
       const redirected = this.exchanges.findLast(({ calls }) =>
         calls.some(({ answer }) => answer?.headers.location?.endsWith(call.path)),
@@ -84,7 +90,6 @@ export class Traffic {
     }
     const alike = this.exchanges.filter((exchange) => isSameOperation(exchange, call));
     const byData = alike.filter((exchange) => carriesDataOf(exchange, call));
-    const key = keyOf(call);
     const hasKey = ({ calls: [first] }: Exchange): boolean => !!key && !!first && keyOf(first) === key;
     return (
       byData.findLast((exchange) => hasKey(exchange) && isUnfinished(exchange)) ??

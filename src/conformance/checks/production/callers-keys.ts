@@ -36,7 +36,7 @@ async function repeated(probe: Probe, route: Draft): Promise<void> {
   const first = await ask(probe, draft, ACCEPTED);
   const fields = fieldsOf(parseJson(first.request.body));
   probe.judge({ ...first, reading: { ...first.reading, input: fields } }, judgeCalls);
-  const respelt = Object.fromEntries([...Object.entries(fields).reverse(), ['note', key]]);
+  const respelt = Object.fromEntries([...Object.entries(fields).reverse(), ['unlisted', key]]);
   const others = [draft, keyed(`"${key}"`, route), { ...draft, rawBody: JSON.stringify(respelt, null, 2) }];
   await demandCreatedOnce(probe, [first, ...(await inTurn(probe, others))], 'key-not-honoured');
 }

@@ -72,17 +72,20 @@ async function carriesReason(probe: Probe, status: number, isRetry: boolean): Pr
   await refusal();
 }
 
-const METHODS: Record<string, string[]> = {
-  'DELETE /orders': ['GET', 'POST'],
-  'GET /products': ['POST'],
-  'PUT /products': ['POST'],
-  'POST /findAvailableProducts': ['GET'],
-  'DELETE /monitor/12': ['GET'],
-  'POST /health': ['GET'],
-};
+const UNKNOWN_METHODS = [
+  'DELETE /orders',
+  'GET /products',
+  'PUT /products',
+  'POST /findAvailableProducts',
+  'DELETE /monitor/{id}',
+  'POST /health',
+];
 
 async function unknownMethods(probe: Probe): Promise<void> {
-  for (const [to, methods] of Object.entries(METHODS)) {
+  const declared = [...probe.stage.setup.specs.bff.production.keys()];
+  for (const name of UNKNOWN_METHODS.filter((one) => !declared.includes(one))) {
+    const [to, path] = [name.replace('{id}', '12'), name.slice(name.indexOf(' '))];
+    const methods = declared.flatMap((one) => (one.endsWith(path) ? one.slice(0, -path.length) : [])).sort();
     const { answer } = await ask(probe, { to }, [
       405,
       'unmatched-request-wrong',
