@@ -30,3 +30,25 @@ conda_install() {
   shift
   [ -d "$dir/bin" ] || micromamba create --quiet --yes --prefix "$dir" --override-channels -c conda-forge "$@"
 }
+
+# deb_unpack PACKAGE: a Debian package's files at $TOOLS/PACKAGE. Installing it would start its daemon.
+deb_unpack() (
+  [ ! -d "$TOOLS/$1" ] || exit 0
+  sudo=()
+  [ "$(id -u)" = 0 ] || sudo=(sudo)
+  download=$(mktemp -d)
+  trap 'rm -rf "$download"' EXIT
+  cd "$download"
+  apt-get download -qq "$1" 2>/dev/null || { "${sudo[@]}" apt-get update -qq && apt-get download -qq "$1"; }
+  dpkg-deb --extract "$1"_*.deb files
+  mv files "$TOOLS/$1"
+)
+
+# npm_install NAME PACKAGE@VERSION: an npm package at $TOOLS/NAME, with no install scripts.
+npm_install() {
+  local installed="$TOOLS/$1/.installed-${2##*@}"
+  [ ! -e "$installed" ] || return 0
+  mkdir -p "$TOOLS/$1"
+  npm install --prefix "$TOOLS/$1" --ignore-scripts --no-audit --no-fund --silent "$2"
+  touch "$installed"
+}
