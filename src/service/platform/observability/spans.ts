@@ -8,12 +8,13 @@ import {
   ROOT_CONTEXT,
   trace,
   type SpanContext,
-} from '@opentelemetry/api';
+} from 'opentelemetry-api';
 import type { FastifyInstance } from 'fastify';
 import { within } from '../time/within';
 import { noteSpan, type Trace } from './trace';
 
 // What OpenTelemetry's auto-instrumentation cannot know. All of it does nothing unless an SDK is loaded.
+// `opentelemetry-api` is our own copy of `@opentelemetry/api`, kept old: one newer than the SDK's silently does nothing.
 
 /** The key of the SDK's `suppressTracing`, which the API does not export. */
 const SUPPRESS_TRACING = createContextKey('OpenTelemetry SDK Context Key SUPPRESS_TRACING');

@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import { createTraceState, type SpanContext } from '@opentelemetry/api';
+import { createTraceState, type SpanContext } from 'opentelemetry-api';
 import type { Request } from '../http/request';
 
 /** Ties a request's log lines to its calls to the Order API. It never goes to Kafka (EVENT-3). */
