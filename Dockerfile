@@ -9,6 +9,7 @@ COPY src src
 RUN npm run build
 
 FROM node:24-slim
+# On this HOST the service starts only with the AUTH_ settings, or with AUTH_DISABLED=true.
 ENV NODE_ENV=production HOST=0.0.0.0 PORT=8080
 WORKDIR /app
 COPY package.json package-lock.json .npmrc openapi.yaml asyncapi.yaml LICENSE ./
@@ -19,7 +20,8 @@ COPY --from=build /build/dist dist
 # The default DATABASE_URL is a SQLite file in this folder.
 RUN install -d -o node -g node data
 VOLUME /app/data
-USER node
+# The user "node", by number, since Kubernetes cannot tell from a name that it is not root.
+USER 1000:1000
 EXPOSE 8080
 HEALTHCHECK --interval=10s --timeout=3s --start-period=10s \
   CMD ["node", "-e", "fetch(`http://127.0.0.1:${process.env.PORT}/health`).then((answer) => process.exit(answer.ok ? 0 : 1))"]

@@ -11,6 +11,8 @@ x-replica: &replica
     ORDER_API_KEY: trial-key
     KAFKA_BOOTSTRAP_SERVERS: kafka:9092
     DATABASE_URL: postgres://bff:trial-password@postgres/bff
+    # No tokens: the ports below are published on loopback only.
+    AUTH_DISABLED: 'true'
   depends_on:
     order-api: { condition: service_started }
     postgres: { condition: service_healthy }

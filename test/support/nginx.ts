@@ -19,24 +19,32 @@ export interface NginxOptions {
 
 export type Nginx = Awaited<ReturnType<typeof startNginx>>;
 
-function configuration(port: number, { upstream, timeoutMs = 60_000, prefix = '' }: NginxOptions): string {
+function configuration(site: string): string {
   const folders = ['client_body', 'proxy', 'fastcgi', 'uwsgi', 'scgi'];
   return `daemon off; master_process off; pid nginx.pid; error_log stderr crit;
     events { worker_connections 8192; }
     http {
       access_log off; ${folders.map((name) => `${name}_temp_path ${name};`).join(' ')}
-      server {
-        listen 127.0.0.1:${port} backlog=4096;
-        location ${prefix}/ { proxy_pass ${upstream}/; proxy_read_timeout ${timeoutMs}ms; }
-      }
+      ${site}
     }`;
 }
 
 /** Debian's nginx as a reverse proxy with its default behaviour: one process, on a free loopback port. */
-export async function startNginx(options: NginxOptions) {
+export async function startNginx({ upstream, timeoutMs = 60_000, prefix = '' }: NginxOptions) {
+  const nginx = await startNginxWith(
+    (port) => `server {
+      listen 127.0.0.1:${port} backlog=4096;
+      location ${prefix}/ { proxy_pass ${upstream}/; proxy_read_timeout ${timeoutMs}ms; }
+    }`,
+  );
+  return { url: nginx.url + prefix, close: nginx.close };
+}
+
+/** `site` gives what a file in conf.d would hold. A relative path in it is under `dir`. */
+export async function startNginxWith(site: (port: number) => string) {
   const program = tool('nginx/usr/sbin/nginx');
   const [dir, port] = [mkdtempSync(join(tmpdir(), 'nginx-')), await freePort()];
-  writeFileSync(join(dir, 'nginx.conf'), configuration(port, options));
+  writeFileSync(join(dir, 'nginx.conf'), configuration(site(port)));
   const child = spawn(program, ['-p', dir, '-c', 'nginx.conf', '-e', 'stderr'], { stdio: 'pipe' });
   const ended = once(child, 'close');
   let log = '';
@@ -62,5 +70,5 @@ export async function startNginx(options: NginxOptions) {
     await close();
     throw new Error(`nginx did not start:\n${log}`);
   }
-  return { url: `http://127.0.0.1:${port}${options.prefix ?? ''}`, close };
+  return { url: `http://127.0.0.1:${port}`, dir, close };
 }

@@ -65,12 +65,13 @@ it("the Dockerfile's steps give a service that is healthy, keeps its data in the
   const PATH = `${dirname(tool('node24/bin/node'))}:${process.env.PATH}`;
   chmodSync(scratch, 0o755);
   const { root, dir, env, meta } = await followDockerfile(PATH);
-  expect(meta.USER).toBe('node');
+  expect(meta.USER).toBe('1000:1000');
   expect(
     ['jest', 'typescript', 'kafkajs'].map((name) => existsSync(join(dir, 'node_modules', name))),
   ).toEqual([false, false, true]);
 
   await withSandbox(async ({ settings, orderApi }) => {
+    expect(() => readConfig({ ...env, ...settings })).toThrow('AUTH_DISABLED');
     const command = ['env', '-C', dir, ...JSON.parse(meta.ENTRYPOINT), ...JSON.parse(meta.CMD)];
     const patient = { KAFKA_PUBLISH_TIMEOUT_MS: '20000', ORDER_API_TIMEOUT_MS: '20000' };
     const service = await startServiceProcess(
@@ -100,7 +101,8 @@ it('compose.yaml is valid, and its settings and flags are ones that we take', as
   });
   const { services } = JSON.parse(stdout);
   for (const replica of ['bff-1', 'bff-2']) {
-    const config = readConfig(services[replica].environment);
+    const config = readConfig({ HOST: '0.0.0.0', ...services[replica].environment });
+    expect(services[replica].ports).toMatchObject([{ host_ip: '127.0.0.1' }]);
     expect(config.DATABASE_URL.kind).toBe('postgres');
     expect(services['order-api'].command).toEqual(
       expect.arrayContaining([config.ORDER_API_URL.port, config.ORDER_API_KEY]),

@@ -1,0 +1,140 @@
+import { execFileSync } from 'node:child_process';
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { type Sandbox, startSandbox } from '../../../src/sandbox/sandbox';
+import { ALL_TIME, clientOf, expectFailure, monitorOf } from '../../support/bff';
+import { ROOT } from '../../support/cli';
+import { eventually } from '../../support/eventually';
+import { freePort } from '../../support/free-port';
+import { startNginxWith } from '../../support/nginx';
+import { type Postgres, startPostgres } from '../../support/postgres';
+import { type ServiceProcess, startServiceProcess } from '../../support/service-process';
+import { tool } from '../../support/tools';
+
+const CALLERS = 16;
+const ROUNDS = process.env.FULL ? 10 : 1;
+
+let sandbox: Sandbox;
+let postgres: Postgres;
+let nginx: Awaited<ReturnType<typeof startNginxWith>>;
+let ports: number[];
+let replicas: ServiceProcess[] = [];
+
+const startReplica = (port: number) =>
+  startServiceProcess({
+    ...sandbox.settings,
+    PORT: String(port),
+    DATABASE_URL: postgres.url,
+    ORDER_API_TIMEOUT_MS: '20000',
+    KAFKA_PUBLISH_TIMEOUT_MS: '20000',
+  });
+
+beforeAll(async () => {
+  [sandbox, postgres] = await Promise.all([startSandbox(), startPostgres()]);
+  ports = [await freePort(), await freePort()];
+  replicas = await Promise.all(ports.map(startReplica));
+  // The shipped file, with only its ports and its logs' folder changed.
+  nginx = await startNginxWith((port) =>
+    readFileSync(join(ROOT, 'deploy/nginx.conf'), 'utf8')
+      .replace(
+        /:(8000|8080|8081)\b/g,
+        (_, old) => `:${{ 8080: ports[0], 8081: ports[1] }[old as string] ?? port}`,
+      )
+      .replaceAll('/var/log/nginx/', ''),
+  );
+});
+beforeEach(() => {
+  sandbox.orderApi.reset();
+  sandbox.kafka.reset();
+});
+afterAll(async () => {
+  await Promise.all([nginx?.close(), ...replicas.map((replica) => replica.stop('SIGKILL'))]);
+  await Promise.all([sandbox.close(), postgres.close()]);
+});
+
+it('nginx -t accepts it', () => {
+  const flags = ['-t', '-p', nginx.dir, '-c', 'nginx.conf', '-e', 'stdout.log'];
+  expect(() => execFileSync(tool('nginx/usr/sbin/nginx'), flags, { stdio: 'pipe' })).not.toThrow();
+});
+
+it('a rolling restart under load fails no request, and doubles no order or record', async () => {
+  const answers = { search: [] as number[], order: [] as number[] };
+  let orders = 0;
+  const send = {
+    search: () =>
+      fetch(`${nginx.url}/findAvailableProducts?${new URLSearchParams(ALL_TIME)}`, {
+        headers: { pageSize: '1' },
+      }),
+    order: () =>
+      fetch(`${nginx.url}/orders`, {
+        method: 'POST',
+        headers: { 'Content-Type': 'application/json' },
+        body: JSON.stringify({ productid: 1, count: ++orders }),
+      }),
+  };
+  // A slow call keeps a stopping replica's port open, which is when it turns requests away.
+  sandbox.orderApi.script({ on: 'POST /orders', fault: 'delay', delayMs: 100 });
+  let running = true;
+  const load = Array.from({ length: CALLERS }, async (_, caller) => {
+    const kind = caller % 2 ? 'search' : 'order';
+    while (running) {
+      const answer = await send[kind]();
+      await answer.arrayBuffer();
+      answers[kind].push(answer.status);
+    }
+  });
+  const takesOrders = (at: number) => eventually(() => expect(replicas[at].log()).toContain('POST /orders'));
+
+  try {
+    for (let restart = 0; restart < 2 * ROUNDS; restart++) {
+      const at = restart % 2;
+      await takesOrders(at);
+      expect(await replicas[at].stop()).toBe(0);
+      replicas[at] = await startReplica(ports[at]);
+      await takesOrders(at);
+    }
+  } finally {
+    running = false;
+    await Promise.all(load);
+  }
+
+  expect(answers.search.filter((status) => status !== 200)).toEqual([]);
+  expect(answers.order.filter((status) => status !== 201)).toEqual([]);
+  const stored = sandbox.orderApi.calls('POST /orders').map(({ headers }) => headers['idempotency-key']);
+  expect([stored.length, new Set(stored).size]).toEqual([orders, orders]);
+  expect(sandbox.kafka.records(sandbox.topic)).toHaveLength(answers.search.length);
+  expect(readFileSync(join(nginx.dir, 'product-bff.access.log'), 'utf8')).toMatch(/POST 201 .*"502, 201"/);
+});
+
+it("any other 503 reaches the caller whole, and is not sent again; so does the caller's key", async () => {
+  const bff = clientOf(nginx.url);
+  sandbox.orderApi.script({ on: ['POST /orders', 'GET /products'], times: 2, fault: 'answer', status: 500 });
+  expectFailure(await bff.order().expect('Creation-Outcome', 'unknown'), 503, 'order-api-failed');
+  expectFailure(await bff.search(), 503, 'order-api-failed');
+  expect(sandbox.orderApi.calls()).toHaveLength(2);
+
+  const keyed = () => bff.order().set('Idempotency-Key', 'cart-7').expect(201);
+  expect((await keyed()).body).toEqual((await keyed()).body);
+});
+
+it('an order whose replica is killed in mid-call is stored once, and its monitor is in no log', async () => {
+  const bff = clientOf(nginx.url);
+  const before = sandbox.orderApi.orders().length;
+  sandbox.orderApi.script({ on: 'POST /orders', times: 1, fault: 'store-then-hang' });
+  // nginx takes turns, so the order goes to the replica that did not get this request.
+  await bff.get('/orders').set('X-Request-Id', 'turn').expect(200);
+  const other = await eventually(() => {
+    const at = replicas.findIndex((replica) => replica.log().includes('"turn"'));
+    expect(at).not.toBe(-1);
+    return at;
+  });
+  const ordering = bff.order().then(monitorOf);
+  await eventually(() => expect(sandbox.orderApi.calls('POST /orders')).toHaveLength(1));
+  await replicas[1 - other].stop('SIGKILL');
+
+  const monitor = await ordering;
+  expect((await bff.ending(monitor, 60_000)).statusCode).toBe(201);
+  expect(sandbox.orderApi.orders()).toHaveLength(before + 1);
+  for (const log of ['access', 'error'])
+    expect(readFileSync(join(nginx.dir, `product-bff.${log}.log`), 'utf8')).not.toContain(monitor);
+});
