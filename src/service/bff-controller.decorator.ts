@@ -11,7 +11,11 @@ import { AuthGuard } from './platform/auth/auth.guard';
 import { ReadsRawBodies } from './platform/http/raw-bodies';
 import { InputPipe } from './platform/input/input.pipe';
 
-/** A controller with our guard, pipe and filter. None of them is global, so a host's routes stay as they are. */
+/**
+ * A controller with our guard (401), pipe (400) and filter. None is global, so a host's routes stay as they are.
+ * All bad input is 400, never 415 or 422, since the caller's next step is the same: mend the request (INPUT-1).
+ * Take `Body`, `Query` and `Param` from `platform/input/parameters`: Nest's own would run a host's pipes first.
+ */
 export function BffController(path: string = ''): ClassDecorator {
   return applyDecorators(
     Controller({ path, version: VERSION_NEUTRAL }),

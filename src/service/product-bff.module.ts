@@ -11,6 +11,7 @@ import { Producer } from './events/producer';
 import { Publisher } from './events/publisher';
 import { AttemptsService } from './monitors/attempts.service';
 import { CreationsService } from './monitors/creations.service';
+import { Endings } from './monitors/endings';
 import { MonitorCap } from './monitors/monitor-cap';
 import { MonitorStore } from './monitors/monitor.store';
 import { MonitorWorker } from './monitors/monitor.worker';
@@ -18,7 +19,6 @@ import { MonitorsController } from './monitors/monitors.controller';
 import { MonitorsService } from './monitors/monitors.service';
 import { OpenCalls } from './monitors/open-calls';
 import { Retention } from './monitors/retention';
-import { UnknownOutcomes } from './monitors/unknown-outcomes';
 import { OrderApi } from './order-api/order-api';
 import { Transport } from './order-api/transport';
 import { OrdersController } from './orders/orders.controller';
@@ -38,16 +38,32 @@ const { ConfigurableModuleClass } = new ConfigurableModuleBuilder<Config>({ opti
   }))
   .build();
 
-/** The whole service, for `serve` or for any Nest app on Express or Fastify. Nothing in it is global. */
+/**
+ * The whole service, for `serve` or for any Nest app on Express or Fastify. Nothing in it is global.
+ *
+ * To see why each status is chosen, read in this order: `orders/` and `products/`, `errors/failures.ts`,
+ * `order-api/outcome-mapping.ts`, `monitors/creations.service.ts` and `monitors/attempts.service.ts`.
+ * The rest carries those decisions out. Ids such as TRUTH-1 name the rules in `spec/rules.yaml`.
+ */
 @Module({
   imports: [DiscoveryModule],
   controllers: [ProductsController, OrdersController, MonitorsController],
   providers: [
-    ...[ProductsService, OrdersService],
-    ...[CreationsService, AttemptsService, OpenCalls, UnknownOutcomes],
-    ...[MonitorsService, MonitorStore, MonitorWorker, MonitorCap, Retention],
-    ...[OrderApi, Transport],
-    ...[Publisher, Producer],
+    ProductsService,
+    OrdersService,
+    CreationsService,
+    AttemptsService,
+    OpenCalls,
+    Endings,
+    MonitorsService,
+    MonitorStore,
+    MonitorWorker,
+    MonitorCap,
+    Retention,
+    OrderApi,
+    Transport,
+    Publisher,
+    Producer,
     FailureFilter,
     ...PLATFORM_PROVIDERS,
   ],

@@ -37,7 +37,7 @@ async function addExampleMonitor(path: string, productId: number): Promise<void>
   const monitor = newMonitor('/products', JSON.stringify(SLOW_PRODUCT), caller);
   const database = new Database({ kind: 'sqlite', path });
   await new MonitorStore(database)
-    .add({ ...monitor, ...endedWith(productId), id: EXAMPLE_MONITOR_ID, accepted: 1 })
+    .add({ ...monitor, ...endedWith({ id: productId }), id: EXAMPLE_MONITOR_ID, accepted: 1 })
     .finally(() => database.close());
 }
 

@@ -43,6 +43,8 @@ function summarise(monitor: Monitor): Record<string, string | number | null> {
     createdAt: new Date(monitor.created_at_ms).toISOString(),
     attempts: monitor.attempts,
     idempotencyKey: monitor.idempotency_key,
+    // An answer that came after the monitor had ended.
+    createdId: monitor.created_id,
   };
 }
 

@@ -7,7 +7,7 @@ export interface FailureRule {
 /**
  * The only place where a failure becomes a status. Its code travels in the `Error-Code` header.
  *
- * The status tells the caller what to do next. 4xx: change the request. 429: the same read may work after a pause.
+ * The status tells the caller what to do next. 4xx: the request, or its sending, is at fault. 429: read again after a pause.
  * 502: the Order API answered nonsense, and would again. 503: something is away for now. 504: a monitor gave up.
  * Whether a creation happened is not in the status, but in the `Creation-Outcome` header.
  */
@@ -49,7 +49,7 @@ export const FAILURES = {
   'token-keys-down':    { status: 503, rule: 'EXACT-4',   cause: "Bearer tokens are on, and the issuer's keys could not be fetched" },
   'stopping':           { status: 503, rule: 'DURABLE-6', cause: 'The service is shutting down' },
   'monitor-expired':    { status: 504, rule: 'DURABLE-5', cause: 'A monitor reached its deadline with no answer; shown only in the monitor' },
-  'call-unanswered':    { status: 504, rule: 'ONCE-4',    cause: 'A call got no final answer, and must not be sent again; shown only in the monitor' },
+  'call-unanswered':    { status: 504, rule: 'ONCE-4',    cause: 'A call got no final answer and is not sent again: keys are not honoured, or a crash came before any 202; shown only in a monitor' },
 } as const satisfies Record<string, FailureRule>;
 
 export type FailureCode = keyof typeof FAILURES;

@@ -1,23 +1,23 @@
-import { setTimeout as sleep } from 'node:timers/promises';
 import { Inject, Injectable } from '@nestjs/common';
 import { Failure, type HttpError } from '../errors/failure';
 import { OrderApi } from '../order-api/order-api';
 import type { Attempt } from '../order-api/outcome-mapping';
 import { CONFIG, type Config } from '../platform/config/config';
 import { LOGGER, type Logger } from '../platform/observability/logger';
-import { Metrics } from '../platform/observability/metrics';
+import { Endings } from './endings';
 import { traceOfMonitor, type Ending, type Monitor } from './monitor';
 import { MonitorStore } from './monitor.store';
 import { OpenCalls } from './open-calls';
 import { nextAttempt } from './retry-schedule';
-import { UnknownOutcomes } from './unknown-outcomes';
+
+export type Answered = Exclude<Attempt, { state: 'unanswered' }>;
 
 /** MONITOR-7 allows no more. */
 const DEFAULT_PATIENCE_IN_TIMEOUTS = 20;
-const WRITE_AGAIN_MS = 250;
 
 /** TRUTH-1: a refusal now does not undo an earlier try that got no answer. */
-export function failureAfter(monitor: Monitor, attempt: { failure: Failure; mayExist?: boolean }): HttpError {
+export function endingAfter(monitor: Monitor, attempt: Answered): Ending {
+  if (attempt.state === 'created') return { id: attempt.id };
   return attempt.failure.withOutcome(monitor.may_exist || attempt.mayExist ? 'unknown' : 'none');
 }
 
@@ -30,8 +30,7 @@ export class AttemptsService {
     private readonly orderApi: OrderApi,
     private readonly store: MonitorStore,
     private readonly openCalls: OpenCalls,
-    private readonly unknownOutcomes: UnknownOutcomes,
-    private readonly metrics: Metrics,
+    private readonly endings: Endings,
   ) {}
 
   /** ONCE-4: to an Order API that ignores keys, a second call is a second order. */
@@ -53,48 +52,50 @@ export class AttemptsService {
 
   /** The next step for a monitor that has just been leased. */
   async retry(monitor: Monitor): Promise<void> {
-    if (!monitor.accepted && monitor.created_id === null) {
+    if (monitor.created_id !== null) return this.endings.end(monitor, { id: monitor.created_id });
+    if (!monitor.accepted) {
       // No caller was promised a follow-up, and one who has given up must not get an order later.
       const failure = new Failure(
         'call-unanswered',
         'The request was cut short before its call was answered.',
       );
-      if (await this.endUnlessAccepted(monitor, failureAfter(monitor, { failure }))) return;
+      if (await this.endings.endUnlessAccepted(monitor, failure.withOutcome('unknown'))) return;
     }
-    const ending = monitor.created_id ?? this.reasonToStop(monitor);
-    if (ending === undefined) await this.record(monitor, await this.call(monitor));
-    else await this.end(monitor, ending);
+    const failure = this.reasonToStop(monitor);
+    return failure ? this.endings.end(monitor, failure) : this.record(monitor, await this.call(monitor));
   }
 
-  /** Ends the monitor, or sets the time of its next attempt. `insist`: wait out an outage of the database. */
-  async record(before: Monitor, attempt: Attempt, insist: boolean = true): Promise<void> {
+  /** A success or a final failure ends the monitor. Anything else is tried again, if it may be. */
+  async record(before: Monitor, attempt: Attempt): Promise<void> {
     const monitor: Monitor = attempt.mayExist ? { ...before, may_exist: 1 } : before;
-    await this.write(monitor, attempt, insist, () => {
-      if (attempt.state === 'created') return this.end(monitor, attempt.id);
-      if (attempt.state === 'failed') return this.end(monitor, failureAfter(monitor, attempt));
-      const failure = this.reasonToStop(monitor);
-      return failure ? this.end(monitor, failure) : this.postpone(monitor, attempt);
-    });
+    const isFinal = attempt.state === 'created' || attempt.state === 'failed';
+    const ending = isFinal ? endingAfter(monitor, attempt) : this.reasonToStop(monitor);
+    await this.endings.untilStored(monitor, attempt, () =>
+      ending ? this.endings.end(monitor, ending) : this.postpone(monitor, attempt),
+    );
   }
 
-  /** For an answer that its caller is still waiting for. That ends it, even a "not now", unless a resend got 202. */
-  async recordInTime(monitor: Monitor, attempt: Attempt): Promise<'ended' | 'goes-on'> {
-    if (attempt.state === 'unanswered') return 'goes-on';
-    const ending = attempt.state === 'created' ? attempt.id : failureAfter(monitor, attempt);
-    if (await this.write(monitor, attempt, true, () => this.endUnlessAccepted(monitor, ending)))
-      return 'ended';
+  /** For an answer that its caller still waits for. That ends it, even a "not now", unless a resend got 202. */
+  async recordInTime(monitor: Monitor, attempt: Answered): Promise<'ended' | 'goes-on'> {
+    const end = (): Promise<boolean> =>
+      this.endings.endUnlessAccepted(monitor, endingAfter(monitor, attempt));
+    if (await this.endings.untilStored(monitor, attempt, end)) return 'ended';
     await this.record(monitor, attempt);
     return attempt.state === 'unavailable' ? 'goes-on' : 'ended';
   }
 
+  /** Both are 504: we stood between the caller and the Order API, and ran out of ways to get its answer. */
   protected reasonToStop(monitor: Monitor): HttpError | undefined {
-    let failure: Failure | undefined;
+    const outcome = monitor.may_exist ? 'unknown' : 'none';
     if (!this.maySend(monitor)) {
-      failure = new Failure('call-unanswered', 'The Order API gave no final answer, and it ignores keys.');
-    } else if (Date.now() >= this.deadlineAtMs(monitor)) {
-      failure = new Failure('monitor-expired', 'The Order API gave no final answer before the deadline.');
+      const message = 'The Order API gave no final answer, and ORDER_API_HONOURS_KEYS forbids asking again.';
+      return new Failure('call-unanswered', message).withOutcome(outcome);
     }
-    return failure && failureAfter(monitor, { failure });
+    if (Date.now() < this.deadlineAtMs(monitor)) return undefined;
+    return new Failure(
+      'monitor-expired',
+      'The Order API gave no final answer before the deadline.',
+    ).withOutcome(outcome);
   }
 
   protected async postpone(monitor: Monitor, { state, retryAfterSeconds }: Attempt): Promise<void> {
@@ -106,61 +107,6 @@ export class AttemptsService {
       nowMs + askedMs,
     );
     this.logger.debug({ ...traceOfMonitor(monitor), outcome: state, pauseMs }, 'a monitor will try again');
-  }
-
-  private async end(monitor: Monitor, ending: Ending): Promise<void> {
-    const created = typeof ending === 'number';
-    const line = {
-      ...traceOfMonitor(monitor),
-      attempts: monitor.attempts,
-      idempotencyKey: monitor.idempotency_key,
-    };
-    if (await this.store.end(monitor, ending)) {
-      const status = created ? 201 : ending.status;
-      this.metrics.monitorEnded(status);
-      this.logger[status >= 500 ? 'error' : 'info']({ ...line, status }, 'a monitor ended');
-      this.reportIfUnknown(monitor, ending);
-    } else if (created) {
-      // The lease was lost, as after a freeze, or the monitor was never stored.
-      this.logger.warn({ ...line, createdId: ending }, 'a creation was answered too late for its monitor');
-      await this.store.noteCreated(monitor, ending);
-    }
-  }
-
-  private async endUnlessAccepted(monitor: Monitor, ending: Ending): Promise<boolean> {
-    const ended = await this.store.endUnlessAccepted(monitor, ending);
-    if (ended) this.reportIfUnknown(monitor, ending);
-    return ended;
-  }
-
-  private reportIfUnknown(monitor: Monitor, ending: Ending): void {
-    if (typeof ending !== 'number' && ending.details.outcome === 'unknown') {
-      this.unknownOutcomes.report(monitor, { stored: true });
-    }
-  }
-
-  /** An answer that is forgotten leads to a second call, so it is held until the database takes it. */
-  private async write<T>(
-    monitor: Monitor,
-    attempt: Attempt,
-    insist: boolean,
-    work: () => Promise<T>,
-  ): Promise<T | undefined> {
-    for (;;) {
-      try {
-        return await work();
-      } catch {
-        if (!insist || this.openCalls.givenUp.aborted) break;
-        await sleep(WRITE_AGAIN_MS);
-      }
-    }
-    const answer = {
-      outcome: attempt.state,
-      createdId: attempt.state === 'created' ? attempt.id : undefined,
-    };
-    const line = { ...traceOfMonitor(monitor), idempotencyKey: monitor.idempotency_key, ...answer };
-    this.logger.error(line, "a call's answer could not be stored");
-    return undefined;
   }
 
   private deadlineAtMs(monitor: Monitor): number {

@@ -4,18 +4,19 @@ import type { Attempt } from '../order-api/outcome-mapping';
 import type { Caller } from '../platform/auth/caller';
 import { CONFIG, type Config } from '../platform/config/config';
 import { within } from '../platform/time/within';
-import { AttemptsService, failureAfter } from './attempts.service';
+import { AttemptsService, endingAfter } from './attempts.service';
 import { parseCallerKey, type CreationDto } from './creation.dto';
-import { endedWith, newMonitor, outcomeOf, successorOf, type Monitor } from './monitor';
+import { Endings } from './endings';
+import { newMonitor, outcomeOf, successorOf, type Monitor } from './monitor';
 import { MonitorCap } from './monitor-cap';
 import { MonitorStore } from './monitor.store';
 import { OpenCalls } from './open-calls';
-import { UnknownOutcomes } from './unknown-outcomes';
 
 /** A slow creation is an outcome, not a failure, so it is returned, not thrown. */
 export type Creation = { state: 'created'; id: number } | { state: 'deferred'; monitorId: number };
 
-type Answered = Exclude<Attempt, { state: 'unanswered' }>;
+/** Another request under the same key changed things meanwhile. */
+const LOOK_AGAIN = Symbol('look again');
 
 /** How long a caller whose answer is known waits for the database to take it. The write goes on. */
 const WRITE_WAIT_MS = 2000;
@@ -30,30 +31,26 @@ export class CreationsService {
     @Inject(CONFIG) private readonly config: Config,
     private readonly store: MonitorStore,
     private readonly attempts: AttemptsService,
+    private readonly endings: Endings,
     private readonly openCalls: OpenCalls,
     private readonly cap: MonitorCap,
-    private readonly unknownOutcomes: UnknownOutcomes,
   ) {}
 
-  create(path: string, { callerKey, ...fields }: CreationDto, caller: Caller): Promise<Creation> {
+  async create(path: string, { callerKey, ...fields }: CreationDto, caller: Caller): Promise<Creation> {
     const monitor = newMonitor(path, JSON.stringify(fields), caller, parseCallerKey(callerKey));
-    return callerKey === undefined ? this.createWithoutKey(monitor) : this.createWithKey(monitor);
-  }
-
-  /** Nothing is written first: a caller who sees a crash orders again, and would get two. */
-  private async createWithoutKey(monitor: Monitor): Promise<Creation> {
+    if (callerKey !== undefined) return this.createOnce(monitor);
+    // With no key there is no resend to recognise, so a creation that is answered in time needs no database.
     await this.cap.demandRoom();
-    return this.openCalls.open(monitor, () => this.callAndWait(monitor, false));
+    return this.openCalls.open(monitor, () => this.callAndWait(monitor));
   }
 
   /** DURABLE-4: the monitor is on disk before the call, so that every resend finds it. */
-  private async createWithKey(fresh: Monitor): Promise<Creation> {
+  private async createOnce(fresh: Monitor): Promise<Creation> {
     for (;;) {
       const earlier = await this.store.latest(fresh.creation_key);
       try {
         const creation = await (earlier ? this.resend(earlier, fresh) : this.storeAndCall(fresh));
-        if (creation) return creation;
-        // Another request under this key changed things meanwhile, so look again.
+        if (creation !== LOOK_AGAIN) return creation;
       } catch (error) {
         // TRUTH-1: the tries of earlier requests count too.
         throw error instanceof HttpError && !error.details.outcome
@@ -63,7 +60,7 @@ export class CreationsService {
     }
   }
 
-  private async resend(earlier: Monitor, fresh: Monitor): Promise<Creation | undefined> {
+  private async resend(earlier: Monitor, fresh: Monitor): Promise<Creation | typeof LOOK_AGAIN> {
     if (earlier.request_hash !== fresh.request_hash) {
       throw new Failure(
         'key-reused',
@@ -74,67 +71,60 @@ export class CreationsService {
     if (earlier.ended_at_ms === null) {
       // ONCE-2: a call is open or due, so this request makes none.
       const accepted = earlier.accepted || (await this.store.accept(earlier));
-      return accepted ? { state: 'deferred', monitorId: earlier.id } : undefined;
+      return accepted ? { state: 'deferred', monitorId: earlier.id } : LOOK_AGAIN;
     }
     if (!this.attempts.maySend(earlier)) {
       throw new Failure(
         'outcome-unknown',
-        'The Order API ignores keys, so this request is not sent to it again.',
+        'ORDER_API_HONOURS_KEYS forbids sending this request a second time.',
       );
     }
     // A failure is tried afresh, under the same key towards the Order API.
     return this.storeAndCall(successorOf(earlier, fresh));
   }
 
-  private async storeAndCall(monitor: Monitor): Promise<Creation | undefined> {
+  private async storeAndCall(fresh: Monitor): Promise<Creation | typeof LOOK_AGAIN> {
     await this.cap.demandRoom();
+    const monitor = this.store.leased(fresh);
     return this.openCalls.open(monitor, async () =>
-      (await this.store.add(this.store.leased(monitor))) ? this.callAndWait(monitor, true) : undefined,
+      (await this.store.add(monitor)) ? this.callAndWait(monitor) : LOOK_AGAIN,
     );
   }
 
-  private async callAndWait(monitor: Monitor, stored: boolean): Promise<Creation> {
+  /** ERROR-4's middle column: an answer in time is 201 or its error, and silence is 202. */
+  private async callAndWait(monitor: Monitor): Promise<Creation> {
     const call = this.attempts.call(monitor, this.config.ORDER_API_TIMEOUT_MS);
     const attempt = await within(this.config.ORDER_API_TIMEOUT_MS, call);
-    if (!attempt || attempt.state === 'unanswered') return this.defer(monitor, call, stored);
+    if (!attempt || attempt.state === 'unanswered') return this.defer(monitor, call);
 
-    const goesOn = await (stored ? this.endStored(monitor, attempt) : this.storeIfUnknown(monitor, attempt));
-    if (goesOn) return { state: 'deferred', monitorId: monitor.id };
-    if (attempt.state === 'created') return { state: 'created', id: attempt.id };
-    throw failureAfter(monitor, attempt);
+    const ending = endingAfter(monitor, attempt);
+    if (monitor.lease === null) await this.endings.keepIfUnknown(monitor, ending);
+    else {
+      const recording = this.openCalls.keep(monitor, this.attempts.recordInTime(monitor, attempt));
+      if ((await within(WRITE_WAIT_MS, recording)) === 'goes-on')
+        return { state: 'deferred', monitorId: monitor.id };
+    }
+    if (ending instanceof HttpError) throw ending;
+    return { state: 'created', id: ending.id };
   }
 
   /** DURABLE-3, ONCE-1: it may have happened, so it is followed up, and its call stays open. */
-  private async defer(monitor: Monitor, call: Promise<Attempt>, stored: boolean): Promise<Creation> {
-    let cause: unknown;
-    const accepted = await this.store.accept(monitor).catch((error: unknown) => void (cause = error));
-    const recording = call.then((attempt) =>
-      this.attempts.record(monitor, attempt, stored || accepted === true),
+  private async defer(monitor: Monitor, call: Promise<Attempt>): Promise<Creation> {
+    let details: Failure['details'] = {};
+    const stored = await this.store
+      .accept(monitor)
+      .catch((error: unknown) => void ({ details } = error as Failure));
+    void this.openCalls.keep(
+      monitor,
+      call.then((attempt) => this.attempts.record(stored ?? monitor, attempt)),
     );
-    void this.openCalls.keep(monitor, recording);
-    if (accepted) {
+    if (stored) {
       this.cap.added();
       return { state: 'deferred', monitorId: monitor.id };
     }
-    this.unknownOutcomes.report(monitor, { stored: false });
+    // A 202 would be a promise that nothing can keep.
+    this.endings.reportUnknown(monitor, { stored: false });
     const message = 'The Order API did not answer, and no monitor could be stored to follow it up.';
-    throw new Failure('outcome-unknown', message, (cause as Failure | undefined)?.details).withOutcome(
-      'unknown',
-    );
-  }
-
-  /** True if the monitor goes on all the same, because a resend was given it meanwhile. */
-  private async endStored(monitor: Monitor, attempt: Answered): Promise<boolean> {
-    const recording = this.openCalls.keep(monitor, this.attempts.recordInTime(monitor, attempt));
-    return (await within(WRITE_WAIT_MS, recording)) === 'goes-on';
-  }
-
-  /** TRUTH-4. Any other answer in time leaves no trace. */
-  private async storeIfUnknown(monitor: Monitor, attempt: Answered): Promise<false> {
-    if (attempt.state !== 'created' && attempt.mayExist) {
-      const ended = { ...monitor, ...endedWith(failureAfter(monitor, attempt)) };
-      this.unknownOutcomes.report(monitor, { stored: await this.store.add(ended).catch(() => false) });
-    }
-    return false;
+    throw new Failure('outcome-unknown', message, details).withOutcome('unknown');
   }
 }

@@ -80,7 +80,7 @@ export class MonitorAdmin {
     const named = await this.store.find(id);
     const monitor = named && (await this.store.latest(named.creation_key));
     if (!monitor) throw new Error(`There is no monitor ${id}.`);
-    const known = monitor.ended_at_ms !== null && (monitor.created_id !== null || !monitor.may_exist);
+    const known = monitor.ended_at_ms !== null && (monitor.status === 201 || !monitor.may_exist);
     if (known && monitor.resolved_at_ms === null) throw settled(monitor);
     return monitor;
   }

@@ -22,12 +22,13 @@ export const isLatest = (row: Row): Expression<SqlBool> =>
     ),
   );
 
-/** TRUTH-4: it ended with an error, it may exist, and nothing since has told which. */
+/** TRUTH-4: its caller was told that it may exist, and neither a later try nor an operator has settled it. */
 export const isUnknown = (row: Row): Expression<SqlBool> =>
   row.and([
     row('status', 'is not', null),
+    row('status', '!=', 201),
     row('may_exist', '=', 1),
-    row('created_id', 'is', null),
+    row('resolved_at_ms', 'is', null),
     isLatest(row),
   ]);
 
@@ -56,9 +57,9 @@ export class MonitorStore {
     return added.length > 0;
   }
 
-  /** DURABLE-1: puts on disk that a 202 is about to promise this monitor. False if it has ended meanwhile. */
-  async accept(monitor: Monitor): Promise<boolean> {
-    const accepted = await this.database.query((db) =>
+  /** DURABLE-1: puts on disk that a 202 is about to promise this monitor. Gives its row, unless it has ended. */
+  accept(monitor: Monitor): Promise<Monitor | undefined> {
+    return this.database.query((db) =>
       db
         .insertInto('monitors')
         .values({ ...this.leased(monitor), accepted: 1 })
@@ -68,10 +69,9 @@ export class MonitorStore {
             .doUpdateSet({ accepted: 1 })
             .where('monitors.ended_at_ms', 'is', null),
         )
-        .returning('id')
-        .execute(),
+        .returningAll()
+        .executeTakeFirst(),
     );
-    return accepted.length > 0;
   }
 
   find(id: number): Promise<Monitor | undefined> {
@@ -104,14 +104,14 @@ export class MonitorStore {
     );
   }
 
-  /** `takeOver`: also monitors whose lease has run out. */
-  async nextDueAtMs(takeOver: boolean): Promise<number> {
+  /** `orLapses`: the end of a lease counts too. */
+  async nextDueAtMs(orLapses: boolean): Promise<number> {
     const next = await this.database.query((db) =>
       db
         .selectFrom('monitors')
         .select('due_at_ms')
         .where('ended_at_ms', 'is', null)
-        .$if(!takeOver, (query) => query.where('lease', 'is', null))
+        .$if(!orLapses, (query) => query.where('lease', 'is', null))
         .orderBy('due_at_ms')
         .limit(1)
         .executeTakeFirst(),
@@ -119,15 +119,15 @@ export class MonitorStore {
     return next?.due_at_ms ?? Infinity;
   }
 
-  /** Leases up to `limit` monitors that are due, longest overdue first (DURABLE-2). */
-  lease(limit: number, nowMs: number, takeOver: boolean): Promise<Monitor[]> {
+  /** Leases up to `limit` monitors that are due, longest overdue first, and takes over lapsed ones (DURABLE-2). */
+  lease(limit: number, nowMs: number, lapsedBeforeMs: number): Promise<Monitor[]> {
     return this.database.query((db) => {
       const due = db
         .selectFrom('monitors')
         .select('id')
         .where('ended_at_ms', 'is', null)
         .where('due_at_ms', '<=', nowMs)
-        .$if(!takeOver, (query) => query.where('lease', 'is', null))
+        .where((row) => row.or([row('lease', 'is', null), row('due_at_ms', '<', lapsedBeforeMs)]))
         .orderBy('due_at_ms')
         .limit(limit);
       return (
@@ -236,6 +236,8 @@ export class MonitorStore {
         .where('id', '=', id)
         .where('lease', '=', this.replica)
         .where('accepted', 'in', accepted)
+        // While we were frozen, another replica may have sent a call. Then "none" is no longer true.
+        .$if(changes.may_exist === 0, (query) => query.where('may_exist', '=', 0))
         .returning('id')
         .execute(),
     );

@@ -1,10 +1,54 @@
 import { createHash, randomBytes, randomUUID } from 'node:crypto';
-import type { CreationOutcome, HttpError } from '../errors/failure';
+import { HttpError, type CreationOutcome } from '../errors/failure';
 import type { Caller } from '../platform/auth/caller';
-import type { Monitor } from '../platform/database/tables';
 import type { Trace } from '../platform/observability/trace';
 
-export type { Monitor };
+/** One creation and its follow-up: a row of `monitors`. Times are milliseconds since 1970, by the replicas' clocks. */
+export interface Monitor {
+  id: number;
+  /** Shared by all monitors of one creation: a hash of the subject and the caller's key, or else our own key. */
+  creation_key: string;
+  /** 1, and one more for each fresh try. The pair is unique, so of requests that race, one makes the call. */
+  generation: number;
+  /** A hash of the route and the validated fields. */
+  request_hash: string;
+  /** The bearer token's subject, or '' when tokens are off. */
+  subject: string;
+  path: string;
+  body: string;
+  /** The key towards the Order API. */
+  idempotency_key: string;
+  request_id: string;
+  traceparent: string | null;
+  tracestate: string | null;
+  created_at_ms: number;
+  /** A caller has got 202 for it, so it is followed up. Until then it only keeps resends from calling. */
+  accepted: 0 | 1;
+  /** Retries so far. */
+  attempts: number;
+  /** When any replica may next take it: after a pause, or when its lease runs out. */
+  due_at_ms: number;
+  /** The Order API's `Retry-After`, which a restart does not cut short. */
+  not_before_ms: number;
+  /** The replica that is working on it. A new monitor has none until it is stored. */
+  lease: string | null;
+  /** A try that is over may have stored it. */
+  may_exist: 0 | 1;
+  ended_at_ms: number | null;
+  status: number | null;
+  /** The monitor's `response`, as JSON. */
+  response: string | null;
+  /** From the Order API, or from an operator. */
+  created_id: number | null;
+  /** When an operator recorded what really happened. */
+  resolved_at_ms: number | null;
+}
+
+declare module '../platform/database/tables' {
+  interface Tables {
+    monitors: Monitor;
+  }
+}
 
 /** MONITOR-4 */
 export interface MonitorResponse {
@@ -14,7 +58,7 @@ export interface MonitorResponse {
 }
 
 /** How a creation ended: with an id, or with an error that states its outcome. */
-export type Ending = number | HttpError;
+export type Ending = { id: number } | HttpError;
 
 const hash = (...parts: string[]): string => createHash('sha256').update(JSON.stringify(parts)).digest('hex');
 
@@ -77,20 +121,15 @@ export function traceOfMonitor({ request_id: requestId, traceparent, tracestate 
 
 /** The columns that an ending sets. */
 export function endedWith(ending: Ending): Partial<Monitor> {
-  const created = typeof ending === 'number';
-  const response: MonitorResponse = created
-    ? { statusCode: 201, body: { id: ending }, headers: [] }
-    : {
-        statusCode: ending.status,
-        body: ending.body(),
-        headers: Object.entries(ending.headers()).map(([name, value]) => ({ name, value })),
-      };
-  return {
-    lease: null,
+  const ended = (response: MonitorResponse): Partial<Monitor> => ({
     ended_at_ms: Date.now(),
     status: response.statusCode,
     response: JSON.stringify(response),
-    ...(created && { created_id: ending }),
-    ...((created || ending.details.outcome === 'unknown') && { may_exist: 1 }),
-  };
+  });
+  if (!(ending instanceof HttpError)) {
+    return { ...ended({ statusCode: 201, body: ending, headers: [] }), created_id: ending.id, may_exist: 1 };
+  }
+  const headers = Object.entries(ending.headers()).map(([name, value]) => ({ name, value }));
+  const may_exist = ending.details.outcome === 'unknown' ? 1 : 0;
+  return { ...ended({ statusCode: ending.status, body: ending.body(), headers }), may_exist };
 }

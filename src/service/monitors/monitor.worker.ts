@@ -20,7 +20,7 @@ const POLL_MS = 500;
 /** Monitors that fall due this close together are leased together. */
 const MIN_SLEEP_MS = 5;
 const RENEW_EVERY_MS = LEASE_MS / 4;
-/** While the database is away nobody can renew a lease. So afterwards, living holders get this long to (ONCE-2). */
+/** Longer than a renewal that is stuck takes to fail and be made again. */
 const TIME_TO_RENEW_MS = 4000;
 /** DURABLE-1: after a restart, retries go on within 15 seconds, however far they had backed off. */
 const RESUME_WITHIN_MS = 10_000;
@@ -34,7 +34,7 @@ export class MonitorWorker implements OnApplicationBootstrap, OnModuleDestroy, O
   private loop: Promise<void> | undefined;
   private retries = 0;
   private renewedAtMs = 0;
-  private takeOverFromMs = 0;
+  private lapsedBeforeMs = 0;
   private stoppingSinceMs: number | undefined;
   private stopped = false;
   private lastTrouble: string | undefined;
@@ -48,7 +48,6 @@ export class MonitorWorker implements OnApplicationBootstrap, OnModuleDestroy, O
   ) {}
 
   onApplicationBootstrap(): void {
-    this.takeOverFromMs = Date.now() + TIME_TO_RENEW_MS;
     this.loop = untraced(() => this.work());
   }
 
@@ -93,13 +92,16 @@ export class MonitorWorker implements OnApplicationBootstrap, OnModuleDestroy, O
   /** Gives the time at which it is worth looking again. */
   protected async startDue(): Promise<number> {
     if (this.room() <= 0) return Infinity;
-    const takeOver = Date.now() >= this.takeOverFromMs;
     // A read first, so that an idle service writes nothing.
-    const dueAtMs = await this.store.nextDueAtMs(takeOver);
-    if (dueAtMs <= Date.now() && this.room() > 0) {
-      for (const monitor of await this.store.lease(this.room(), Date.now(), takeOver)) this.start(monitor);
-    }
-    return dueAtMs;
+    const dueAtMs = await this.store.nextDueAtMs(true);
+    if (dueAtMs > Date.now() || this.room() <= 0) return dueAtMs;
+
+    const monitors = await this.store.lease(this.room(), Date.now(), this.lapsedBeforeMs);
+    for (const monitor of monitors) this.start(monitor);
+    // ONCE-2: a lease also lapses while the database takes no writes. It has just taken one, so any holder
+    // that is alive will renew in a moment. Only after that are the leases that have lapsed by now taken over.
+    setTimeout((atMs) => (this.lapsedBeforeMs = atMs), TIME_TO_RENEW_MS, Date.now()).unref();
+    return monitors.length > 0 ? dueAtMs : this.store.nextDueAtMs(false);
   }
 
   private room(): number {
@@ -120,7 +122,6 @@ export class MonitorWorker implements OnApplicationBootstrap, OnModuleDestroy, O
 
   /** An outage is logged when it starts, not at every poll. */
   private report(error: unknown): void {
-    this.takeOverFromMs = Date.now() + TIME_TO_RENEW_MS;
     const cause = describeError(error instanceof Failure ? error.details.cause : error);
     if (cause !== this.lastTrouble) this.logger.error({ cause }, 'monitors cannot be worked on');
     this.lastTrouble = cause;

@@ -7,7 +7,7 @@ import { Dependencies } from '../platform/observability/dependency-state';
 import { Metrics } from '../platform/observability/metrics';
 import { traceHeaders, type Trace } from '../platform/observability/trace';
 import { ANSWERS, type Product, type StoredOrder } from './contract';
-import { creationResult, readResult, statusOf, type Attempt } from './outcome-mapping';
+import { creationResult, isNotFound, readResult, type Attempt } from './outcome-mapping';
 import type { Reply } from './reply';
 import { Transport, type CreationLimits } from './transport';
 
@@ -58,7 +58,7 @@ export class OrderApi {
   /** ORDERS-2: when one thing is asked for, a 404 is an answer. */
   async findOrder(id: number, trace: Trace): Promise<StoredOrder | undefined> {
     const reply = await this.get('GET /orders/{id}', `/orders/${id}`, trace);
-    return statusOf(reply) === 404 ? undefined : orThrow(reply, ANSWERS.order);
+    return isNotFound(reply) ? undefined : orThrow(reply, ANSWERS.order);
   }
 
   /** CREATE-1 */

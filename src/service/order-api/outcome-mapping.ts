@@ -2,7 +2,7 @@ import type { ValidateFunction } from 'ajv';
 import { Failure } from '../errors/failure';
 import { ANSWERS, checkAnswer, invalidAnswer, isJson } from './contract';
 import { refusalReason } from './refusal-reason';
-import type { Reply } from './reply';
+import type { Answer, Reply } from './reply';
 
 // ERROR-4, column by column: what the Order API did, and what that means for a read and for a creation.
 
@@ -23,10 +23,14 @@ const STORED_NOTHING = [400, 401, 403, 404, 408, 422, 429];
 const NO_ANSWER_YET = [409, 502, 504];
 const REFUSALS = [400, 404, 422];
 
-/** The status that the Order API itself answered. TRUTH-2: an ingress with no route says 404 too, but not in JSON. */
-export function statusOf(reply: Reply): number | undefined {
-  if (reply.kind !== 'answered') return undefined;
-  return reply.status === 408 || (reply.status === 404 && !isJson(reply.body)) ? undefined : reply.status;
+/** TRUTH-2: these come from something in between. An ingress with no route says 404 too, but not in JSON. */
+function isMisrouted({ status, body }: Answer): boolean {
+  return status === 408 || (status === 404 && !isJson(body));
+}
+
+/** The Order API itself says that there is no such thing. */
+export function isNotFound(reply: Reply): boolean {
+  return reply.kind === 'answered' && reply.status === 404 && !isMisrouted(reply);
 }
 
 /** A read changes nothing, so a slow one is simply given up, and the caller asked to come back: 429. */
@@ -51,17 +55,18 @@ export function creationResult(reply: Reply, secrets: string[]): Attempt {
     if (created instanceof Failure) return { state: 'failed', failure: created, ...known };
     return { state: 'created', id: created.id, ...known };
   }
-  if (answer && REFUSALS.includes(statusOf(answer) ?? 0)) {
+  if (answer && REFUSALS.includes(answer.status) && !isMisrouted(answer)) {
     // The caller chose the fields, so the refusal is theirs to mend: 400.
     const message = `The Order API refused it: ${refusalReason(answer.body, secrets)}`;
     return { state: 'failed', failure: new Failure('creation-refused', message), ...known };
   }
-  if (reply.kind === 'timed-out' || NO_ANSWER_YET.includes(answer?.status ?? 0)) {
+  if (reply.kind === 'timed-out' || (answer && NO_ANSWER_YET.includes(answer.status))) {
     return { state: 'unanswered', ...known };
   }
 
   const failure = failureOf(reply);
-  if (failure.status !== 503) return { state: 'failed', failure, ...known };
+  // Nonsense would be the same next time.
+  if (failure.status === 502) return { state: 'failed', failure, ...known };
   // "Not now" to a resend says nothing about the try that was dropped before it.
   return reply.unansweredTry
     ? { state: 'unanswered', ...known }
@@ -82,7 +87,7 @@ function failureOf(reply: Reply): Failure {
 
   const { status } = reply;
   const details = { retryAfterSeconds: reply.retryAfterSeconds };
-  if (statusOf(reply) === undefined) {
+  if (isMisrouted(reply)) {
     return new Failure(
       'order-api-misrouted',
       `Something in front of the Order API answered ${status}.`,

@@ -1,4 +1,4 @@
-interface Answer {
+export interface Answer {
   kind: 'answered';
   status: number;
   body: Buffer;

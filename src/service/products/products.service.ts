@@ -24,6 +24,7 @@ export class ProductsService {
     const page = received.filter(inStock).slice(0, search.pageSize).map(shownFields);
     const [first] = page;
     // EVENT-1 and EVENT-4: the first product only, and the caller waits for the broker.
+    // A 200 promises that the event exists, so Kafka's failure is the search's too: 503 (EVENT-5).
     if (first) await this.publisher.publish({ id: first.id, name: first.name, inventory: first.inventory });
     return page;
   }

@@ -2,7 +2,9 @@ import { createHash } from 'node:crypto';
 import { sql } from 'kysely';
 import { databaseUrl } from '../../../src/service/platform/config/parsers';
 import { Database } from '../../../src/service/platform/database/database';
+import { Failure } from '../../../src/service/errors/failure';
 import { newMonitor } from '../../../src/service/monitors/monitor';
+import { MonitorAdmin } from '../../../src/service/monitors/monitor-admin';
 import { MonitorStore } from '../../../src/service/monitors/monitor.store';
 import {
   AN_ORDER,
@@ -62,7 +64,7 @@ export function describeStorage(
       await store.add({ ...aMonitor(1), due_at_ms: 60_000 });
       await store.add({ ...aMonitor(2), due_at_ms: 60_000, not_before_ms: 60_000 });
       await store.bringForward(1000, 10_000);
-      expect(await store.lease(9, 11_000, true)).toMatchObject([{ id: 1 }]);
+      expect(await store.lease(9, 11_000, 0)).toMatchObject([{ id: 1 }]);
     }),
   );
 
@@ -81,17 +83,37 @@ export function describeStorage(
   it.concurrent('DURABLE-2: each due monitor is leased once, and a lapsed holder can change nothing', () =>
     withStore(async (store, database) => {
       await Promise.all(Array.from({ length: 40 }, (_, id) => store.add({ ...aMonitor(id), due_at_ms: 0 })));
-      const leased = (await Promise.all(Array.from({ length: 8 }, () => store.lease(10, 1, true)))).flat();
+      const leased = (await Promise.all(Array.from({ length: 8 }, () => store.lease(10, 1, 0)))).flat();
       expect([leased.length, new Set(leased.map(({ id }) => id)).size]).toEqual([40, 40]);
 
       const other = new MonitorStore(database);
-      const [successor] = await other.lease(1, 10_000, true);
+      const [successor] = await other.lease(1, 10_000, 10_000);
       const lapsed = leased.find(({ id }) => id === successor.id)!;
-      expect(await store.end(lapsed, 1)).toBe(false);
-      expect(await other.end(successor, 2)).toBe(true);
+      expect(await store.end(lapsed, { id: 1 })).toBe(false);
+      expect(await other.end(successor, { id: 2 })).toBe(true);
       expect(await other.postpone(successor, 0, 0)).toBe(false);
       expect(await store.find(successor.id)).toMatchObject({ status: 201, created_id: 2 });
     }),
+  );
+
+  it.concurrent(
+    'a holder that wakes from a freeze neither denies a later call nor hides its own answer',
+    () =>
+      withStore(async (frozen, database) => {
+        const [other, monitor] = [new MonitorStore(database), frozen.leased(aMonitor(1))];
+        const failed = (outcome: any) => new Failure('call-unanswered', 'No.').withOutcome(outcome);
+        const later = Date.now() + 60_000;
+        await frozen.accept(monitor);
+        await other.postpone((await other.lease(1, later, later))[0], 0, 0);
+        await frozen.lease(1, later, 0);
+        expect(await frozen.end(monitor, failed('none'))).toBe(false);
+
+        expect(await frozen.end(monitor, failed('unknown'))).toBe(true);
+        await frozen.noteCreated(monitor, 7);
+        expect(await new MonitorAdmin(database).list(9)).toMatchObject([
+          { id: 1, status: 504, created_id: 7 },
+        ]);
+      }),
   );
 
   it.concurrent('a lease keeps to its limit, whatever the planner believes about the table', () =>
@@ -99,7 +121,7 @@ export function describeStorage(
       await store.add({ ...aMonitor(0), due_at_ms: 0 });
       await database.query((db) => sql`analyze monitors`.execute(db));
       for (let id = 1; id <= 20; id++) await store.add({ ...aMonitor(id), due_at_ms: 0 });
-      expect(await store.lease(5, 1, true)).toHaveLength(5);
+      expect(await store.lease(5, 1, 0)).toHaveLength(5);
     }),
   );
 

@@ -64,6 +64,7 @@ const MIGRATIONS: string[][] = [
       where status >= 400`,
     `update monitors set creation_key = key_hash, request_hash = caller_keys.request_hash,
         created_id = coalesce(monitors.created_id, caller_keys.created_id),
+        resolved_at_ms = case when status >= 400 and caller_keys.created_id is not null then used_at_ms end,
         ended_at_ms = case when ended_at_ms < used_at_ms then used_at_ms else ended_at_ms end
       from caller_keys where caller_keys.idempotency_key = monitors.idempotency_key`,
     'drop index monitors_by_key',
