@@ -6,7 +6,8 @@ import { runService } from '../mutants/run-service';
 import VARIANTS from '../mutants/variants';
 import { whyNotCaught } from '../mutants/verdict';
 
-it.each(VARIANTS)('the right variant $id passes the whole core level', async (variant) => {
+// They mostly wait, so all three take no longer than the slowest.
+it.concurrent.each(VARIANTS)('the right variant $id passes the whole core level', async (variant) => {
   const { verdict, reason, crash, checks, seed } = await runService(variant, { level: 'core' });
 
   const failures = checks.flatMap(({ id, findings }) =>
@@ -15,6 +16,17 @@ it.each(VARIANTS)('the right variant $id passes the whole core level', async (va
   expect({ verdict, reason, crash, failures }).toEqual({ verdict: 'passed', failures: [] });
   expect(checks.length).toBeGreaterThan(300);
 });
+
+it('the entry point of the Production mutants passes their checks when it overrides nothing', async () => {
+  const named = MUTANTS.filter(({ level }) => level === 'production').flatMap(({ checks }) => checks);
+  const only = process.env.FULL
+    ? [...new Set(named)]
+    : ['truth/orders/outcome-after-500', 'settings/env-file'];
+  const { verdict, reason, crash, checks } = await runService({}, { level: 'production', only });
+
+  const failures = checks.flatMap(({ id, findings }) => findings.map((finding) => ({ id, ...finding })));
+  expect({ verdict, reason, crash, failures }).toEqual({ verdict: 'passed', failures: [] });
+}, 900_000);
 
 describe('a mutant that fails its checks', () => {
   const mutant = MUTANTS.find(({ id }) => id === 'unknown-monitor-400');

@@ -11,6 +11,9 @@ const { LEVELS, MUTANTS } = require('./levels');
 const { runService } = require('./run-service');
 const { whyNotCaught } = require('./verdict');
 
+/** More misses than this are not the fault of a busy machine. */
+const MAX_REPEATS = 5;
+
 function wholeNumber(least) {
   return (text) => {
     if (/^\d{1,15}$/.test(text) && Number(text) >= least) return Number(text);
@@ -67,7 +70,6 @@ async function main(ids, { level, jobs, seed = freshSeed(), slack: slackMs, verb
 
   const startedAtMs = Date.now();
   const missed = [];
-  console.log(colors.bold(`Result  ${'Rule'.padEnd(9)}  ${'Mutant'.padEnd(idWidth)}  Checks that must fail`));
   const judge = async (mutant) => {
     if (signal.aborted) return;
     const options = { level: mutant.level, only: mutant.checks, seed, slackMs, signal };
@@ -78,11 +80,18 @@ async function main(ids, { level, jobs, seed = freshSeed(), slack: slackMs, verb
     }));
     if (signal.aborted) return;
     const misses = whyNotCaught(mutant, result);
-    if (misses.length > 0) missed.push(mutant.id);
+    if (misses.length > 0) missed.push(mutant);
     console.log(row(mutant, result, misses, { idWidth, verbose }));
   };
+
+  console.log(colors.bold(`Result  ${'Rule'.padEnd(9)}  ${'Mutant'.padEnd(idWidth)}  Checks that must fail`));
   const limit = pLimit(jobs);
   await Promise.all(slowestFirst(mutants).map((mutant) => limit(judge, mutant)));
+  // A busy machine can hide a mistake in timing: its delays pass for jitter, for one.
+  if (missed.length > 0 && missed.length <= MAX_REPEATS && Math.min(jobs, mutants.length) > 1) {
+    console.log('\nAgain, one at a time:');
+    for (const mutant of missed.splice(0)) await judge(mutant);
+  }
   if (signal.aborted) return 128 + constants.signals[signal.reason];
 
   const seconds = Math.round((Date.now() - startedAtMs) / 1000);
@@ -90,7 +99,9 @@ async function main(ids, { level, jobs, seed = freshSeed(), slack: slackMs, verb
     `\n${mutants.length - missed.length} of ${mutants.length} caught in ${seconds} s, with seed ${seed}.`,
   );
   if (missed.length === 0) return 0;
-  console.log(`Run the others again: npm run mutants -- --seed ${seed} ${missed.join(' ')}`);
+  console.log(
+    `Run the others again: npm run mutants -- --seed ${seed} ${missed.map(({ id }) => id).join(' ')}`,
+  );
   return 1;
 }
 
@@ -98,7 +109,7 @@ new Command('npm run mutants --')
   .description('Run each mutant of the service against the checks that must catch it.')
   .argument('[id...]', 'only these mutants')
   .addOption(new Option('--level <level>', "only this level's mutants").choices(LEVELS))
-  .option('--jobs <n>', 'mutants to run at once', wholeNumber(1), 3)
+  .option('--jobs <n>', 'mutants to run at once', wholeNumber(1), 16)
   .option('--seed <n>', 'replay the data and settings of an earlier run', wholeNumber(0))
   .option('--slack <ms>', 'added to every time limit', wholeNumber(100))
   .option('--verbose', 'show what each check found')
