@@ -12,7 +12,10 @@ export interface Detail extends Pick<Finding, 'expected' | 'found' | 'consequenc
 }
 
 /** A finding as a check makes it, before the run has traced it to its root cause. */
-export interface RawFinding extends Finding, Omit<Detail, keyof Finding> {}
+export interface RawFinding extends Finding, Omit<Detail, keyof Finding> {
+  /** Of the request that showed it. */
+  operation?: string;
+}
 
 /** Ends a check whose finding leaves nothing more to see. */
 export class Stopped extends Error {}
@@ -32,11 +35,16 @@ export function asFatal(findings: RawFinding[]): RawFinding[] {
 }
 
 /** Gives each finding that is only a symptom the cause behind it, so that one defect is one cause. */
-export function rootCauses(all: RawFinding[]): (finding: RawFinding) => Finding {
+export function rootCauses(
+  all: RawFinding[],
+  missing: ReadonlyMap<string, RawFinding> = new Map(),
+): (finding: RawFinding) => Finding {
   const firstOf = (cause: string, status?: number): RawFinding | undefined =>
     all.find((other) => other.cause === cause && (status === undefined || other.status === status));
 
   function rootOf(one: RawFinding): RawFinding {
+    const absence = missing.get(one.operation ?? '');
+    if (absence) return absence;
     const behind = [
       ...(one.symptomOf ?? []).map((cause) => firstOf(cause)),
       ...(SAME_STATUS_AS[one.cause as Cause] ?? []).map((cause) => firstOf(cause, one.status ?? 0)),

@@ -104,7 +104,9 @@ export class Probe {
   /** Asks the oracles, and then remembers the monitor that a 202 names. */
   judge(exchange: Exchange, ...oracles: Oracle[]): void {
     const { context } = this;
-    for (const oracle of oracles) this.report([...oracle(exchange, context)]);
+    const { operation } = exchange.request;
+    for (const oracle of oracles)
+      this.report([...oracle(exchange, context)].map((one) => ({ ...one, operation })));
     const id = monitorIdOf(exchange, context);
     if (id !== undefined) exchange.monitor ??= { id };
   }

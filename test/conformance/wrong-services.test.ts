@@ -1,6 +1,9 @@
+import { groupByCause } from '../../src/conformance/reports/causes';
+import { ruleLines } from '../../src/conformance/reports/rule-blocks';
 import { runConformance } from '../../src/conformance/run-conformance';
-import { before } from '../mutants/patch';
-import { candidate, causesOf, plainService } from './support';
+import { before, patch } from '../mutants/patch';
+import { writePlainService } from '../mutants/plain-service';
+import { candidate, causesOf, folder, plainService } from './support';
 
 const SUCCESSES = ['search/valid', 'orders/valid', 'create-product/valid', 'create-order/valid'].map(
   (id) => `input/${id}`,
@@ -80,6 +83,43 @@ describe('one defect is one cause', () => {
 
     expect(causesOf(result)).toEqual([]);
     expect(result.verdict).toBe('passed');
+  });
+});
+
+describe('a cause names the defect', () => {
+  it.concurrent.each([
+    [
+      'GET /orders',
+      "operation === 'GET /orders'",
+      ['input/orders/valid', 'input/orders/order-id-word', 'read/orders/answers-500'],
+    ],
+    ['GET /monitor/{id}', "operation.startsWith('GET /monitor/')", ['input/monitor/id-word', DEFERRED[0]!]],
+  ])('says once that %s is not implemented', async (operation, route, only) => {
+    const result = await runConformance({ cmd: plainService(patch('server.js', route, 'false')), only });
+
+    expect(groupByCause(result)).toMatchObject([
+      { summary: `${operation} is not implemented`, checks: { length: only.length } },
+    ]);
+  });
+
+  it.concurrent('sees past a missing Idempotency-Key to a timeout that gives no 202', async () => {
+    const patches = [
+      patch('order-api.js', "'Idempotency-Key': key,", ''),
+      before('creations.js', 'const id =', "throw new (require('./errors').HttpError)(504, 'Too slow.');"),
+    ];
+    const only = ['input/create-order/valid', 'leaks/monitor/', 'examples/creation-times-out'];
+
+    const result = await runConformance({
+      cmd: `"${process.execPath}" "${writePlainService(folder(), patches)}"`,
+      only,
+    });
+
+    expect(causesOf(result)).toEqual(['creation-timeout-not-202', 'idempotency-key-invalid']);
+    const { example, rules } = groupByCause(result).find(
+      ({ cause }) => cause === 'creation-timeout-not-202',
+    )!;
+    expect(example.check.id).toBe('examples/creation-times-out');
+    expect(ruleLines(rules[0]!.text).slice(2)).toEqual([expect.stringMatching(/^does not answer within/)]);
   });
 });
 

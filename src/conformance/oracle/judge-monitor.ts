@@ -1,7 +1,7 @@
 // What a monitor shows, held against the attempts that the Order API has seen.
 import { isDeepStrictEqual } from 'node:util';
 import type { Call } from '../../sandbox/order-api/simulator';
-import { asFatal, fatal, finding, type RawFinding } from '../findings';
+import { fatal, finding, type RawFinding } from '../findings';
 import { fieldsOf, omit, pick, show } from '../json';
 import { breach } from '../spec/schema';
 import { inMs } from '../stage/clock';
@@ -111,9 +111,7 @@ export function judgeMonitorView(view: Exchange, context: Context): RawFinding[]
     return isSame ? [] : fatal('monitor-changes', { expected: show(finalView.json), found });
   }
   if (creation.reading.isAddition) return judgeDeclared(view, context);
-  const ofCalls = judgeCalls(creation, context);
-  const wasRefused = creation.calls.some(({ violations }) => violations.length > 0);
-  const findings = [...judgeShape(view, creation, context), ...(wasRefused ? asFatal(ofCalls) : ofCalls)];
+  const findings = [...judgeShape(view, creation, context), ...judgeCalls(creation, context)];
   const { statusCode, body } = responseIn(view) ?? {};
   if (typeof statusCode !== 'number') return findings;
 

@@ -76,22 +76,17 @@ export function judgeWork(exchange: Exchange, context: Context): RawFinding[] {
   const { outcome, call, result, publishes } = expectation;
   const isTimeout = outcome.kind === 'timeout';
   const ofCalls = judgeCalls(exchange, context);
-  // The Order API has refused a call that the check meant it to accept.
-  if (ofCalls.length > 0 && call?.violations.length && call.fault !== 'answer' && isCreation(exchange))
-    return asFatal(ofCalls);
+  // A call to no route of the Order API gets a 404, which explains whatever follows.
+  if (calls.some(({ route }) => !route) && ofCalls.length > 0) return asFatal(ofCalls);
 
   const findings = [
     ...ofCalls,
     ...(isTimeout && isCreation(exchange) ? [] : judgeResends(exchange, context)),
     ...(isTimeout ? judgeTimeout(exchange, expectation, context) : []),
+    ...(publishes && conditions.kafka
+      ? judgePublication(exchange, call?.settledAtMs ?? sentAtMs, context)
+      : judgeStatus(exchange, expectation, context)),
   ];
-  if (publishes && conditions.kafka)
-    findings.push(...judgePublication(exchange, call?.settledAtMs ?? sentAtMs, context));
-  else {
-    const ofStatus = judgeStatus(exchange, expectation, context);
-    // A wrong call explains a wrong status.
-    findings.push(...(ofStatus.length > 0 && ofCalls.length > 0 && !isTimeout ? asFatal(ofCalls) : ofStatus));
-  }
   const isSuccess = answer?.status === 200 || answer?.status === 201;
   if (
     !result ||

@@ -1,5 +1,6 @@
 import { groupBy } from '../../support/values';
 import type { CheckResult, Finding, RunResult } from '../run-result';
+import { partFor } from './rule-blocks';
 
 /** One defect, however many checks met it. */
 export interface Cause {
@@ -34,10 +35,23 @@ export function findingsOf(check: CheckResult): Finding[] {
   ];
 }
 
-/** A check with one defect and a short exchange is the easiest to read. */
+const wordsOf = (text: string): string[] => text.toLowerCase().match(/[\w/]{3,}/g) ?? [];
+
+/** The plainest check is about the broken rule, has a title most like the defect, and has little else to show. */
 function plainer(best: Occurrence, next: Occurrence): Occurrence {
-  const length = ({ check }: Occurrence): number => check.timeline.length || Infinity;
-  const order = next.check.findings.length - best.check.findings.length || length(next) - length(best);
+  const ranks = ({ check, finding }: Occurrence): number[] => {
+    const [title, summary] = [new Set(wordsOf(check.title)), new Set(wordsOf(finding.summary))];
+    const shared = [...title].filter((word) => summary.has(word)).length;
+    const likeness = shared / (title.size + summary.size - shared || 1);
+    return [
+      Number(!check.covers.includes(finding.rule)),
+      check.findings.length,
+      -likeness,
+      check.timeline.length || Infinity,
+    ];
+  };
+  const [ofBest, ofNext] = [ranks(best), ranks(next)];
+  const order = ofNext.map((rank, index) => rank - (ofBest[index] ?? 0)).find(Boolean) ?? 0;
   return order < 0 ? next : best;
 }
 
@@ -60,7 +74,7 @@ export function groupByCause(result: Pick<RunResult, 'checks' | 'rules'>): Cause
     return {
       cause,
       summary: example.finding.summary,
-      rules: [...ruleIds].map((id) => ({ id, text: ruleTexts.get(id) ?? '' })),
+      rules: [...ruleIds].map((id) => ({ id, text: partFor(cause, ruleTexts.get(id) ?? '') })),
       checks: [...new Set(occurrences.map(({ check }) => check))],
       example,
       consequences: consequencesOf(occurrences),

@@ -38,9 +38,9 @@ function causeTitle({ summary, checks }: Cause, index: number, paint: Colors): s
   return `${paint.bold(`${index + 1}. ${oneLine(summary, 140)}`)} (${counted(checks.length, 'check')})`;
 }
 
-/** A rule's text is printed once: ERROR-4 alone is a dozen lines. */
+/** A rule's text is printed once. */
 function ruleField({ id, text }: Cause['rules'][number], earlier: Cause[]): string[] {
-  const shownAt = earlier.findIndex(({ rules }) => rules[0]?.id === id);
+  const shownAt = earlier.findIndex(({ rules }) => rules[0]?.id === id && rules[0].text === text);
   if (shownAt >= 0) return field(id, `as under cause ${shownAt + 1}`);
   return ruleLines(text).flatMap((line, index) => field(index === 0 ? id : '', line));
 }

@@ -3,7 +3,7 @@ import { timelineLines } from '../../support/timeline/timeline-console';
 import type { CheckResult, RunResult } from '../run-result';
 import { findingsOf } from './causes';
 import { areaOf, outcomeOf, type Status } from './outcome';
-import { ruleLines } from './rule-blocks';
+import { partFor, ruleLines } from './rule-blocks';
 
 /** A check as a CI server shows it: what CTRF and JUnit have in common. */
 export interface TestCase {
@@ -25,8 +25,10 @@ const tailOf = (log: string): string[] => logTail(log, 50, 500);
 function detailOf(check: CheckResult, result: RunResult): string {
   const findings = findingsOf(check)
     .slice(0, 10)
-    .flatMap(({ rule, expected, found, consequence }) => [
-      printable(`${rule} ${ruleLines(result.rules.find(({ id }) => id === rule)?.text ?? '').join('\n')}`),
+    .flatMap(({ rule, cause, expected, found, consequence }) => [
+      printable(
+        `${rule} ${ruleLines(partFor(cause, result.rules.find(({ id }) => id === rule)?.text ?? '')).join('\n')}`,
+      ),
       `Expected: ${oneLine(expected, 1000)}`,
       `Found: ${oneLine(found, 1000)}`,
       ...(consequence ? [`As a result: ${oneLine(consequence, 1000)}`] : []),

@@ -1,5 +1,6 @@
 import type { Check } from '../check';
 import { type RawFinding, rootCauses } from '../findings';
+import { missingOperations } from '../oracle/missing-operations';
 import type { CheckResult } from '../run-result';
 import type { CheckRun } from './check-run';
 import { timelineOf } from './evidence';
@@ -20,7 +21,14 @@ export function resultsOf(
   whyNotRun: string,
   rerun: (id: string) => string,
 ): CheckResult[] {
-  const toRoot = rootCauses([...runs.values()].flatMap(({ probe }) => probe.findings));
+  const probes = [...runs.values()].map(({ probe }) => probe);
+  const exchanges = [...new Set(probes.map(({ stage }) => stage))].flatMap(
+    ({ traffic }) => traffic.exchanges,
+  );
+  const toRoot = rootCauses(
+    probes.flatMap(({ findings }) => findings),
+    missingOperations(exchanges),
+  );
   return checks.map(({ id, title, level, covers }): CheckResult => {
     const common = { id, title, level, covers, rerun: rerun(id) };
     const checkRun = runs.get(id);

@@ -56,7 +56,10 @@ function ownAnswer({ route, params }: Call, { products, orders }: SeededState): 
 
 /** The faults first, then the ordinary answers. Creations meet the simulator's real state. */
 export function rulesFor(given: Given, seeded: SeededState, data: Data, specs: Specs): Rule[] {
-  const standIn = (call: Call): ScriptedAnswer | undefined => ownAnswer(call, seeded);
+  // A creation that breaks the contract is a finding, and still succeeds, lest that defect hide all later ones.
+  const created = { status: 201, body: { id: data.anId() } };
+  const standIn = (call: Call): ScriptedAnswer | undefined =>
+    call.method === 'POST' && call.violations.length > 0 ? created : ownAnswer(call, seeded);
   const faults: OrderApiFault[] = [...(given.orderApi ?? []), { fault: 'none' }];
   return faults.flatMap((fault) =>
     [fault.on ?? ([...specs.orderApi.keys()] as Route[])].flat().map((on) => {

@@ -34,11 +34,11 @@ export function lookAt(probe: Probe, creation: Exchange): Promise<Exchange> {
   return probe.send({ to: MONITOR, with: { id: creation.monitor?.id } });
 }
 
-/** Retries that the Order API must refuse, or that hang up before their answer is due, would go on for ever. */
+/** Retries that go to no route, or that hang up before their answer is due, would go on for ever. */
 function stopIfHopeless(probe: Probe, creation: Exchange): void {
   const { orderApiMs } = probe.stage.limits;
   const last = creation.calls.at(-1);
-  if (last?.violations.length) probe.report(asFatal(judgeCalls(creation, probe.context)));
+  if (last && !last.route) probe.report(asFatal(judgeCalls(creation, probe.context)));
   const delayMs = last && delayOf(last, creation);
   if (!last?.settledAtMs || last.answer || !delayMs || delayMs > orderApiMs) return;
   probe.stop('order-api-timeout-ignored', {

@@ -36,6 +36,7 @@ export async function warmUp(stage: Stage): Promise<void> {
   const drafts: Draft[] = [
     ...[...CREATIONS, ORDERS, MONITOR, SEARCH].map((to) => ({ to })),
     { to: ORDERS, with: { orderId: probe.data.unknownId } },
+    { to: MONITOR, with: { id: 'none' } },
     { to: CREATIONS[0], with: { name: undefined } },
   ];
 

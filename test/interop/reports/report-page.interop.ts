@@ -86,6 +86,28 @@ it('opens what a link names, even when it is folded or filtered away', async () 
   await page.waitForURL(/evidence\/orders\.timeout\.json$/);
 });
 
+it('counts what the filter shows, and keeps the filter and the open check after Back', async () => {
+  await open('small');
+  const badges = () => page.locator('.area:visible [data-counts]:visible').allTextContents();
+  const check = '[id="check-orders.timeout"]';
+  await page.fill('[type=search]', 'orders/timeout');
+  await page.check('[value=failed]');
+  await page.click(`${check} > summary`);
+  expect(await badges()).toEqual(['1 failed']);
+
+  for (const leave of [`${check} >> text=Full evidence`, '[data-rule=EVENT-3]']) {
+    const here = page.url();
+    await page.click(leave);
+    await page.waitForURL((url) => url.href !== here);
+    await page.goBack();
+
+    await page.waitForSelector(`${check} .timeline`);
+    expect(await page.inputValue('[type=search]')).toBe('orders/timeout');
+    expect(await page.isChecked('[value=failed]')).toBe(true);
+    expect(await badges()).toEqual(['1 failed']);
+  }
+});
+
 it('works from the keyboard, down to a body and the rerun command', async () => {
   await open('small', '', { permissions: ['clipboard-read', 'clipboard-write'] });
   await page.focus('[type=search]');

@@ -66,7 +66,9 @@ function badges(checks: CheckResult[]): Content {
   const counts = countStatuses(checks);
   return STATUSES.filter((status) => counts[status] > 0).map(
     (status) =>
-      html`<span class="badge ${STATUS_TONES[status]}">${counts[status]} ${STATUS_NAMES[status]}</span>`,
+      html`<span class="badge ${STATUS_TONES[status]}" data-counts="${status}"
+        >${counts[status]} ${STATUS_NAMES[status]}</span
+      >`,
   );
 }
 

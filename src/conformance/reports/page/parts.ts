@@ -20,7 +20,7 @@ function withCode(text: string): Content {
 }
 
 function ruleTable([heading = [], ...rows]: string[][]): Html {
-  return html`<details class="more">
+  return html`<details class="more" ${rows.length <= 2 && html`open`}>
     <summary>The table</summary>
     <div class="scroll">
       <table>

@@ -24,6 +24,11 @@ function filter() {
   for (const { element, open } of areas) {
     element.hidden = !element.querySelector('.check:not([hidden])');
     element.open = filtering || open;
+    for (const badge of element.querySelectorAll('[data-counts]')) {
+      const count = element.querySelectorAll('.check[data-status="' + badge.dataset.counts + '"]:not([hidden])').length;
+      badge.textContent = badge.textContent.replace(/\d+/, count);
+      badge.hidden = count === 0;
+    }
   }
   form.querySelector('output').value = filtering ? shown + ' of ' + checks.length : '';
   document.getElementById('no-match').hidden = shown > 0;
@@ -33,6 +38,26 @@ function filterBy(words) {
   form.reset();
   form.elements.words.value = words;
   filter();
+}
+
+// Each entry of the history keeps its filter and its open folds, so that Back returns to what was on the screen.
+const folds = [...document.querySelectorAll('details')];
+
+function remember() {
+  const open = folds.flatMap((fold, index) => (fold.open ? [index] : []));
+  history.replaceState({ words: form?.elements.words.value, status: form?.elements.status.value, open }, '');
+}
+
+function show() {
+  const { state } = history;
+  if (!state) return reveal(location.hash);
+  if (form) {
+    form.elements.words.value = state.words;
+    form.elements.status.value = state.status;
+    filter();
+  }
+  const open = new Set(state.open);
+  folds.forEach((fold, index) => (fold.open = open.has(index)));
 }
 
 function reveal(hash) {
@@ -64,10 +89,12 @@ if (form) {
 document.addEventListener('click', ({ target }) => {
   if (target.matches('.rerun button')) copy(target);
   const link = target.closest('a[href^="#"]');
+  if (target.closest('a')) remember();
   if (link?.dataset.rule) filterBy(link.dataset.rule);
   // Following the address that is already shown fires no hashchange.
   if (link?.hash === location.hash) reveal(link.hash);
 });
-addEventListener('hashchange', () => reveal(location.hash));
-reveal(location.hash);
+addEventListener('hashchange', show);
+addEventListener('pageshow', ({ persisted }) => persisted && show());
+show();
 `;
