@@ -1,82 +1,128 @@
-import { connect as connectTcp, isIP, type Socket } from 'node:net';
-import { connect as connectTls } from 'node:tls';
-import { ClientKafka } from '@nestjs/microservices';
-import { Partitioners, type ISocketFactoryArgs, type SASLOptions } from 'kafkajs';
+import { randomInt } from 'node:crypto';
+import { isIPv6, type Socket } from 'node:net';
+import type { ClientKafka } from '@nestjs/microservices';
+import type { ISocketFactory, ISocketFactoryArgs } from 'kafkajs';
 import { lastValueFrom } from 'rxjs';
+import type { Failure } from '../errors/failure';
 import type { Config } from '../platform/config/config';
-import { mendIdleTimer } from './kafkajs-idle-timer';
-import { RawJsonSerializer } from './raw-json.serializer';
+import { clientOptions, createClient, escapeColons } from './kafka-client';
+import { asFailure, notAcknowledged } from './kafka-failures';
+import { keepAnswers, type Metadata, type Receipt } from './kafkajs-mends';
 
-const ALL_REPLICAS = -1;
+/** The topic's partitions, by the `host:port` of the broker that leads them. */
+export type Leaders = Map<string, number[]>;
+
+/** Only records that are surely not stored may go again (SAFE-7). Any other trouble is thrown. */
+export type Delivery = 'acknowledged' | 'not-stored';
+
+/** Refusals that another partition, or a later try, may not meet. */
+const PASSING_REFUSALS = [
+  'NOT_LEADER_FOR_PARTITION',
+  'LEADER_NOT_AVAILABLE',
+  'UNKNOWN_TOPIC_OR_PARTITION',
+  'NOT_ENOUGH_REPLICAS',
+];
 
 /**
- * One producer, used until its first trouble and then thrown away. It owns its sockets, because
- * kafkajs's own `disconnect` waits for answers that a silent broker never sends.
+ * One socket to one broker, used for one request at a time until its first trouble. It owns the socket,
+ * because kafkajs's own `disconnect` waits for answers that a silent broker never sends.
  */
 export class KafkaConnection {
+  /** Those that the broker led when this connection opened. */
+  partitions: number[] = [];
   private readonly client: ClientKafka;
-  private readonly sockets = new Set<Socket>();
-  private closed = false;
-  /** False once any socket has closed: the broker restarted, or ended an idle connection. */
-  intact = true;
+  /** Why it closed. */
+  private failure: Failure | undefined;
+  private socket: Socket | undefined;
+  private leaders: Leaders = new Map();
+  private partition = 0;
 
   constructor(
     private readonly config: Config,
-    bootstrapServer: string,
+    private readonly address: string,
+    private readonly onClose: (failure: Failure) => void,
   ) {
-    const {
-      KAFKA_SASL_MECHANISM: mechanism,
-      KAFKA_SASL_USERNAME: username,
-      KAFKA_SASL_PASSWORD: password,
-    } = config;
-    const timeoutMs = config.KAFKA_PUBLISH_TIMEOUT_MS;
-    // kafkajs's retries double records and outlast any deadline; the publisher keeps the time instead.
-    const retry = { retries: 0 };
-    this.client = new ClientKafka({
-      producerOnlyMode: true,
-      postfixId: '',
-      serializer: new RawJsonSerializer(),
-      client: {
-        clientId: 'product-bff',
-        brokers: [bootstrapServer],
-        sasl: mechanism && ({ mechanism, username, password } as SASLOptions),
-        socketFactory: (target) => this.openSocket(target),
-        connectionTimeout: timeoutMs,
-        enforceRequestTimeout: false,
-        // The request that failed is logged with the cause instead.
-        logCreator: () => () => undefined,
-        retry,
-      },
-      producer: { allowAutoTopicCreation: false, createPartitioner: Partitioners.DefaultPartitioner, retry },
-      send: { acks: ALL_REPLICAS, timeout: timeoutMs },
-    });
+    const options = clientOptions(config, [address]);
+    const socketFactory: ISocketFactory = (target) => this.openSocket(options.socketFactory, target);
+    keepAnswers(socketFactory, (metadata) => this.learn(metadata));
+    this.client = createClient(config, { ...options, socketFactory }, () => this.partition);
   }
 
-  async open(): Promise<this> {
-    mendIdleTimer();
-    await this.client.connect();
-    return this;
+  /** Signs in and asks who leads. No record is risked on a broker that has not answered this. */
+  async open(): Promise<Leaders> {
+    try {
+      const producer = await this.client.connect();
+      // With no messages, kafkajs only fetches the topic's metadata.
+      await producer.send({ topic: this.config.KAFKA_TOPIC, messages: [] });
+    } catch (error) {
+      this.close(error);
+    }
+    if (this.failure) throw this.failure;
+    this.socket?.setTimeout(0);
+    return this.leaders;
   }
 
-  /** Resolves once the broker has acknowledged every event. */
-  async send(events: object[]): Promise<this> {
-    await lastValueFrom(this.client.emitBatch(this.config.KAFKA_TOPIC, { messages: events }));
-    return this;
+  /** All the events go to one partition, so they have one fate. */
+  async send(events: object[]): Promise<Delivery> {
+    const bytesBefore = this.socket?.bytesWritten;
+    this.partition = this.partitions[randomInt(this.partitions.length)]!;
+    this.socket?.setTimeout(this.config.KAFKA_PUBLISH_TIMEOUT_MS);
+    let receipts: [Receipt];
+    try {
+      const sending = this.client.emitBatch<[Receipt]>(this.config.KAFKA_TOPIC, { messages: events });
+      receipts = await lastValueFrom(sending);
+    } catch (error) {
+      const failure = this.close(error);
+      if (this.socket?.bytesWritten === bytesBefore) return 'not-stored';
+      throw failure;
+    }
+    this.socket?.setTimeout(0);
+    return this.read(receipts[0]);
   }
 
-  close(): void {
-    this.closed = true;
-    for (const socket of this.sockets) socket.destroy(new Error('given up'));
+  close(reason: unknown = new Error('the connection is no longer needed')): Failure {
+    if (this.failure) return this.failure;
+    this.failure = asFailure(reason);
+    // With an error, so that kafkajs rejects what it has under way.
+    this.socket?.destroy(this.failure);
+    this.onClose(this.failure);
+    return this.failure;
   }
 
-  private openSocket({ host, port, onConnect }: ISocketFactoryArgs): Socket {
-    if (this.closed) throw new Error('given up');
-    const { KAFKA_TLS: tls, KAFKA_CA_FILE: ca } = this.config;
-    const socket = tls
-      ? connectTls({ host, port, ca, servername: isIP(host) ? undefined : host }, onConnect)
-      : connectTcp({ host, port }, onConnect);
-    const lost = (): void => void (this.intact = false);
-    this.sockets.add(socket);
-    return socket.setKeepAlive(true, 60_000).setNoDelay(true).on('end', lost).on('close', lost);
+  private read({ error, baseOffset }: Receipt): Delivery {
+    if (!error) return 'acknowledged';
+    const appended = baseOffset !== '-1';
+    // The leader has the records, and a follower is late. One dead broker does that to every partition
+    // until Kafka notices, some 9 seconds later, so the leader's word is taken, as with acks=1.
+    if (appended && error.type === 'REQUEST_TIMED_OUT') return 'acknowledged';
+    const failure = this.close(error);
+    // A leader that is replaced after it has appended gives the same error, and its successor may have them.
+    if (!appended && PASSING_REFUSALS.includes(error.type)) return 'not-stored';
+    throw failure;
+  }
+
+  private learn({ brokers, topicMetadata }: Metadata): void {
+    const partitions = topicMetadata.flatMap((topic) => topic.partitionMetadata);
+    for (const broker of brokers) {
+      const led = partitions.filter(({ leader }) => leader === broker.nodeId).map((one) => one.partitionId);
+      const address = `${isIPv6(broker.host) ? `[${broker.host}]` : broker.host}:${broker.port}`;
+      if (led.length > 0) this.leaders.set(address, led.sort());
+      broker.host = escapeColons(broker.host);
+    }
+    this.partitions = this.leaders.get(this.address) ?? [];
+  }
+
+  private openSocket(connect: ISocketFactory, target: ISocketFactoryArgs): Socket {
+    if (this.socket || this.failure) throw new Error('the connection is closed');
+    // The timeout counts silence, so each answer has the whole time, and a slow broker is kept (SAFE-7).
+    const onConnect = (): void => {
+      this.socket?.setTimeout(this.config.KAFKA_PUBLISH_TIMEOUT_MS);
+      target.onConnect();
+    };
+    this.socket = connect({ ...target, onConnect });
+    return this.socket
+      .on('timeout', () => this.close(notAcknowledged(`${this.address} did not answer`)))
+      .on('error', (error) => this.close(error))
+      .on('close', () => this.close(new Error(`${this.address} closed the connection`)));
   }
 }

@@ -1,70 +1,103 @@
-import { setTimeout as sleep } from 'node:timers/promises';
 import { Inject, Injectable } from '@nestjs/common';
+import type { Failure } from '../errors/failure';
 import { CONFIG, type Config } from '../platform/config/config';
-import { Failure } from '../errors/failure';
 import { within } from '../platform/time/within';
-import { KafkaConnection } from './kafka-connection';
+import { Broker } from './broker';
+import type { Delivery, Leaders } from './kafka-connection';
 
-/** Keeps a stream of searches from becoming a storm of connections while Kafka is away. */
-const RECONNECT_PAUSE_MS = 50;
+/** Keeps a stream of searches from becoming a storm of connections. */
+const CONNECT_PAUSE_MS = 50;
+/** The same for a broker that cannot be reached while others can. */
+const FAILED_BROKER_PAUSE_MS = 1000;
+/** A leader that moves is noticed by its refusal. A partition that is added, or returns, only by asking. */
+const LEADERS_MAX_AGE_MS = 30_000;
 
-export const notAcknowledged = (): Failure =>
-  new Failure('publish-not-acked', 'Kafka did not acknowledge the search event in time.');
-
-/** Sends batches over one connection, and makes a new one after any trouble (EVENT-6). It throws Failures. */
+/**
+ * Gives each batch to the least busy broker that leads a partition and has a connection ready, so that one
+ * broker's trouble stays its own (SAFE-7). Records have no key, so any partition will do.
+ */
 @Injectable()
 export class Producer {
-  private connections: KafkaConnection[] = [];
-  private current: KafkaConnection | undefined;
-  private reconnectAtMs = 0;
+  /** The bootstrap servers, and the leaders that any of them has named. */
+  private brokers: Broker[];
+  private leaders: Leaders = new Map();
+  private askedAtMs = -Infinity;
+  private wake: (() => void) | undefined;
+  private closed = false;
 
-  constructor(@Inject(CONFIG) private readonly config: Config) {}
-
-  async connect(): Promise<void> {
-    if (this.current?.intact) return;
-    this.close();
-    const pauseMs = this.reconnectAtMs - performance.now();
-    if (pauseMs > 0) await sleep(pauseMs);
-    this.reconnectAtMs = performance.now() + RECONNECT_PAUSE_MS;
-
-    // All bootstrap servers are asked at once, so that a dead one costs no time.
-    this.connections = this.config.KAFKA_BOOTSTRAP_SERVERS.map((server) => this.connectionTo(server));
-    const first = Promise.any(this.connections.map((connection) => connection.open()));
-    this.current = await this.orClose(this.config.KAFKA_PUBLISH_TIMEOUT_MS, first);
-    for (const connection of this.connections) if (connection !== this.current) connection.close();
+  constructor(@Inject(CONFIG) private readonly config: Config) {
+    this.brokers = [...new Set(config.KAFKA_BOOTSTRAP_SERVERS)].map((address) => this.brokerAt(address));
   }
 
-  async send(events: object[], timeoutMs: number): Promise<void> {
-    const sending = this.current?.send(events) ?? Promise.reject(new Error('not connected'));
-    await this.orClose(timeoutMs, sending);
+  /** Starts the connections that are missing. Each new one also tells who leads (EVENT-6). */
+  connect(): void {
+    if (this.closed) return;
+    if (!this.isConnected() || performance.now() > this.askedAtMs + LEADERS_MAX_AGE_MS) {
+      this.askedAtMs = performance.now();
+      // All are asked at once, so that a dead one costs no time.
+      for (const broker of this.brokers) broker.connect(CONNECT_PAUSE_MS);
+    }
+    for (const broker of this.brokers) if (this.leaders.has(broker.address)) this.grow(broker);
+  }
+
+  /** Whether a batch can leave now. If none can, it first waits for a moment at which to ask again. */
+  async isReady(): Promise<boolean> {
+    this.connect();
+    const waitMs = Math.min(CONNECT_PAUSE_MS, ...this.brokers.map((broker) => broker.waitMs()));
+    if (waitMs > 0) await within(Math.ceil(waitMs), new Promise<void>((wake) => (this.wake = wake)));
+    return waitMs === 0;
+  }
+
+  /** Throws a Failure if the events were rejected for good, or if their fate is unknown. */
+  async send(events: object[]): Promise<Delivery> {
+    const [broker] = this.brokers
+      .filter((one) => one.waitMs() === 0)
+      .sort((a, b) => a.inFlight - b.inFlight || a.sentAtMs - b.sentAtMs);
+    return broker ? broker.send(events) : 'not-stored';
+  }
+
+  /** Whether every broker has been tried in vain since then. */
+  isDownSince(atMs: number): boolean {
+    return !this.isConnected() && this.brokers.every((broker) => broker.failedAttemptAtMs >= atMs);
+  }
+
+  /** A broker's rejection says more than another's absence. */
+  lastFailure(): Failure | undefined {
+    const failures = this.brokers.flatMap((broker) => broker.lastFailure ?? []);
+    return failures.find(({ code }) => code === 'publish-rejected') ?? failures[0];
   }
 
   close(): void {
-    for (const connection of this.connections.splice(0)) connection.close();
-    this.current = undefined;
+    this.closed = true;
+    for (const broker of this.brokers) broker.close();
   }
 
-  protected connectionTo(server: string): KafkaConnection {
-    return new KafkaConnection(this.config, server);
+  private isConnected(): boolean {
+    return this.brokers.some((broker) => broker.connections > 0);
   }
 
-  private async orClose(timeoutMs: number, work: Promise<KafkaConnection>): Promise<KafkaConnection> {
-    try {
-      const connection = await within(timeoutMs, work);
-      if (connection) return connection;
-      throw notAcknowledged();
-    } catch (error) {
-      this.close();
-      throw asFailure(error);
+  private grow(broker: Broker): void {
+    broker.grow(broker.failedAttemptAtMs > -Infinity ? FAILED_BROKER_PAUSE_MS : CONNECT_PAUSE_MS);
+  }
+
+  private brokerAt(address: string): Broker {
+    return new Broker(this.config, address, (leaders) => {
+      if (leaders && !this.closed) this.follow(leaders);
+      for (const broker of this.brokers) broker.closeStale(this.leaders.get(broker.address));
+      this.wake?.();
+    });
+  }
+
+  private follow(leaders: Leaders): void {
+    this.leaders = leaders;
+    const known = new Map(this.brokers.map((broker) => [broker.address, broker]));
+    // One that has records under way stays until it has answered.
+    const working = this.brokers.filter((broker) => broker.inFlight > 0).map((broker) => broker.address);
+    const addresses = new Set([...this.config.KAFKA_BOOTSTRAP_SERVERS, ...leaders.keys(), ...working]);
+    for (const broker of known.values()) if (!addresses.has(broker.address)) broker.close();
+    this.brokers = [...addresses].map((address) => known.get(address) ?? this.brokerAt(address));
+    for (const broker of this.brokers) {
+      if (leaders.has(broker.address) && broker.connections === 0) this.grow(broker);
     }
   }
-}
-
-function asFailure(error: unknown): Failure {
-  if (error instanceof Failure) return error;
-  let root = (error instanceof AggregateError ? error.errors[0] : error) as Error;
-  while (root.cause) root = root.cause as Error;
-  return root.name === 'KafkaJSProtocolError'
-    ? new Failure('publish-rejected', 'Kafka rejected the search event.', { cause: root.message })
-    : new Failure('kafka-down', 'Kafka cannot be reached.', { cause: root.message });
 }

@@ -4,7 +4,8 @@ import { CONFIG, type Config } from '../platform/config/config';
 import { Failure } from '../errors/failure';
 import { Dependencies } from '../platform/observability/dependency-state';
 import { Metrics } from '../platform/observability/metrics';
-import { notAcknowledged, Producer } from './producer';
+import { notAcknowledged } from './kafka-failures';
+import { Producer } from './producer';
 
 /** EVENT-2 */
 export interface SearchEvent {
@@ -16,24 +17,25 @@ export interface SearchEvent {
 interface Publication {
   event: SearchEvent;
   bytes: number;
-  deadlineAtMs: number;
+  startedAtMs: number;
+  settled: boolean;
   settle: (failure?: Failure) => void;
 }
 
-const MAX_QUEUED_BYTES = 16 * 1024 * 1024;
+const MAX_WAITING_BYTES = 16 * 1024 * 1024;
 /** Half of what a broker takes by default, so that no record is rejected for its neighbours' size. */
 const MAX_BATCH_BYTES = 512 * 1024;
 const RECORD_OVERHEAD_BYTES = 100;
 
 /**
- * One produce request is in flight at a time, and carries all that has queued behind the last one.
- * So a lone event leaves at once, and under load many share a round trip.
+ * Owns the queue and the deadline. A batch leaves as soon as a broker can take one, with all that has
+ * queued meanwhile. So a lone event leaves at once, and under load many share a request.
  */
 @Injectable()
 export class Publisher implements OnApplicationBootstrap, OnApplicationShutdown {
-  /** Oldest first. All have the same time to live, so they also leave oldest first. */
-  private readonly queue: Publication[] = [];
-  private queuedBytes = 0;
+  private readonly queue = new Set<Publication>();
+  /** Of the queue, and of the batches under way. */
+  private waitingBytes = 0;
   private sending = false;
 
   constructor(
@@ -45,83 +47,101 @@ export class Publisher implements OnApplicationBootstrap, OnApplicationShutdown 
 
   /** Resolves when the broker has acknowledged the event (EVENT-4), or rejects by the deadline (EVENT-5). */
   publish(event: SearchEvent): Promise<void> {
-    if (this.queuedBytes >= MAX_QUEUED_BYTES) {
+    if (this.waitingBytes >= MAX_WAITING_BYTES) {
       throw new Failure('publish-queue-full', 'Too many search events are waiting for Kafka.', {
         retryAfterSeconds: 1,
       });
     }
     return new Promise((resolve, reject) => {
-      const startedAtMs = performance.now();
-      const timeoutMs = this.config.KAFKA_PUBLISH_TIMEOUT_MS;
       const publication: Publication = {
         event,
         bytes: Buffer.byteLength(event.name) + RECORD_OVERHEAD_BYTES,
-        deadlineAtMs: startedAtMs + timeoutMs,
+        startedAtMs: performance.now(),
+        settled: false,
         settle: (failure) => {
-          publication.settle = () => undefined;
+          if (publication.settled) return;
           clearTimeout(timer);
-          if (this.queue[0] === publication) this.dequeue(1);
-          this.dependencies.kafka.record(!failure);
-          this.metrics.publication(failure?.code ?? 'acknowledged', performance.now() - startedAtMs);
+          this.finish(publication, failure);
           if (failure) reject(failure);
           else resolve();
         },
       };
-      const timer = setTimeout(() => publication.settle(notAcknowledged()), timeoutMs);
-      this.queue.push(publication);
-      this.queuedBytes += publication.bytes;
-      void this.sendQueued();
+      const expire = (): void => publication.settle(this.expired(publication));
+      const timer = setTimeout(expire, this.config.KAFKA_PUBLISH_TIMEOUT_MS);
+      this.waitingBytes += publication.bytes;
+      this.enqueue(publication);
     });
   }
 
   /** Connects ahead of the first search, but does not wait: the service starts without Kafka (SAFE-5). */
   onApplicationBootstrap(): void {
-    void this.sendQueued();
+    this.producer.connect();
   }
 
   onApplicationShutdown(): void {
     this.producer.close();
   }
 
+  private enqueue(publication: Publication): void {
+    this.queue.add(publication);
+    if (!this.sending) void this.sendQueued();
+  }
+
   private async sendQueued(): Promise<void> {
-    if (this.sending) return;
     this.sending = true;
-    do {
+    while (this.queue.size > 0) {
       // Searches that finish in the same turn of the event loop share a batch.
       await endOfTurn();
-      await this.sendBatch();
-    } while (this.queue.length > 0);
+      if (await this.producer.isReady()) void this.send(this.takeBatch());
+      else this.failIfDown();
+    }
     this.sending = false;
   }
 
-  private async sendBatch(): Promise<void> {
-    // If connecting fails, it fails for those who were waiting. Later ones get a try of their own.
-    let batch = [...this.queue];
-    let failure: Failure | undefined;
-    try {
-      await this.producer.connect();
-      batch = this.takeBatch();
-      const newest = batch.at(-1);
-      if (!newest) return;
-      await this.producer.send(
-        batch.map(({ event }) => event),
-        Math.ceil(Math.max(1, newest.deadlineAtMs - performance.now())),
-      );
-    } catch (error) {
-      failure = error as Failure;
-    }
-    for (const publication of batch) publication.settle(failure);
-  }
-
   private takeBatch(): Publication[] {
+    const batch: Publication[] = [];
     let bytes = 0;
-    const firstLeft = this.queue.findIndex((publication) => (bytes += publication.bytes) > MAX_BATCH_BYTES);
-    return this.dequeue(firstLeft < 0 ? this.queue.length : Math.max(1, firstLeft));
+    for (const publication of this.queue) {
+      bytes += publication.bytes;
+      if (bytes > MAX_BATCH_BYTES && batch.length > 0) break;
+      this.queue.delete(publication);
+      batch.push(publication);
+    }
+    return batch;
   }
 
-  private dequeue(count: number): Publication[] {
-    const taken = this.queue.splice(0, count);
-    for (const { bytes } of taken) this.queuedBytes -= bytes;
-    return taken;
+  private async send(batch: Publication[]): Promise<void> {
+    if (batch.length === 0) return;
+    try {
+      const delivery = await this.producer.send(batch.map(({ event }) => event));
+      for (const publication of batch) {
+        if (delivery === 'acknowledged') publication.settle();
+        else if (!publication.settled) this.enqueue(publication);
+      }
+    } catch (failure) {
+      // SAFE-7: a record that may be stored is never sent again.
+      for (const publication of batch) publication.settle(failure as Failure);
+    }
+  }
+
+  /** EVENT-5: an event does not wait out its time once every broker has been tried for it. */
+  private failIfDown(): void {
+    for (const publication of this.queue) {
+      if (!this.producer.isDownSince(publication.startedAtMs)) return;
+      publication.settle(this.producer.lastFailure() ?? notAcknowledged());
+    }
+  }
+
+  private expired(publication: Publication): Failure {
+    if (!this.queue.has(publication)) return notAcknowledged('it was sent, and may still be stored');
+    return notAcknowledged(this.producer.lastFailure()?.details.cause ?? 'no leader was ready to take it');
+  }
+
+  private finish(publication: Publication, failure?: Failure): void {
+    publication.settled = true;
+    this.queue.delete(publication);
+    this.waitingBytes -= publication.bytes;
+    this.dependencies.kafka.record(!failure);
+    this.metrics.publication(failure?.code ?? 'acknowledged', performance.now() - publication.startedAtMs);
   }
 }

@@ -1,5 +1,3 @@
-import { once } from 'node:events';
-import '../../../src/service/events/kafkajs-idle-timer';
 import {
   A_NEW_PRODUCT,
   aProduct,
@@ -108,7 +106,8 @@ it.concurrent('SAFE-5: it starts with both dependencies down, and recovers', () 
     await bff.get('/ready').expect(200, { status: 'ready', database: 'up', orderApi: 'down', kafka: 'down' });
     await Promise.all([sandbox.kafka.comeBack(), sandbox.orderApi.comeBack()]);
     await searchesWorkAgain(bff);
-    await bff.get('/ready').expect(200, { status: 'ready', database: 'up', orderApi: 'up', kafka: 'up' });
+    const allUp = { status: 'ready', database: 'up', orderApi: 'up', kafka: 'up' };
+    await eventually(() => bff.get('/ready').expect(200, allUp));
     await bff.close();
   }),
 );
@@ -125,25 +124,12 @@ it.concurrent('a dead first bootstrap server costs no search', () =>
 
 it.concurrent('SAFE-4: records awaiting Kafka are bounded', () =>
   withBff({}, async (bff) => {
-    bff.kafka.script({ fault: 'silent', times: 1 });
-    const waiting = [bff.search().then()];
-    await once(bff.kafka, 'record');
-    const body = [aProduct({ name: 'x'.repeat(9 * 1024 * 1024) })];
+    bff.kafka.script({ fault: 'silent' });
+    const body = [aProduct({ name: 'x'.repeat(6 * 1024 * 1024) })];
     bff.orderApi.script({ on: 'GET /products', fault: 'answer', status: 200, body });
-    waiting.push(bff.search().then(), bff.search().then(), bff.search().then());
+    const waiting = [1, 2, 3, 4].map(() => bff.search().then());
     expectFailure(await Promise.race(waiting), 503, 'publish-queue-full');
     await bff.kafka.goAway();
     expect((await Promise.all(waiting)).map(({ status }) => status)).toEqual([503, 503, 503, 503]);
   }),
 );
-
-it('SAFE-5: kafkajs arms its timer only while a request is pending', () => {
-  const RequestQueue = jest.requireActual('kafkajs/src/network/requestQueue');
-  const queue = new RequestQueue({ logger: {} });
-  queue.checkPendingRequests();
-  expect(queue.throttleCheckTimeoutId).toBeNull();
-  queue.pending.push({});
-  queue.scheduleCheckPendingRequests();
-  expect(queue.throttleCheckTimeoutId).not.toBeNull();
-  clearTimeout(queue.throttleCheckTimeoutId);
-});

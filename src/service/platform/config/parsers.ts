@@ -68,11 +68,12 @@ function list(text: string): string[] {
 
 export const brokerList: Parser<string[]> = (text) =>
   list(text).map((entry) => {
-    const [, host = '', port] = /^(?:PLAINTEXT:\/\/)?([^:/]+):(\d+)\/?$/i.exec(entry) ?? [];
-    const valid = HOST_NAME.test(host) && Number(port) >= 1 && Number(port) <= 65_535;
+    const [, host = '', port] = /^(?:PLAINTEXT:\/\/)?([^:/]+|\[.+\]):(\d+)\/?$/i.exec(entry) ?? [];
+    const isHost = HOST_NAME.test(host) || (/^\[.+\]$/.test(host) && isIP(host.slice(1, -1)) === 6);
+    const valid = isHost && Number(port) >= 1 && Number(port) <= 65_535;
     return valid
       ? `${host}:${Number(port)}`
-      : expected('host:port, comma-separated (for TLS, set KAFKA_TLS)');
+      : expected('host:port or [IPv6 address]:port, comma-separated (for TLS, set KAFKA_TLS)');
   });
 
 export const topicName: Parser<string> = (text) =>

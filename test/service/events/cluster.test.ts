@@ -1,0 +1,289 @@
+// SAFE-7, against scripted brokers. test/interop/kafka/cluster.interop.ts has real ones.
+import { setTimeout as sleep } from 'node:timers/promises';
+import { Producer } from '../../../src/service/events/producer';
+import { Publisher } from '../../../src/service/events/publisher';
+import { readConfig } from '../../../src/service/platform/config/config';
+import { eventually } from '../../support/eventually';
+import { ERROR, FakeCluster, NO_LEADER } from '../../support/fake-cluster';
+import '../../support/lazy-modules';
+
+const OK = 'acknowledged';
+const SHORT = { timeoutMs: 2000 };
+const ONE_BROKER = { brokers: 1, partitions: 1 };
+type Options = Parameters<typeof FakeCluster.start>[0] & {
+  timeoutMs?: number;
+  before?: (cluster: FakeCluster) => unknown;
+  servers?: (cluster: FakeCluster) => string;
+};
+type Stage = ReturnType<typeof stageOn>;
+
+function stageOn(cluster: FakeCluster, { timeoutMs = 20_000, servers }: Options) {
+  const config = readConfig({
+    ORDER_API_URL: 'http://127.0.0.1',
+    ORDER_API_KEY: 'unused',
+    KAFKA_BOOTSTRAP_SERVERS: servers?.(cluster) ?? cluster.addresses.join(),
+    KAFKA_PUBLISH_TIMEOUT_MS: String(timeoutMs),
+  });
+  const unheard: any = { kafka: { record() {} }, publication() {} };
+  const publisher = new Publisher(config, new Producer(config), unheard, unheard);
+  const acknowledged: number[] = [];
+  let lastId = 0;
+  /** Gives `OK`, or the failure's code. */
+  const publish = async (): Promise<string> => {
+    const id = ++lastId;
+    try {
+      await publisher.publish({ id, name: 'Kettle', inventory: 7 });
+      acknowledged.push(id);
+      return OK;
+    } catch (failure: any) {
+      return failure.code;
+    }
+  };
+  /** Publishes at a steady pace, and gives the codes of the failures. */
+  const failuresOf = async (count: number, gapMs = 5) => {
+    const outcomes = [];
+    for (let at = 0; at < count; at++) outcomes.push(await sleep(gapMs).then(() => [publish()]));
+    return (await Promise.all(outcomes.flat())).filter((outcome) => outcome !== OK);
+  };
+  /** Publishes until each of these brokers has stored a record. */
+  const reach = (brokers = cluster.brokers.map(({ id }) => id)) => {
+    const from = cluster.stored.length;
+    return eventually(async () => {
+      await publish();
+      expect(cluster.stored.slice(from).map(({ broker }) => broker)).toEqual(expect.arrayContaining(brokers));
+    });
+  };
+  return { cluster, brokers: cluster.brokers, publisher, acknowledged, publish, failuresOf, reach };
+}
+
+/** After every test: all that was acknowledged is stored, and nothing twice. */
+async function withCluster(options: Options, test: (stage: Stage) => Promise<unknown>) {
+  const cluster = await FakeCluster.start(options);
+  await options.before?.(cluster);
+  const stage = stageOn(cluster, options);
+  try {
+    stage.publisher.onApplicationBootstrap();
+    await test(stage);
+    const ids = cluster.stored.map(({ id }) => id);
+    expect(ids).toEqual([...new Set(ids)]);
+    expect(ids).toEqual(expect.arrayContaining(stage.acknowledged));
+  } finally {
+    stage.publisher.onApplicationShutdown();
+    await cluster.close();
+  }
+}
+
+const sum = (values: number[]) => values.reduce((total, value) => total + value, 0);
+
+it.concurrent('spreads records over every partition, when it is told of one broker only', () =>
+  withCluster({ servers: ({ addresses }) => addresses[0] }, ({ cluster, publish }) =>
+    eventually(async () => {
+      expect(await publish()).toBe(OK);
+      expect(new Set(cluster.stored.map(({ partition }) => partition)).size).toBe(6);
+    }),
+  ),
+);
+
+it.concurrent(
+  'a frozen broker fails only the records that were sent to it, and is used again once it wakes',
+  () =>
+    withCluster(SHORT, async ({ brokers: [frozen], failuresOf, reach }) => {
+      await reach();
+      const before = frozen.batches.length;
+      frozen.freeze();
+
+      const failures = await failuresOf(60, 50);
+
+      const sent = frozen.batches.slice(before);
+      expect(failures).toEqual(Array(sum(sent)).fill('publish-not-acked'));
+      expect(sent.length).toBeGreaterThan(0);
+      expect(sent.length).toBeLessThanOrEqual(3);
+      frozen.thaw();
+      await reach();
+    }),
+);
+
+it.concurrent('a killed broker fails only the record that it held, and is used again once it is back', () =>
+  withCluster({}, async ({ brokers: [killed], failuresOf, publish, reach }) => {
+    await reach();
+    const before = killed.batches.length;
+    killed.freeze();
+    const outcomes: Promise<string>[] = [];
+    await eventually(() => {
+      if (killed.batches.length === before) outcomes.push(publish());
+      expect(killed.batches.length).toBeGreaterThan(before);
+    });
+
+    await killed.listener.leave();
+
+    const failures = (await Promise.all(outcomes)).filter((outcome) => outcome !== OK);
+    expect(failures).toEqual(Array(sum(killed.batches.slice(before))).fill('kafka-down'));
+    expect(await failuresOf(30)).toEqual([]);
+    killed.thaw();
+    await killed.listener.open();
+    await reach();
+  }),
+);
+
+it.concurrent('a broker that is frozen or dead from the start fails nothing', () =>
+  withCluster(
+    { before: ({ brokers }) => (brokers[0].freeze(), brokers[1].listener.leave()) },
+    async ({ failuresOf }) => expect(await failuresOf(30)).toEqual([]),
+  ),
+);
+
+it.concurrent('a partition without a leader fails nothing', () =>
+  withCluster(
+    { before: ({ leaders }) => (leaders[0] = NO_LEADER) },
+    async ({ cluster, failuresOf, reach }) => {
+      await reach();
+      cluster.leaders[1] = cluster.leaders[4] = NO_LEADER;
+      expect(await failuresOf(30)).toEqual([]);
+    },
+  ),
+);
+
+it.concurrent('a partition that is short of replicas fails nothing', () =>
+  withCluster({}, async ({ cluster, failuresOf }) => {
+    for (const partition of [0, 1, 3]) cluster.refusals.set(partition, ERROR.tooFewReplicas);
+    expect(await failuresOf(30)).toEqual([]);
+  }),
+);
+
+it.concurrent('a record waits for an election within its time', () =>
+  withCluster(ONE_BROKER, async ({ cluster, brokers: [broker], publish }) => {
+    expect(await publish()).toBe(OK);
+    cluster.leaders[0] = NO_LEADER;
+    const outcome = publish();
+    await eventually(() => expect(broker.connectionsMade).toBeGreaterThan(2));
+    cluster.leaders[0] = 0;
+    expect(await outcome).toBe(OK);
+  }),
+);
+
+it.concurrent('EVENT-5: a record that is refused for all its time fails, and is not sent afterwards', () =>
+  withCluster({ ...ONE_BROKER, timeoutMs: 1000 }, async ({ cluster, acknowledged, publish, reach }) => {
+    cluster.refusals.set(0, ERROR.tooFewReplicas);
+    expect(await publish()).toBe('publish-not-acked');
+    await sleep(100);
+    cluster.refusals.clear();
+    await reach();
+    expect(acknowledged).not.toContain(1);
+    expect(cluster.stored.map(({ id }) => id)).not.toContain(1);
+  }),
+);
+
+it.concurrent('leaders that move fail nothing: a refused record goes again', () =>
+  withCluster({}, async ({ cluster, brokers, failuresOf, reach }) => {
+    await reach();
+    cluster.leaders = cluster.leaders.map((leader) => (leader + 1) % 3);
+    expect(await failuresOf(30)).toEqual([]);
+    expect(sum(brokers.flatMap(({ batches }) => batches))).toBeGreaterThan(cluster.stored.length);
+  }),
+);
+
+it.concurrent('a rolling restart fails nothing', () =>
+  withCluster({}, async ({ cluster, brokers, failuresOf, reach }) => {
+    const preferred = cluster.leaders;
+    for (const { id, listener, sockets } of brokers) {
+      await reach();
+      cluster.leaders = preferred.map((leader) => (leader === id ? (id + 1) % 3 : leader));
+      expect(await failuresOf(10)).toEqual([]);
+      await eventually(() => expect(sockets.size).toBe(0));
+      await listener.leave();
+      expect(await failuresOf(10)).toEqual([]);
+      await listener.open();
+      cluster.leaders = preferred;
+    }
+  }),
+);
+
+it.concurrent('a record that a leader stored before it was replaced is not sent again', () =>
+  withCluster(ONE_BROKER, async ({ brokers: [broker], publish }) => {
+    broker.errorAfterStoring = ERROR.notLeader;
+    expect(await publish()).toBe('publish-rejected');
+    broker.errorAfterStoring = 0;
+    expect(await publish()).toBe(OK);
+    expect(broker.batches).toEqual([1, 1]);
+  }),
+);
+
+it.concurrent("a late follower fails nothing, but a timeout without the leader's copy does", () =>
+  withCluster(ONE_BROKER, async ({ cluster, brokers: [broker], publish }) => {
+    broker.errorAfterStoring = ERROR.timedOut;
+    expect(await publish()).toBe(OK);
+    cluster.refusals.set(0, ERROR.timedOut);
+    expect(await publish()).toBe('publish-rejected');
+    expect(broker.batches).toEqual([1, 1]);
+  }),
+);
+
+it.concurrent('a broker that takes 1.1 s of the 2 s for every answer is kept, also after a reset', () =>
+  withCluster({ ...ONE_BROKER, ...SHORT }, async ({ brokers: [broker], publish }) => {
+    expect(await publish()).toBe(OK);
+    broker.delayMs = 1100;
+    expect(await publish()).toBe(OK);
+    expect(broker.connectionsMade).toBe(1);
+
+    for (const socket of broker.sockets) socket.resetAndDestroy();
+
+    await eventually(async () => expect(await publish()).toBe(OK), 15_000);
+    expect(await publish()).toBe(OK);
+  }),
+);
+
+it.concurrent('a batch does not wait for the answer to the last, up to 8 connections', () =>
+  withCluster(ONE_BROKER, async ({ brokers: [broker], failuresOf, publish }) => {
+    broker.delayMs = 100;
+    const outcomes: Promise<string>[] = [];
+    await eventually(() => {
+      outcomes.push(publish());
+      expect(broker.sockets.size).toBeGreaterThanOrEqual(4);
+    });
+    await Promise.all(outcomes);
+    expect(await failuresOf(150)).toEqual([]);
+    expect(broker.sockets.size).toBeLessThanOrEqual(8);
+
+    const before = broker.batches.length;
+    broker.freeze();
+    const held: Promise<string>[] = [];
+    await eventually(() => {
+      held.push(publish());
+      expect(broker.batches.length - before).toBeGreaterThanOrEqual(4);
+    });
+    broker.thaw();
+    expect(new Set(await Promise.all(held))).toEqual(new Set([OK]));
+  }),
+);
+
+it.concurrent('a lone event leaves alone, and events that come together share a request', () =>
+  withCluster(ONE_BROKER, async ({ brokers: [broker], publish }) => {
+    await publish();
+    await Promise.all([publish(), publish(), publish()]);
+    expect(broker.batches).toEqual([1, 3]);
+    expect(broker.connectionsMade).toBe(1);
+  }),
+);
+
+it.concurrent('reaches brokers at IPv6 addresses', () =>
+  withCluster({ host: '::1' }, async ({ cluster, acknowledged, reach }) => {
+    expect(cluster.addresses[0]).toMatch(/^\[::1\]:\d+$/);
+    await reach();
+    expect(acknowledged).toHaveLength(cluster.stored.length);
+  }),
+);
+
+it.concurrent('follows a bootstrap name to the address that the broker gives', () =>
+  withCluster(
+    { ...ONE_BROKER, servers: ({ addresses }) => addresses[0].replace('127.0.0.1', 'localhost') },
+    async ({ publish }) => expect(await publish()).toBe(OK),
+  ),
+);
+
+it.concurrent('leaves no connection open at shutdown', () =>
+  withCluster({}, async ({ brokers, publisher, reach }) => {
+    await reach();
+    publisher.onApplicationShutdown();
+    await eventually(() => expect(brokers.map(({ sockets }) => sockets.size)).toEqual([0, 0, 0]));
+  }),
+);
