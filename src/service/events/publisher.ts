@@ -4,6 +4,7 @@ import { CONFIG, type Config } from '../platform/config/config';
 import { Failure } from '../errors/failure';
 import { Dependencies } from '../platform/observability/dependency-state';
 import { Metrics } from '../platform/observability/metrics';
+import { untraced } from '../platform/observability/spans';
 import { notAcknowledged } from './kafka-failures';
 import { Producer } from './producer';
 
@@ -75,7 +76,7 @@ export class Publisher implements OnApplicationBootstrap, OnApplicationShutdown 
 
   /** Connects ahead of the first search, but does not wait: the service starts without Kafka (SAFE-5). */
   onApplicationBootstrap(): void {
-    this.producer.connect();
+    untraced(() => this.producer.connect());
   }
 
   onApplicationShutdown(): void {
@@ -84,7 +85,8 @@ export class Publisher implements OnApplicationBootstrap, OnApplicationShutdown 
 
   private enqueue(publication: Publication): void {
     this.queue.add(publication);
-    if (!this.sending) void this.sendQueued();
+    // A batch serves many searches, so it belongs in the trace of none.
+    if (!this.sending) void untraced(() => this.sendQueued());
   }
 
   private async sendQueued(): Promise<void> {
