@@ -23,8 +23,13 @@ export function hit(fault: Event<'fault'>, history: History, { database, ignores
       return fault.held !== undefined;
     case 'freeze-replica': {
       if (fault.held === undefined || fault.endMs - fault.startMs <= LEASE_MS) return false;
-      // Elsewhere no other replica may send the call again.
-      if (database === 'sqlite' || ignoresKeys) return true;
+      if (database === 'sqlite') return true;
+      // Another replica has taken over. Where it must not call again, it ends the monitor.
+      if (ignoresKeys) {
+        const ends = ({ view, endMs }: Event<'poll'>) =>
+          view?.response && during(endMs) && view.request.body.count === fault.held;
+        return only(history, 'poll').some(ends);
+      }
       return attempts().some(({ mark, replica }) => mark === fault.held && replica !== fault.replica);
     }
     case 'restart-postgres':

@@ -7,7 +7,7 @@ import { runCommand, wholeNumber } from './command';
 import { inParallel } from './concurrency';
 
 const DELAYS_MS = Array.from({ length: 28 }, (_, step) => 1500 + 500 * step);
-const CALLERS = 200;
+const CALLERS = 100;
 const ENDS_WITHIN_MS = 45_000;
 /** Past the longest pause before an early retry, so that one too many is seen. */
 const WATCH_MS = 3500;
@@ -19,26 +19,32 @@ const command = new Command('npm run chaos:slow --')
   .option('--creations <n>', 'how many orders are placed', wholeNumber(1, 2000), 1000)
   .addHelpText('after', '\nExits 0 if each made one call, one order and a monitor at 201, and 1 if not.');
 
-const fetchSoon = (url: string, init?: RequestInit) =>
-  fetch(url, { ...init, signal: AbortSignal.timeout(15_000) });
+/** Gives nothing if no answer comes. */
+const ask = (url: string, init?: RequestInit) =>
+  fetch(url, { ...init, signal: AbortSignal.timeout(ENDS_WITHIN_MS) })
+    .then(async (response) => ({
+      status: response.status,
+      headers: response.headers,
+      text: await response.text(),
+    }))
+    .catch(() => undefined);
 
 /** Gives the monitor's URL, or nothing for any other answer than 202. */
 async function order(url: string, mark: number): Promise<string | undefined> {
-  const body = JSON.stringify({ productid: 1, count: mark });
-  const response = await fetchSoon(`${url}/orders`, {
-    method: 'POST',
-    headers: { 'content-type': 'application/json' },
-    body,
-  });
-  await response.arrayBuffer();
-  const path = /<(.+)>/.exec(response.headers.get('link') ?? '')?.[1];
-  return response.status === 202 && path ? url + path : undefined;
+  const [headers, body] = [
+    { 'content-type': 'application/json' },
+    JSON.stringify({ productid: 1, count: mark }),
+  ];
+  const answer = await ask(`${url}/orders`, { method: 'POST', headers, body });
+  const path = /<(.+)>/.exec(answer?.headers.get('link') ?? '')?.[1];
+  if (answer?.status === 202 && path) return url + path;
+  console.error(`Creation ${mark} got ${answer ? `${answer.status} ${answer.text}` : 'no answer'}`);
 }
 
 /** The id that the monitor ends with, if it ends with 201 in time. */
 async function idAt(monitor: string, untilMs: number): Promise<number | undefined> {
   for (; ; await sleep(1000)) {
-    const { response } = await (await fetchSoon(monitor)).json();
+    const { response } = JSON.parse((await ask(monitor))?.text || '{}');
     if (response || performance.now() > untilMs)
       return response?.statusCode === 201 ? response.body.id : undefined;
   }

@@ -47,6 +47,7 @@ describe('a run is no proof', () => {
     ['if a kill found no open call', changed({ kind: 'kill-replica' }, { held: undefined }), 'kill-replica'],
     ['if a freeze was brief', changed({ kind: 'freeze-replica' }, { startMs: 6000 }), 'freeze-replica'],
     ['if nobody took over', changed({ type: 'attempt', mark: 11 }, { replica: 0 }), 'freeze-replica'],
+    ['if nobody ended the monitor', changed({ type: 'run' }, { ignoresKeys: true }), 'freeze-replica'],
     ['if nobody missed PostgreSQL', changed({ code: 'database-down' }, { endMs: 50 }), 'restart-postgres'],
     ['if nobody missed Kafka', changed({ code: 'kafka-down' }, { endMs: 8500 }), 'restart-kafka'],
     ['if no call was dropped', changed({ met: 'order-api-drops' }, { met: undefined }), 'order-api-drops'],
