@@ -123,6 +123,7 @@ paths:
         '202': { $ref: '#/components/responses/Deferred' }
         '400': { $ref: '#/components/responses/InvalidOrRefused' }
         '401': { $ref: '#/components/responses/Unauthorized' }
+        '403': { $ref: '#/components/responses/NotAdmin' }
         '408': { $ref: '#/components/responses/SentTooSlowly' }
         '413': { $ref: '#/components/responses/BodyTooLarge' }
         '422': { $ref: '#/components/responses/KeyReused' }
@@ -177,7 +178,7 @@ paths:
         - $ref: '#/components/parameters/Traceparent'
       responses:
         '200':
-          description: The orders, whoever placed them (ORDERS-1).
+          description: The orders (ORDERS-1). With bearer tokens, only an administrator sees those of others.
           headers:
             X-Request-Id: { $ref: '#/components/headers/RequestId' }
           content:
@@ -313,8 +314,8 @@ components:
       scheme: bearer
       bearerFormat: JWT
       description: >-
-        Off unless the deployment switches it on. Monitors and idempotency keys then belong to the token's
-        subject.
+        Off unless the deployment switches it on. Orders, monitors and idempotency keys then belong to the
+        token's subject.
 
   parameters:
     IdempotencyKey:
@@ -447,6 +448,22 @@ components:
             status: 401
             error: Unauthorized
             message: A bearer token is required.
+    NotAdmin:
+      x-level: production
+      x-edition: 2
+      description: Bearer tokens are switched on, and this one lacks the administrator's scope.
+      headers:
+        Error-Code: { $ref: '#/components/headers/ErrorCode' }
+        Creation-Outcome: { $ref: '#/components/headers/CreationOutcome' }
+        X-Request-Id: { $ref: '#/components/headers/RequestId' }
+      content:
+        application/json:
+          schema: { $ref: '#/components/schemas/Error' }
+          example:
+            timestamp: '2025-03-14T09:30:00.000Z'
+            status: 403
+            error: Forbidden
+            message: Expected product-bff:admin in the token's scope, scp or roles.
     UnknownMonitor:
       description: There is no such monitor (MONITOR-5), or it is past its retention (DURABLE-5).
       headers:
@@ -751,6 +768,6 @@ components:
       required: [status, database, orderApi, kafka]
       properties:
         status: { type: string, enum: [ready, stopping, not-ready] }
-        database: { type: string, enum: [up, down] }
+        database: { type: string, enum: [up, down, read-only, full] }
         orderApi: { type: string, enum: [up, down] }
         kafka: { type: string, enum: [up, down] }

@@ -512,6 +512,28 @@ rules:
       database, and otherwise 200, also with the Order API or Kafka down; either way its own JSON body gives
       each dependency's state. Neither counts towards a cap.
 
+# These need a token issuer, so they are tested in our service only, and are in no kit.
+access:
+  - id: ACCESS-1
+    edition: 2
+    text: >-
+      With no bearer tokens configured, the service listens on loopback only. Any other `HOST` stops the
+      start, unless `AUTH_DISABLED=true` says that something in front decides who gets in.
+
+  - id: ACCESS-2
+    edition: 2
+    text: >-
+      With tokens, a subject sees only the orders that it created here, in the list and by `orderId`. Its
+      monitors and keys are its own. A monitor from before tokens were switched on or off stays readable by
+      its id.
+
+  - id: ACCESS-3
+    edition: 2
+    text: >-
+      With tokens, listing everyone's orders and creating a product need `product-bff:admin` in the token's
+      `scope`, `scp` or `roles`; the name is the setting `AUTH_ADMIN_SCOPE`. Without it, creating a product is
+      403.
+
 leftFree: >-
   No check may depend on: message wording; extra response headers; key order and spacing in JSON; equivalent
   spellings of the `Link` header; sequential or random monitor ids; the record's key, partition, compression,

@@ -35,7 +35,8 @@ async function main(): Promise<void> {
 
 // A reader that closes the pipe early, as `head` does, has simply seen enough.
 process.stdout.on('error', (error: NodeJS.ErrnoException) => {
-  if (error.code !== 'EPIPE') throw error;
+  // The service's log has a listener of its own, and outlives any trouble.
+  if (error.code !== 'EPIPE' && process.stdout.listenerCount('error') === 1) throw error;
 });
 
 main().catch((error: unknown) => {

@@ -18,6 +18,7 @@ import { MonitorWorker } from './monitors/monitor.worker';
 import { MonitorsController } from './monitors/monitors.controller';
 import { MonitorsService } from './monitors/monitors.service';
 import { OpenCalls } from './monitors/open-calls';
+import { Owners } from './monitors/owners';
 import { Retention } from './monitors/retention';
 import { OrderApi } from './order-api/order-api';
 import { Transport } from './order-api/transport';
@@ -60,6 +61,7 @@ const { ConfigurableModuleClass } = new ConfigurableModuleBuilder<Config>({ opti
     MonitorWorker,
     MonitorCap,
     Retention,
+    Owners,
     OrderApi,
     Transport,
     Publisher,

@@ -35,7 +35,7 @@ const EXAMPLE_MONITOR_ID = 4815162342108642;
 async function addExampleMonitor(path: string, productId: number): Promise<void> {
   const caller = { subject: '', requestId: 'demo', traceparent: undefined };
   const monitor = newMonitor('/products', JSON.stringify(SLOW_PRODUCT), caller);
-  const database = new Database({ kind: 'sqlite', path });
+  const database = new Database({ DATABASE_URL: { kind: 'sqlite', path } });
   await new MonitorStore(database)
     .add({ ...monitor, ...endedWith({ id: productId }), id: EXAMPLE_MONITOR_ID, accepted: 1 })
     .finally(() => database.close());

@@ -7,8 +7,8 @@ export const MUTANTS: Record<string, Mutation> = {
   'skips-the-write': {
     providers: [
       class extends MonitorStore {
-        override async accept() {
-          return true;
+        override async accept(...[monitor]: Args<MonitorStore, 'accept'>) {
+          return monitor;
         }
       },
     ],
@@ -27,7 +27,7 @@ export const MUTANTS: Record<string, Mutation> = {
     providers: [
       class extends MonitorStore {
         override accept(...args: Args<MonitorStore, 'accept'>) {
-          return super.accept(...args).catch(() => true);
+          return super.accept(...args).catch(() => args[0]);
         }
       },
     ],

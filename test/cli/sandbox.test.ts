@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { Kafka, logLevel, Partitioners } from 'kafkajs';
-import { parse } from 'dotenv';
+import { parseEnv } from 'node:util';
 import { catalogue } from '../../src/sandbox/order-api/catalogue';
 import { BIN, runCli } from '../support/cli';
 import { freePort, occupyPort } from '../support/free-port';
@@ -13,7 +13,7 @@ async function startSandbox(...flags: string[]) {
   await program.says('Ctrl-C');
   return {
     ...program,
-    settings: parse(
+    settings: parseEnv(
       program
         .output()
         .match(/^export .*$/gm)!

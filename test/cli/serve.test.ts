@@ -1,3 +1,4 @@
+import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { existsSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { connect } from 'node:net';
@@ -6,6 +7,7 @@ import { join } from 'node:path';
 import { clientOf, expectFailure, monitorOf, withSandbox } from '../support/bff';
 import { BIN, runCli } from '../support/cli';
 import { eventually } from '../support/eventually';
+import { freePort } from '../support/free-port';
 import { startServiceProcess } from '../support/service-process';
 
 const cwd = mkdtempSync(join(tmpdir(), 'product-bff-'));
@@ -102,3 +104,29 @@ it('monitors says so when there is no database, rather than that nothing is pend
     stderr: expect.stringMatching(/^There is no database at .*\n$/),
   });
 });
+
+it.concurrent.each([
+  ['a full disk', 'exec "$@" >/dev/full'],
+  ['a pipe that nobody reads', 'mkfifo log && exec "$@" 1<>log'],
+])('SAFE-9: a log on %s stops neither the service nor its exit', (_name, script) =>
+  withSandbox(async ({ settings }) => {
+    const PORT = String(await freePort());
+    const child = spawn('sh', ['-c', script, 'sh', process.execPath, BIN, 'serve'], {
+      cwd: mkdtempSync(join(cwd, 'log-')),
+      env: { ...settings, PORT, PATH: process.env.PATH },
+      stdio: 'ignore',
+    });
+    try {
+      const bff = clientOf(`http://127.0.0.1:${PORT}`);
+      await eventually(() => bff.get('/health').expect(200), 45_000);
+      // Their lines fill a pipe twice over.
+      const request = 'GET /nothing HTTP/1.1\r\nHost: x\r\n';
+      await bff.raw(`${request}\r\n`.repeat(800) + `${request}Connection: close\r\n\r\n`);
+      await bff.get('/ready').expect(200);
+      child.kill();
+      expect(await once(child, 'exit')).toEqual([0, null]);
+    } finally {
+      child.kill('SIGKILL');
+    }
+  }),
+);

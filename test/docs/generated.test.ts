@@ -24,7 +24,8 @@ it('.env.example lacks only the three required values', () => {
 });
 
 it('every failure names a rule that exists, and a status that openapi.yaml declares', () => {
-  const rules = parse(read('spec/rules.yaml')).rules.map(({ id }: any) => id);
+  const stated = parse(read('spec/rules.yaml'));
+  const rules = [...stated.rules, ...stated.access].map(({ id }: any) => id);
   const spec = parse(read('openapi.yaml'));
   const operations = Object.values<any>(spec.paths).flatMap((path) => Object.values<any>(path));
   const declared = [

@@ -15,7 +15,7 @@ const START_TIMEOUT_MS = 60_000;
 export type Postgres = Awaited<ReturnType<typeof startPostgres>>;
 
 /** A PostgreSQL cluster of its own, on a free loopback port, with its data in a temporary folder. */
-export async function startPostgres() {
+export async function startPostgres({ withTls = false } = {}) {
   const [initdb, postgres] = [program('initdb'), program('postgres')];
   const dir = mkdtempSync(join(tmpdir(), 'postgres-'));
   const data = join(dir, 'data');
@@ -28,6 +28,7 @@ export async function startPostgres() {
   let server: ChildProcess | undefined;
   let ended: Promise<unknown> = Promise.resolve();
   let databases = 0;
+  const tls = withTls ? ['ssl=on', `ssl_cert_file=${dir}/server.crt`, `ssl_key_file=${dir}/server.key`] : [];
   const running = () => server?.pid !== undefined && server.exitCode === null && server.signalCode === null;
 
   /** Each connection has a process with a session of its own, so no process group reaches them all. */
@@ -65,6 +66,8 @@ export async function startPostgres() {
 
   const cluster = {
     url: urlOf('postgres'),
+    /** Holds its socket, and with `withTls` its self-signed `server.crt`. */
+    dir,
 
     /** Gives the URL of a new, empty database. */
     async createDatabase(): Promise<string> {
@@ -77,7 +80,12 @@ export async function startPostgres() {
     async start(): Promise<void> {
       let log = '';
       if (!running()) {
-        const settings = ['listen_addresses=127.0.0.1', `port=${port}`, 'unix_socket_directories='];
+        const settings = [
+          'listen_addresses=127.0.0.1',
+          `port=${port}`,
+          `unix_socket_directories=${dir}`,
+          ...tls,
+        ];
         server = spawn(postgres, ['-D', data, ...settings.flatMap((setting) => ['-c', setting])], {
           ...asOwner,
           stdio: ['ignore', 'ignore', 'pipe'],
@@ -122,6 +130,11 @@ export async function startPostgres() {
     if (owner) chownSync(join(dir, 'password'), owner.uid, owner.gid);
     const options = '--username=bff --pwfile=password --auth=scram-sha-256 --encoding=UTF8 --no-sync';
     await promisify(execFile)(initdb, ['-D', data, ...options.split(' ')], asOwner);
+    if (withTls) {
+      const request =
+        'req -x509 -newkey rsa:2048 -nodes -subj /CN=localhost -keyout server.key -out server.crt';
+      await promisify(execFile)('openssl', request.split(' '), asOwner);
+    }
     await cluster.start();
     return cluster;
   } catch (error) {
@@ -138,7 +151,7 @@ function program(name: string): string {
 }
 
 /** PostgreSQL refuses to run as root. */
-function unprivilegedUser(): { uid: number; gid: number } | undefined {
+export function unprivilegedUser(): { uid: number; gid: number } | undefined {
   if (process.getuid?.() !== 0) return undefined;
   const id = (flag: string) => Number(execFileSync('id', [flag, 'nobody'], { encoding: 'utf8' }));
   return { uid: id('-u'), gid: id('-g') };

@@ -21,7 +21,9 @@ async function withAdmin<T>(work: (admin: MonitorAdmin) => Promise<T>): Promise<
   if (location.kind === 'sqlite' && !existsSync(location.path)) {
     throw new Error(`There is no database at ${location.path}. Set DATABASE_URL as it is for the service.`);
   }
-  const database = new (await import('../../service/platform/database/database.js')).Database(location);
+  const database = new (await import('../../service/platform/database/database.js')).Database({
+    DATABASE_URL: location,
+  });
   const admin = new (await import('../../service/monitors/monitor-admin.js')).MonitorAdmin(database);
   try {
     await database.open();

@@ -3,9 +3,13 @@ import type { Service } from '../../service/main';
 import { readConfig, type Config } from '../../service/platform/config/config';
 import { loadEnvironment, type Environment } from '../../service/platform/config/environment';
 import { likelyTypos } from '../../service/platform/config/near-miss';
+import { flushLog } from '../../service/platform/observability/standard-output';
+import { within } from '../../service/platform/time/within';
 
 /** With the default timeouts, the last resort comes within DURABLE-6's 10 seconds. */
 const STOP_GRACE_MS = 6500;
+/** A collector that has stopped reading must not keep the process (SAFE-9). */
+const LAST_LINES_MS = 300;
 
 async function loadAndStart(config: Config): Promise<Service> {
   return (await import('../../service/main.js')).startService(config);
@@ -35,6 +39,7 @@ export async function serve(
   await close();
   await (await import('../../service/platform/observability/spans.js')).finishExport();
   logger.info('stopped');
+  await within(LAST_LINES_MS, flushLog());
   process.exit(0);
 }
 

@@ -44,7 +44,7 @@ export class AttemptsService {
     const patienceMs = this.config.ORDER_API_PATIENCE_MS ?? DEFAULT_PATIENCE_IN_TIMEOUTS * timeoutMs;
     const request = { path: monitor.path, body: monitor.body, idempotencyKey: monitor.idempotency_key };
     return this.orderApi.create(request, traceOfMonitor(monitor), {
-      patienceMs: Math.min(patienceMs, Math.max(timeoutMs, this.deadlineAtMs(monitor) - Date.now())),
+      patienceMs: Math.min(patienceMs, Math.max(timeoutMs, this.timeLeftMs(monitor))),
       resendForMs: callerWaitsMs,
       signal: this.openCalls.givenUp,
     });
@@ -91,7 +91,7 @@ export class AttemptsService {
       const message = 'The Order API gave no final answer, and ORDER_API_HONOURS_KEYS forbids asking again.';
       return new Failure('call-unanswered', message).withOutcome(outcome);
     }
-    if (Date.now() < this.deadlineAtMs(monitor)) return undefined;
+    if (this.timeLeftMs(monitor) > 0) return undefined;
     return new Failure(
       'monitor-expired',
       'The Order API gave no final answer before the deadline.',
@@ -99,17 +99,13 @@ export class AttemptsService {
   }
 
   protected async postpone(monitor: Monitor, { state, retryAfterSeconds }: Attempt): Promise<void> {
-    const nowMs = Date.now();
-    const { pauseMs, askedMs } = nextAttempt(nowMs - monitor.created_at_ms, retryAfterSeconds);
-    await this.store.postpone(
-      monitor,
-      Math.min(nowMs + pauseMs, this.deadlineAtMs(monitor)),
-      nowMs + askedMs,
-    );
+    const nowMs = this.store.nowMs();
+    const { pauseMs, askedMs } = nextAttempt(this.store.ageMs(monitor), retryAfterSeconds);
+    await this.store.postpone(monitor, nowMs + Math.min(pauseMs, this.timeLeftMs(monitor)), nowMs + askedMs);
     this.logger.debug({ ...traceOfMonitor(monitor), outcome: state, pauseMs }, 'a monitor will try again');
   }
 
-  private deadlineAtMs(monitor: Monitor): number {
-    return monitor.created_at_ms + this.config.MONITOR_DEADLINE_MS;
+  private timeLeftMs(monitor: Monitor): number {
+    return this.config.MONITOR_DEADLINE_MS - this.store.ageMs(monitor);
   }
 }

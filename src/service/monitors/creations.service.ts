@@ -38,9 +38,9 @@ export class CreationsService {
 
   async create(path: string, { callerKey, ...fields }: CreationDto, caller: Caller): Promise<Creation> {
     const monitor = newMonitor(path, JSON.stringify(fields), caller, parseCallerKey(callerKey));
-    if (callerKey !== undefined) return this.createOnce(monitor);
-    // With no key there is no resend to recognise, so a creation that is answered in time needs no database.
-    await this.cap.demandRoom();
+    if (callerKey !== undefined || caller.subject !== '') return this.createOnce(monitor);
+    // With no resend to recognise and no owner to record, a creation that is answered in time needs no database.
+    await this.cap.demandRoom(monitor.subject);
     return this.openCalls.open(monitor, () => this.callAndWait(monitor));
   }
 
@@ -84,7 +84,7 @@ export class CreationsService {
   }
 
   private async storeAndCall(fresh: Monitor): Promise<Creation | typeof LOOK_AGAIN> {
-    await this.cap.demandRoom();
+    await this.cap.demandRoom(fresh.subject);
     const monitor = this.store.leased(fresh);
     return this.openCalls.open(monitor, async () =>
       (await this.store.add(monitor)) ? this.callAndWait(monitor) : LOOK_AGAIN,
@@ -101,8 +101,10 @@ export class CreationsService {
     if (monitor.lease === null) await this.endings.keepIfUnknown(monitor, ending);
     else {
       const recording = this.openCalls.keep(monitor, this.attempts.recordInTime(monitor, attempt));
-      if ((await within(WRITE_WAIT_MS, recording)) === 'goes-on')
-        return { state: 'deferred', monitorId: monitor.id };
+      const recorded = await within(WRITE_WAIT_MS, recording);
+      if (recorded === 'goes-on') return { state: 'deferred', monitorId: monitor.id };
+      // ACCESS-2: a subject is not told an id that it could not look up.
+      if (!recorded && monitor.subject !== '' && attempt.state === 'created') throw this.notStored(monitor);
     }
     if (ending instanceof HttpError) throw ending;
     return { state: 'created', id: ending.id };
@@ -110,21 +112,25 @@ export class CreationsService {
 
   /** DURABLE-3, ONCE-1: it may have happened, so it is followed up, and its call stays open. */
   private async defer(monitor: Monitor, call: Promise<Attempt>): Promise<Creation> {
-    let details: Failure['details'] = {};
+    let cause: unknown;
     const stored = await this.store
       .accept(monitor)
-      .catch((error: unknown) => void ({ details } = error as Failure));
+      .catch((error: unknown) => void (cause = (error as Failure).details.cause));
     void this.openCalls.keep(
       monitor,
       call.then((attempt) => this.attempts.record(stored ?? monitor, attempt)),
     );
     if (stored) {
-      this.cap.added();
+      this.cap.added(monitor.subject);
       return { state: 'deferred', monitorId: monitor.id };
     }
     // A 202 would be a promise that nothing can keep.
+    throw this.notStored(monitor, cause);
+  }
+
+  private notStored(monitor: Monitor, cause?: unknown): HttpError {
     this.endings.reportUnknown(monitor, { stored: false });
-    const message = 'The Order API did not answer, and no monitor could be stored to follow it up.';
-    throw new Failure('outcome-unknown', message, details).withOutcome('unknown');
+    const message = 'The Order API was called, and then the database did not take the record of it.';
+    return new Failure('outcome-unknown', message, { cause, retryAfterSeconds: 1 }).withOutcome('unknown');
   }
 }

@@ -7,6 +7,7 @@ import { Metrics } from '../platform/observability/metrics';
 import { endedWith, traceOfMonitor, type Ending, type Monitor } from './monitor';
 import { MonitorStore } from './monitor.store';
 import { OpenCalls } from './open-calls';
+import { Owners } from './owners';
 
 const WRITE_AGAIN_MS = 250;
 
@@ -16,11 +17,13 @@ export class Endings {
   constructor(
     @Inject(LOGGER) private readonly logger: Logger,
     private readonly store: MonitorStore,
+    private readonly owners: Owners,
     private readonly openCalls: OpenCalls,
     private readonly metrics: Metrics,
   ) {}
 
   async end(monitor: Monitor, ending: Ending): Promise<void> {
+    await this.recordOwner(monitor, ending);
     if (await this.store.end(monitor, ending)) {
       const status = ending instanceof HttpError ? ending.status : 201;
       this.metrics.monitorEnded(status);
@@ -38,6 +41,7 @@ export class Endings {
 
   /** False if a 202 has promised that it goes on. */
   async endUnlessAccepted(monitor: Monitor, ending: Ending): Promise<boolean> {
+    await this.recordOwner(monitor, ending);
     const ended = await this.store.endUnlessAccepted(monitor, ending);
     if (ended && isUnknown(ending)) this.reportUnknown(monitor, { stored: true });
     return ended;
@@ -74,6 +78,11 @@ export class Endings {
       "a call's answer could not be stored",
     );
     return undefined;
+  }
+
+  /** ACCESS-2: first, so that whoever learns the id can look the order up. */
+  private async recordOwner(monitor: Monitor, ending: Ending): Promise<void> {
+    if (!(ending instanceof HttpError)) await this.owners.record(monitor, ending.id);
   }
 }
 

@@ -1,13 +1,16 @@
 import type { Database } from '../platform/database/database';
 import { newMonitor, successorOf, traceOfMonitor, type Monitor } from './monitor';
 import { isLatest, isUnknown, MonitorStore } from './monitor.store';
+import { Owners } from './owners';
 
 /** What an operator can see and do (TRUTH-4). It works on the database alone; a running service makes the calls. */
 export class MonitorAdmin {
   private readonly store: MonitorStore;
+  private readonly owners: Owners;
 
   constructor(private readonly database: Database) {
     this.store = new MonitorStore(database);
+    this.owners = new Owners(database);
   }
 
   /** Unknown outcomes, then pending monitors; oldest first. */
@@ -57,10 +60,20 @@ export class MonitorAdmin {
   /** Records the id that the operator found, or `null` for none. A second finding corrects the first. */
   async resolve(id: number, createdId: number | null): Promise<void> {
     const monitor = await this.unsettled(id);
+    if (createdId !== null && monitor.ended_at_ms !== null) {
+      const owner = (await this.owners.ownerOf(monitor.path, createdId)) ?? monitor.subject;
+      if (owner !== monitor.subject)
+        throw new Error(`Id ${createdId} was created by ${owner}, so it is not this one.`);
+      await this.owners.record(monitor, createdId);
+    }
     const resolved = await this.database.query((db) =>
       db
         .updateTable('monitors')
-        .set({ created_id: createdId, may_exist: createdId === null ? 0 : 1, resolved_at_ms: Date.now() })
+        .set({
+          created_id: createdId,
+          may_exist: createdId === null ? 0 : 1,
+          resolved_at_ms: this.store.nowMs(),
+        })
         .where('id', '=', monitor.id)
         .where((row) =>
           row.or([isUnknown(row), row.and([row('resolved_at_ms', 'is not', null), isLatest(row)])]),
@@ -73,6 +86,8 @@ export class MonitorAdmin {
         `Monitor ${monitor.id} is still being tried, so its outcome can change. Wait until it ends.`,
       );
     }
+    if (monitor.created_id !== null && monitor.created_id !== createdId)
+      await this.owners.forget(monitor, monitor.created_id);
   }
 
   /** The creation's latest monitor, unless the Order API itself has told what became of it. */

@@ -39,9 +39,17 @@ export class MonitorStore {
 
   constructor(private readonly database: Database) {}
 
+  nowMs(): number {
+    return this.database.clock.nowMs();
+  }
+
+  ageMs({ created_at_ms }: Monitor): number {
+    return created_at_ms === 0 ? 0 : this.nowMs() - created_at_ms;
+  }
+
   /** The monitor as this replica's, to be stored with its call already under way. */
   leased(monitor: Monitor): Monitor {
-    return { ...monitor, lease: this.replica, due_at_ms: Date.now() + LEASE_MS };
+    return { ...monitor, lease: this.replica };
   }
 
   /** False if another request under the same caller's key was first. */
@@ -49,7 +57,7 @@ export class MonitorStore {
     const added = await this.database.query((db) =>
       db
         .insertInto('monitors')
-        .values(monitor)
+        .values(this.stamped(monitor))
         .onConflict((conflict) => conflict.columns(['creation_key', 'generation']).doNothing())
         .returning('id')
         .execute(),
@@ -62,7 +70,7 @@ export class MonitorStore {
     return this.database.query((db) =>
       db
         .insertInto('monitors')
-        .values({ ...this.leased(monitor), accepted: 1 })
+        .values(this.stamped({ ...this.leased(monitor), accepted: 1 }))
         .onConflict((conflict) =>
           conflict
             .columns(['creation_key', 'generation'])
@@ -92,15 +100,20 @@ export class MonitorStore {
     );
   }
 
-  /** The monitors that a 202 has promised and that have not ended. */
-  backlog(): Promise<{ pending: number; oldestAtMs: number | null }> {
+  /** The monitors that a 202 has promised and that have not ended, by subject. */
+  backlog(): Promise<{ subject: string; pending: number; oldestAtMs: number }[]> {
     return this.database.query((db) =>
       db
         .selectFrom('monitors')
-        .select(({ fn }) => [fn.countAll<number>().as('pending'), fn.min('created_at_ms').as('oldestAtMs')])
+        .select(({ fn }) => [
+          'subject',
+          fn.countAll<number>().as('pending'),
+          fn.min('created_at_ms').as('oldestAtMs'),
+        ])
         .where('ended_at_ms', 'is', null)
         .where('accepted', '=', sql.lit(1))
-        .executeTakeFirstOrThrow(),
+        .groupBy('subject')
+        .execute(),
     );
   }
 
@@ -157,7 +170,7 @@ export class MonitorStore {
     await this.database.query((db) =>
       db
         .updateTable('monitors')
-        .set({ due_at_ms: Date.now() + LEASE_MS })
+        .set({ due_at_ms: this.nowMs() + LEASE_MS })
         .where('id', 'in', this.database.list(ids))
         .where('lease', '=', this.replica)
         .execute(),
@@ -223,6 +236,17 @@ export class MonitorStore {
     return removed.length;
   }
 
+  private stamped(monitor: Monitor): Monitor {
+    const nowMs = this.nowMs();
+    const due_at_ms = monitor.lease === null ? monitor.due_at_ms : nowMs + LEASE_MS;
+    return {
+      ...monitor,
+      due_at_ms,
+      created_at_ms: nowMs,
+      ended_at_ms: monitor.status === null ? null : nowMs,
+    };
+  }
+
   /** False if the lease has passed to someone else, as it does when a replica freezes. */
   private async release(
     { id }: Monitor,
@@ -232,7 +256,7 @@ export class MonitorStore {
     const updated = await this.database.query((db) =>
       db
         .updateTable('monitors')
-        .set({ ...changes, lease: null })
+        .set({ ...changes, lease: null, ended_at_ms: changes.status ? this.nowMs() : null })
         .where('id', '=', id)
         .where('lease', '=', this.replica)
         .where('accepted', 'in', accepted)

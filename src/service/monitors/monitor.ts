@@ -1,9 +1,8 @@
 import { createHash, randomBytes, randomUUID } from 'node:crypto';
 import { HttpError, type CreationOutcome } from '../errors/failure';
-import type { Caller } from '../platform/auth/caller';
 import type { Trace } from '../platform/observability/trace';
 
-/** One creation and its follow-up: a row of `monitors`. Times are milliseconds since 1970, by the replicas' clocks. */
+/** One creation and its follow-up: a row of `monitors`. Times are milliseconds since 1970, by the database's clock. */
 export interface Monitor {
   id: number;
   /** Shared by all monitors of one creation: a hash of the subject and the caller's key, or else our own key. */
@@ -21,6 +20,7 @@ export interface Monitor {
   request_id: string;
   traceparent: string | null;
   tracestate: string | null;
+  /** When it was stored; until then 0. */
   created_at_ms: number;
   /** A caller has got 202 for it, so it is followed up. Until then it only keeps resends from calling. */
   accepted: 0 | 1;
@@ -68,7 +68,12 @@ export function randomMonitorId(): number {
 }
 
 /** Every creation has a monitor from its start. Most are answered in time, and theirs is never shown or stored. */
-export function newMonitor(path: string, body: string, caller: Caller, callerKey?: string): Monitor {
+export function newMonitor(
+  path: string,
+  body: string,
+  caller: Trace & { subject: string },
+  callerKey?: string,
+): Monitor {
   const idempotencyKey = randomUUID();
   return {
     id: randomMonitorId(),
@@ -82,7 +87,7 @@ export function newMonitor(path: string, body: string, caller: Caller, callerKey
     request_id: caller.requestId,
     traceparent: caller.traceparent ?? null,
     tracestate: caller.tracestate ?? null,
-    created_at_ms: Date.now(),
+    created_at_ms: 0,
     accepted: 0,
     attempts: 0,
     due_at_ms: 0,
@@ -119,10 +124,9 @@ export function traceOfMonitor({ request_id: requestId, traceparent, tracestate 
   return { requestId, traceparent: traceparent ?? undefined, tracestate: tracestate ?? undefined };
 }
 
-/** The columns that an ending sets. */
+/** The columns that an ending sets. The store adds the time. */
 export function endedWith(ending: Ending): Partial<Monitor> {
   const ended = (response: MonitorResponse): Partial<Monitor> => ({
-    ended_at_ms: Date.now(),
     status: response.statusCode,
     response: JSON.stringify(response),
   });

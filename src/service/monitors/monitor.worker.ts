@@ -52,19 +52,23 @@ export class MonitorWorker implements OnApplicationBootstrap, OnModuleDestroy, O
   }
 
   onModuleDestroy(): void {
-    this.stoppingSinceMs = Date.now();
+    this.stoppingSinceMs = performance.now();
   }
 
   async onApplicationShutdown(): Promise<void> {
-    await this.openCalls.closeAll(Math.max(0, (this.stoppingSinceMs ?? 0) + LAST_ANSWERS_MS - Date.now()));
+    await this.openCalls.closeAll(
+      Math.max(0, (this.stoppingSinceMs ?? 0) + LAST_ANSWERS_MS - performance.now()),
+    );
     this.stopped = true;
-    this.alarm.ringBy(0);
+    this.alarm.ringWithin(0);
     await this.loop;
   }
 
   private async work(): Promise<void> {
-    await this.alarm.sleepUntil(Date.now() + POLL_MS);
-    await this.store.bringForward(Date.now(), RESUME_WITHIN_MS).catch((error: unknown) => this.report(error));
+    await this.alarm.sleep(POLL_MS);
+    await this.store
+      .bringForward(this.store.nowMs(), RESUME_WITHIN_MS)
+      .catch((error: unknown) => this.report(error));
     while (!this.stopped) {
       let nextDueAtMs = Infinity;
       try {
@@ -75,14 +79,12 @@ export class MonitorWorker implements OnApplicationBootstrap, OnModuleDestroy, O
       } catch (error) {
         this.report(error);
       }
-      await this.alarm.sleepUntil(
-        Math.min(Math.max(nextDueAtMs, Date.now() + MIN_SLEEP_MS), Date.now() + POLL_MS),
-      );
+      await this.alarm.sleep(Math.min(Math.max(nextDueAtMs - this.store.nowMs(), MIN_SLEEP_MS), POLL_MS));
     }
   }
 
   private async renewLeases(): Promise<void> {
-    const nowMs = Date.now();
+    const nowMs = performance.now();
     if (nowMs - this.renewedAtMs < RENEW_EVERY_MS) return;
     const ids = this.openCalls.ids();
     if (ids.length > 0) await this.store.renew(ids);
@@ -94,13 +96,13 @@ export class MonitorWorker implements OnApplicationBootstrap, OnModuleDestroy, O
     if (this.room() <= 0) return Infinity;
     // A read first, so that an idle service writes nothing.
     const dueAtMs = await this.store.nextDueAtMs(true);
-    if (dueAtMs > Date.now() || this.room() <= 0) return dueAtMs;
+    if (dueAtMs > this.store.nowMs() || this.room() <= 0) return dueAtMs;
 
-    const monitors = await this.store.lease(this.room(), Date.now(), this.lapsedBeforeMs);
+    const monitors = await this.store.lease(this.room(), this.store.nowMs(), this.lapsedBeforeMs);
     for (const monitor of monitors) this.start(monitor);
     // ONCE-2: a lease also lapses while the database takes no writes. It has just taken one, so any holder
     // that is alive will renew in a moment. Only after that are the leases that have lapsed by now taken over.
-    setTimeout((atMs) => (this.lapsedBeforeMs = atMs), TIME_TO_RENEW_MS, Date.now()).unref();
+    setTimeout((atMs) => (this.lapsedBeforeMs = atMs), TIME_TO_RENEW_MS, this.store.nowMs()).unref();
     return monitors.length > 0 ? dueAtMs : this.store.nextDueAtMs(false);
   }
 
@@ -116,7 +118,7 @@ export class MonitorWorker implements OnApplicationBootstrap, OnModuleDestroy, O
     const retry = inLaterSpan('monitor retry', traceOfMonitor(monitor), () => this.attempts.retry(monitor));
     void this.openCalls.keep(monitor, retry).finally(() => {
       this.retries -= 1;
-      this.alarm.ringBy(Date.now() + MIN_SLEEP_MS);
+      this.alarm.ringWithin(MIN_SLEEP_MS);
     });
   }
 

@@ -1,6 +1,7 @@
 import { EventEmitter, once, setMaxListeners } from 'node:events';
 import { Inject, Injectable } from '@nestjs/common';
 import { Failure } from '../errors/failure';
+import { SubjectCap } from '../platform/auth/subject-cap';
 import { CONFIG, type Config } from '../platform/config/config';
 import { describeError, LOGGER, type Logger } from '../platform/observability/logger';
 import { within } from '../platform/time/within';
@@ -11,6 +12,7 @@ import type { Monitor } from './monitor';
 export class OpenCalls extends EventEmitter<{ closed: [] }> {
   /** For each monitor's id, the pieces of work that need it. */
   private readonly held = new Map<number, number>();
+  private readonly bySubject: SubjectCap;
   private readonly stop = new AbortController();
   readonly givenUp = this.stop.signal;
 
@@ -19,6 +21,7 @@ export class OpenCalls extends EventEmitter<{ closed: [] }> {
     @Inject(LOGGER) private readonly logger: Logger,
   ) {
     super();
+    this.bySubject = new SubjectCap('calls open', config.MAX_IN_FLIGHT, config.MAX_IN_FLIGHT_PER_SUBJECT);
     setMaxListeners(0, this.givenUp);
   }
 
@@ -37,6 +40,7 @@ export class OpenCalls extends EventEmitter<{ closed: [] }> {
 
   /** Begins a new creation's work, if there is room. */
   open<T>(monitor: Monitor, work: () => Promise<T>): Promise<T> {
+    this.bySubject.demandRoom(monitor.subject);
     if (this.room > 0) return this.hold(monitor, work());
     const message = "Too many creations are waiting for the Order API's answer.";
     throw new Failure('too-many-open-calls', message, { retryAfterSeconds: 1 });
@@ -60,12 +64,14 @@ export class OpenCalls extends EventEmitter<{ closed: [] }> {
     await allClosed;
   }
 
-  private hold<T>({ id }: Monitor, work: Promise<T>): Promise<T> {
+  private hold<T>({ id, subject }: Monitor, work: Promise<T>): Promise<T> {
+    if (!this.held.has(id)) this.bySubject.add(subject, 1);
     this.held.set(id, (this.held.get(id) ?? 0) + 1);
     return work.finally(() => {
       const left = (this.held.get(id) ?? 1) - 1;
-      if (left > 0) this.held.set(id, left);
-      else this.held.delete(id);
+      if (left > 0) return void this.held.set(id, left);
+      this.held.delete(id);
+      this.bySubject.add(subject, -1);
       this.emit('closed');
     });
   }

@@ -31,7 +31,7 @@ export class Retention implements OnApplicationBootstrap, OnModuleDestroy {
   }
 
   private async sweep(): Promise<void> {
-    const cutOffMs = Date.now() - this.config.MONITOR_RETENTION_MS;
+    const cutOffMs = this.monitors.nowMs() - this.config.MONITOR_RETENTION_MS;
     let removed = Infinity;
     while (this.timer && removed >= ROWS_PER_DELETE) {
       removed = await this.monitors.removeEnded(cutOffMs, ROWS_PER_DELETE);

@@ -1,9 +1,18 @@
 import { request as httpRequest, type Agent, type IncomingMessage } from 'node:http';
 import { request as httpsRequest } from 'node:https';
 import axios, { AxiosError, CanceledError, type AxiosAdapter, type AxiosResponse } from 'axios';
+import type { HoldBytes } from '../platform/http/answer-bytes';
 
 export const NOT_HTTP = 'ERR_NOT_HTTP';
 export const TOO_LARGE = 'ERR_ANSWER_TOO_LARGE';
+export const NO_ROOM = 'ERR_NO_ROOM';
+
+declare module 'axios' {
+  interface AxiosRequestConfig {
+    /** Asked as the answer grows (SAFE-8). */
+    holdBytes?: HoldBytes | undefined;
+  }
+}
 
 /**
  * Sends axios's requests through Node's HTTP client. It differs from axios's own adapter in four ways:
@@ -73,10 +82,14 @@ export const httpAdapter: AxiosAdapter = (config) =>
       })
       .on('response', (response) => {
         answer = response;
+        const announced = Number(response.headers['content-length'] ?? 0);
         let bytes = 0;
         response.on('data', (chunk: Buffer) => {
           bytes += chunk.length;
-          if (maxContentLength >= 0 && bytes > maxContentLength) fail(TOO_LARGE, 'too large');
+          const size = Math.max(bytes, announced);
+          if (settled) return;
+          if (maxContentLength >= 0 && size > maxContentLength) fail(TOO_LARGE, 'too large');
+          else if (config.holdBytes?.(size) === false) fail(NO_ROOM, 'no room');
           else chunks.push(chunk);
         });
         response.on('end', () => succeed(response)).on('error', broken);

@@ -2,6 +2,7 @@ import { stringify } from 'node:querystring';
 import { Inject, Injectable } from '@nestjs/common';
 import type { ValidateFunction } from 'ajv';
 import { Failure } from '../errors/failure';
+import type { Caller } from '../platform/auth/caller';
 import { CONFIG, type Config } from '../platform/config/config';
 import { Dependencies } from '../platform/observability/dependency-state';
 import { Metrics } from '../platform/observability/metrics';
@@ -44,20 +45,20 @@ export class OrderApi {
   }
 
   /** SEARCH-1 */
-  async findProducts(filter: ProductFilter, trace: Trace): Promise<Product[]> {
+  async findProducts(filter: ProductFilter, caller: Caller): Promise<Product[]> {
     const dates = { 'from-date': filter['from-date'], 'to-date': filter['to-date'] };
     const path = `/products?${stringify(filter.type ? { type: filter.type, ...dates } : dates)}`;
-    const reply = await this.get('GET /products', path, trace, { pageSize: String(filter.pageSize) });
+    const reply = await this.get('GET /products', path, caller, { pageSize: String(filter.pageSize) });
     return orThrow(reply, ANSWERS.products);
   }
 
-  async listOrders(trace: Trace): Promise<StoredOrder[]> {
-    return orThrow(await this.get('GET /orders', '/orders', trace), ANSWERS.orders);
+  async listOrders(caller: Caller): Promise<StoredOrder[]> {
+    return orThrow(await this.get('GET /orders', '/orders', caller), ANSWERS.orders);
   }
 
   /** ORDERS-2: when one thing is asked for, a 404 is an answer. */
-  async findOrder(id: number, trace: Trace): Promise<StoredOrder | undefined> {
-    const reply = await this.get('GET /orders/{id}', `/orders/${id}`, trace);
+  async findOrder(id: number, caller: Caller): Promise<StoredOrder | undefined> {
+    const reply = await this.get('GET /orders/{id}', `/orders/${id}`, caller);
     return isNotFound(reply) ? undefined : orThrow(reply, ANSWERS.order);
   }
 
@@ -73,17 +74,20 @@ export class OrderApi {
   private get(
     operation: string,
     path: string,
-    trace: Trace,
+    caller: Caller,
     headers?: Record<string, string>,
   ): Promise<Reply> {
-    return this.observe(operation, this.transport.get(path, { ...traceHeaders(trace), ...headers }));
+    return this.observe(
+      operation,
+      this.transport.get(path, { ...traceHeaders(caller), ...headers }, caller.holdBytes),
+    );
   }
 
   private async observe(operation: string, call: Promise<Reply>): Promise<Reply> {
     const startedAtMs = performance.now();
     const reply = await call;
     const answered = reply.kind === 'answered';
-    this.dependencies.orderApi.record(answered && reply.status < 500);
+    this.dependencies.orderApi.record(answered ? reply.status < 500 : reply.kind === 'no-room');
     this.metrics.orderApiCall(
       operation,
       answered ? reply.status : reply.kind,

@@ -79,6 +79,10 @@ function failureOf(reply: Reply): Failure {
     const details = { cause: reply.detail };
     if (reply.kind === 'too-large')
       return new Failure('answer-too-large', "The Order API's answer is over 16 MiB.");
+    if (reply.kind === 'no-room')
+      return new Failure('no-room-for-answer', 'Too many large answers are under way.', {
+        retryAfterSeconds: 1,
+      });
     if (reply.kind === 'not-http') return invalidAnswer('is not HTTP');
     if (reply.kind === 'refused')
       return new Failure('order-api-down', 'The Order API cannot be reached.', details);

@@ -6,7 +6,7 @@ export interface Answer {
 }
 
 interface Trouble {
-  kind: 'refused' | 'dropped' | 'timed-out' | 'too-large' | 'not-http';
+  kind: 'refused' | 'dropped' | 'timed-out' | 'too-large' | 'not-http' | 'no-room';
   /** For the log. */
   detail: string;
 }

@@ -4,7 +4,9 @@ import { Inject, Injectable } from '@nestjs/common';
 import axios, { AxiosError, isAxiosError, type AxiosInstance, type AxiosRequestConfig } from 'axios';
 import axiosRetry from 'axios-retry';
 import { CONFIG, type Config } from '../platform/config/config';
-import { httpAdapter, NOT_HTTP, TOO_LARGE } from './http-adapter';
+import { LARGE_BYTES, type HoldBytes } from '../platform/http/answer-bytes';
+import { OneAtATime } from '../platform/time/one-at-a-time';
+import { httpAdapter, NO_ROOM, NOT_HTTP, TOO_LARGE } from './http-adapter';
 import type { Reply } from './reply';
 import { retryAfterSeconds } from './retry-after';
 
@@ -31,6 +33,7 @@ const KINDS = {
   [AxiosError.ETIMEDOUT]: 'timed-out',
   [TOO_LARGE]: 'too-large',
   [NOT_HTTP]: 'not-http',
+  [NO_ROOM]: 'no-room',
 } as const;
 
 /** A connection refused or dropped: the only troubles after which a call may be sent again (ERROR-4). */
@@ -41,6 +44,7 @@ const connectionLost = ({ code }: AxiosError): boolean => code === AxiosError.ER
 export class Transport {
   /** Add your interceptors here. */
   readonly http: AxiosInstance;
+  private readonly largeAnswers = new OneAtATime();
   private readonly kept: HttpAgent;
   private readonly newConnection: AxiosRequestConfig;
 
@@ -73,8 +77,8 @@ export class Transport {
     });
   }
 
-  get(url: string, headers: Record<string, string>): Promise<Reply> {
-    return this.send({ url, headers });
+  get(url: string, headers: Record<string, string>, holdBytes?: HoldBytes): Promise<Reply> {
+    return this.send({ url, headers, holdBytes });
   }
 
   post(url: string, data: string, headers: Record<string, string>, limits: CreationLimits): Promise<Reply> {
@@ -105,6 +109,8 @@ export class Transport {
     request.headers = { Authenticate: this.config.ORDER_API_KEY, ...request.headers };
     try {
       const { status, headers, data, config } = await this.http.request<Buffer>(request);
+      // Checking a large answer blocks the event loop, and many at once would starve the small ones.
+      if (data.length > LARGE_BYTES) await this.largeAnswers.turn();
       return {
         kind: 'answered',
         status,

@@ -5,6 +5,7 @@ import { SecretFiles } from './config/secret-files';
 import { Database } from './database/database';
 import { Probes } from './health/probes';
 import { Admission } from './http/admission';
+import { AnswerBytes } from './http/answer-bytes';
 import { RawBodies } from './http/raw-bodies';
 import { Routes } from './http/routes';
 import { Dependencies } from './observability/dependency-state';
@@ -13,9 +14,10 @@ import { RequestSpans } from './observability/spans';
 
 /** What any service needs. To learn the BFF itself, skip this folder. */
 export const PLATFORM_PROVIDERS: Provider[] = [
-  { provide: Database, inject: [CONFIG], useFactory: (config: Config) => new Database(config.DATABASE_URL) },
+  { provide: Database, inject: [CONFIG], useFactory: (config: Config) => new Database(config) },
   authenticateProvider,
   Admission,
+  AnswerBytes,
   Dependencies,
   Metrics,
   Probes,

@@ -3,6 +3,7 @@ import { BffController } from '../bff-controller.decorator';
 import { CreationInterceptor } from '../monitors/creation.interceptor';
 import type { Creation } from '../monitors/creations.service';
 import type { Product } from '../order-api/contract';
+import { AdminOnly } from '../platform/auth/auth.guard';
 import { CurrentCaller, type Caller } from '../platform/auth/caller';
 import { Body, Query } from '../platform/input/parameters';
 import { CreateProductDto } from './create-product.dto';
@@ -19,6 +20,7 @@ export class ProductsController {
   }
 
   @Post('products')
+  @AdminOnly()
   @UseInterceptors(CreationInterceptor)
   create(@Body() product: CreateProductDto, @CurrentCaller() caller: Caller): Promise<Creation> {
     return this.products.create(product, caller);

@@ -82,7 +82,7 @@ export const SERVICE = {
   'token-keys-down': {
     why: 'The token may be good: the service cannot check it. A 401 would sign every user out for an outage that is not theirs.',
     next: 'Keep the token. Wait for Retry-After, and send it again.',
-    file: 'platform/auth/bearer-tokens.ts',
+    file: 'platform/auth/issuer-keys.ts',
     tokens: true,
     cause(stage) {
       stage.note('bff', 'its token issuer is down');

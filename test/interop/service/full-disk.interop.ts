@@ -20,6 +20,7 @@ it('a disk that takes no more stops only what needs it, and no 202 is lost', () 
       expectFailure(await bff.order(), 503, 'outcome-unknown');
       expectFailure(await bff.order().set('Idempotency-Key', 'k'), 503, 'database-down');
       await bff.get(monitor).expect(200);
+      expect((await bff.get('/ready').expect(200)).body.database).toBe('full');
       busy.remove();
       await bff.search().expect(200);
       await bff.order().expect(201);

@@ -82,7 +82,7 @@ export const DURABLE: Mutant[] = [
       class extends MonitorStore {
         override async accept(...args: Args<MonitorStore, 'accept'>) {
           super.accept(...args).catch(() => undefined);
-          return true;
+          return this.leased(args[0]);
         }
 
         // So that the mistake shows only when the write fails.

@@ -7,7 +7,7 @@ import {
   dropHeader,
   mistakeStatus,
 } from './overrides';
-import { AttemptsService, Failure, MonitorStore, OrderApi, UnknownOutcomes, type Monitor } from './service';
+import { AttemptsService, Endings, Failure, MonitorStore, OrderApi, type Monitor } from './service';
 
 export const TRUTH: Mutant[] = [
   {
@@ -82,9 +82,9 @@ export const TRUTH: Mutant[] = [
     rule: 'TRUTH-3',
     checks: ['outcome/earlier-tries-survive-kill'],
     providers: [
-      class extends UnknownOutcomes {
-        override report(...args: Args<UnknownOutcomes, 'report'>) {
-          super.report(...args);
+      class extends Endings {
+        override reportUnknown(...args: Args<Endings, 'reportUnknown'>) {
+          super.reportUnknown(...args);
           this['logger'].warn('nothing was created');
         }
       },
@@ -109,8 +109,8 @@ export const TRUTH: Mutant[] = [
     rule: 'TRUTH-4',
     checks: ['outcome/unknown-is-logged-without-a-database'],
     providers: [
-      class extends UnknownOutcomes {
-        override report() {}
+      class extends Endings {
+        override reportUnknown() {}
       },
     ],
   },

@@ -2,6 +2,7 @@ import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
 import fc from 'fast-check';
+import { Client } from 'pg';
 import { OrderApiSimulator } from '../../../src/sandbox/order-api/simulator';
 import { readConfig } from '../../../src/service/platform/config/config';
 import { parseEnvFile } from '../../../src/service/platform/config/environment';
@@ -116,6 +117,56 @@ it('reads a secret from its file, and says what is wrong with one', () => {
   expect(problemsOf(fromFile(join(dir, 'none')))).toEqual([expect.stringContaining('ENOENT')]);
   expect(problemsOf(fromFile(fileWith('x'.repeat(2 ** 20 + 1))))).toEqual([expect.stringContaining('1 MiB')]);
   expect(problemsOf({ ORDER_API_KEY_FILE: fileWith('x') })).toEqual([expect.stringContaining('both set')]);
+});
+
+it('ACCESS-1: with no tokens it listens on loopback only, unless told that something in front decides', () => {
+  const tokens = { AUTH_ISSUER: 'a', AUTH_AUDIENCE: 'b', AUTH_JWKS_URL: 'https://issuer.example/keys' };
+  for (const HOST of ['localhost', '127.0.0.2', '[::1]', '::ffff:127.0.0.1'])
+    expect(problemsOf({ HOST })).toEqual([]);
+  for (const HOST of ['0.0.0.0', '::', '192.0.2.1', '127.example']) {
+    expect(problemsOf({ HOST })).toEqual([expect.stringContaining('AUTH_DISABLED=true')]);
+    expect([problemsOf({ HOST, AUTH_DISABLED: 'true' }), problemsOf({ HOST, ...tokens })]).toEqual([[], []]);
+  }
+  expect(problemsOf({ AUTH_DISABLED: 'true', ...tokens })).toEqual([expect.stringContaining('keep one')]);
+});
+
+describe('a PostgreSQL URL', () => {
+  const clientFor = (DATABASE_URL: string) =>
+    new Client((readConfig({ ...REQUIRED, DATABASE_URL }).DATABASE_URL as any).url);
+
+  it.each([
+    ['postgres://u:a#b?c+d%25@db:6432/shop', { user: 'u', password: 'a#b?c+d%', host: 'db', port: 6432 }],
+    [
+      'postgresql://u@/shop?host=/run/pg&password=a+b',
+      { password: 'a+b', host: '/run/pg', database: 'shop' },
+    ],
+    [
+      'postgres://%2Frun%2Fpg/?dbname=my%20shop&sslmode=require',
+      { host: '/run/pg', database: 'my shop', ssl: false },
+    ],
+    ['postgres://u:p@[::1]/shop?sslmode=require', { host: '::1', ssl: { rejectUnauthorized: false } }],
+  ])('%s means what it means to psql', (url, meaning) => {
+    const { user, password, host, port, database, ssl } = clientFor(url);
+    expect({ user, password, host, port, database, ssl }).toMatchObject(meaning);
+  });
+
+  it.each([
+    ['postgres://a:1,b:2/shop', 'one host'],
+    ['postgres://u:hu/sh@db/shop', '%2F'],
+    ['postgres://u:100%@db/shop', '%25'],
+    ['postgres://db/shop?service=x', 'service'],
+    ['postgres://db/shop?sslmode=yes', 'sslmode'],
+  ])('%s stops the start', (DATABASE_URL, cause) => {
+    expect(problemsOf({ DATABASE_URL })).toEqual([expect.stringContaining(cause)]);
+  });
+
+  it('any password arrives whole', () => {
+    const property = fc.property(fc.string({ minLength: 1 }), (password) => {
+      const written = password.replace(/[%/@ ]/g, encodeURIComponent);
+      expect(clientFor(`postgres://u:${written}@db/shop`).password).toBe(password);
+    });
+    fc.assert(property, { seed: 1 });
+  });
 });
 
 it('ONCE-1: a call cannot be given up before its caller is', () => {

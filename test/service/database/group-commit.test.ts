@@ -1,3 +1,4 @@
+import { statSync } from 'node:fs';
 import { join } from 'node:path';
 import { CompiledQuery } from 'kysely';
 import { GroupCommit } from '../../../src/service/platform/database/group-commit';
@@ -5,12 +6,13 @@ import { SqliteFile } from '../../../src/service/platform/database/sqlite-file';
 import { folder } from '../../conformance/support';
 
 const insert = (id: number) => CompiledQuery.raw('insert into rows values (?) returning id', [id]);
+let path: string;
 let file: SqliteFile;
 let reader: SqliteFile;
 const committed = () => reader.run('select id from rows').length;
 
 beforeEach(async () => {
-  const path = join(folder({}), 'group.sqlite');
+  path = join(folder({}), 'group.sqlite');
   file = new SqliteFile(path);
   await file.configure();
   file.run('create table rows (id integer primary key)');
@@ -37,4 +39,15 @@ it('DURABLE-1: no write is reported as stored when its commit failed, and the ne
   expect(results.map(({ status }) => status)).toEqual(['rejected', 'rejected', 'rejected']);
   expect(committed()).toBe(0);
   expect(await writes.write(insert(1))).toEqual([{ id: 1 }]);
+});
+
+it('SQLite makes no checkpoint by itself, and ours keep the log short', async () => {
+  file.run('create table texts (text text)');
+  const writes = new GroupCommit(file);
+  for (let at = 0; at < 20; at++)
+    await writes.write(CompiledQuery.raw('insert into texts values (?)', ['x'.repeat(1e6)]));
+
+  expect(file.run('pragma wal_autocheckpoint')).toEqual([{ wal_autocheckpoint: 0 }]);
+  expect(statSync(`${path}-wal`).size).toBeLessThan(6e6);
+  expect(reader.run('select count(*) as count from texts')).toEqual([{ count: 20 }]);
 });

@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import { copyFileSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { copyFileSync, mkdtempSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import Sqlite from 'libsql';
@@ -93,3 +93,30 @@ it.concurrent('DURABLE-6: a stop waits for an open call, so that its answer is n
     expect(bff.orderApi.calls()).toHaveLength(1);
   }),
 );
+
+it.concurrent.each([[['', '-wal', '-shm']], [['']], [['-wal']]])(
+  'SAFE-9: with the files %j deleted, a restart still finds every monitor',
+  (suffixes) => {
+    const path = freshPath();
+    return withBff({ DATABASE_URL: `sqlite:${path}` }, async (bff) => {
+      bff.orderApi.script({ on: 'POST /orders', fault: 'answer', status: 409 });
+      const monitors = [monitorOf(await bff.order())];
+      for (const suffix of suffixes) rmSync(path + suffix);
+      monitors.push(monitorOf(await bff.order()));
+
+      const next = await startBff(bff.sandbox, bff.env);
+      await Promise.all(monitors.map((monitor) => next.get(monitor).expect(200))).finally(next.close);
+    });
+  },
+);
+
+it.concurrent('SAFE-9: with another file in its place, there is no 202', () => {
+  const [path, other] = [freshPath(), freshPath()];
+  return withBff({ DATABASE_URL: `sqlite:${path}` }, async (bff) => {
+    writeFileSync(other, '');
+    renameSync(other, path);
+    bff.orderApi.script({ on: 'POST /orders', fault: 'answer', status: 409 });
+    expectFailure(await bff.order(), 503, 'outcome-unknown');
+    await bff.get('/ready').expect(503);
+  });
+});

@@ -1,4 +1,5 @@
 import { createHash } from 'node:crypto';
+import { join } from 'node:path';
 import { sql } from 'kysely';
 import { databaseUrl } from '../../../src/service/platform/config/parsers';
 import { Database } from '../../../src/service/platform/database/database';
@@ -17,6 +18,7 @@ import {
   withBff,
   withSandbox,
 } from '../../support/bff';
+import { BIN } from '../../support/cli';
 import { eventually } from '../../support/eventually';
 import { startServiceProcess } from '../../support/service-process';
 import release1 from './release-1.json';
@@ -39,7 +41,7 @@ export function describeStorage(
 
   async function withStore(test: (store: MonitorStore, database: Database, url: string) => Promise<unknown>) {
     const url = await freshDatabase();
-    const database = new Database(databaseUrl(url));
+    const database = new Database({ DATABASE_URL: databaseUrl(url) });
     await test(new MonitorStore(database), database, url).finally(() => database.close());
   }
 
@@ -247,7 +249,7 @@ export function describeStorage(
 
       await eventually(() => bff.get(ended).expect(404));
       await eventually(async () => {
-        const database = new Database(databaseUrl(bff.env.DATABASE_URL));
+        const database = new Database({ DATABASE_URL: databaseUrl(bff.env.DATABASE_URL) });
         const keys = await database.query((db) => db.selectFrom('monitors').selectAll().execute());
         await database.close();
         expect(keys).toHaveLength(1);
@@ -288,7 +290,9 @@ export function describeStorage(
 
   it.concurrent('a database from a newer release is refused', () =>
     withStore(async (_store, database, DATABASE_URL) => {
-      await database.query((db) => sql`insert into schema_migrations values (999)`.execute(db));
+      await database.query((db) =>
+        sql`insert into product_bff_migrations (version) values (999)`.execute(db),
+      );
       await expect(withBff({ DATABASE_URL }, async () => {})).rejects.toThrow(/newer release.*version 999/);
     }),
   );
@@ -389,4 +393,47 @@ export function describeStorage(
         }
       }),
   );
+
+  it.concurrent('SAFE-9: a replica whose clock is eight days ahead ends no monitor and forgets no key', () =>
+    withStored({}, async (bff) => {
+      const created = (await keyed(bff, 'created').expect(201)).body;
+      const busy = bff.orderApi.script(BUSY);
+      const pending = monitorOf(await bff.order());
+      await bff.close();
+
+      const ahead = [process.execPath, '--require', join(__dirname, 'clock-ahead.js'), BIN, 'serve'];
+      const replica = await startServiceProcess(bff.env, ahead);
+      try {
+        const calls = bff.orderApi.calls().length;
+        const own = monitorOf(await clientOf(replica.url).order());
+        await eventually(() => expect(bff.orderApi.calls().length).toBeGreaterThan(calls + 2));
+        busy.remove();
+        for (const monitor of [pending, own])
+          expect((await clientOf(replica.url).ending(monitor)).statusCode).toBe(201);
+        await keyed(clientOf(replica.url), 'created').expect(201, created);
+      } finally {
+        await replica.stop('SIGKILL');
+      }
+      // What it stored carries the database's time, so that others neither keep it longer nor wait for it.
+      const database = new Database({ DATABASE_URL: databaseUrl(bff.env.DATABASE_URL) });
+      const rows = await database.query((db) => db.selectFrom('monitors').selectAll().execute());
+      await database.close();
+      expect(
+        rows.filter((row) => Math.max(row.created_at_ms, row.ended_at_ms!) < Date.now() + 1000),
+      ).toHaveLength(3);
+    }),
+  );
+
+  it.concurrent("another tool's schema_migrations is left alone, and ours is given up", async () => {
+    const theirs = 'insert into schema_migrations values (20240101);';
+    for (const [more, left] of [
+      ['', 0],
+      [theirs, 2],
+    ] as const) {
+      const database = new Database({ DATABASE_URL: databaseUrl(await release1Database(more)) });
+      const reading = database.query((db) => sql`select * from schema_migrations`.execute(db));
+      expect((await reading.catch(() => ({ rows: [] }))).rows).toHaveLength(left);
+      expect(await database.state().finally(() => database.close())).toBe('up');
+    }
+  });
 }

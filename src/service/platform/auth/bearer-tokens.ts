@@ -1,55 +1,46 @@
-import { createRemoteJWKSet, errors, jwtVerify } from 'jose';
+import { jwtVerify } from 'jose';
 import { Failure } from '../../errors/failure';
 import { describeError } from '../observability/logger';
+import type { Identity } from './caller';
+import { issuerKeys } from './issuer-keys';
 
 export interface TokenRules {
   issuer: string;
   audience: string;
   jwksUrl: URL;
+  adminScope: string;
 }
 
-const KEYS_TIMEOUT_MS = 2000;
 const CLOCK_TOLERANCE_SECONDS = 5;
 
 function invalidToken(message: string, challenge: string = 'Bearer error="invalid_token"'): Failure {
   return new Failure('invalid-token', message, { headers: { 'WWW-Authenticate': challenge } });
 }
 
-/** Gives the subject of an `Authorization` header's token, or throws a Failure. */
-export type Authenticate = (header: string) => Promise<string>;
+/** Says whom an `Authorization` header's token names, or throws a Failure. */
+export type Authenticate = (header: string) => Promise<Identity>;
 
-export function bearerTokens({ issuer, audience, jwksUrl }: TokenRules): Authenticate {
-  const remoteKeys = createRemoteJWKSet(jwksUrl, { timeoutDuration: KEYS_TIMEOUT_MS });
-
-  /** Keys that cannot be fetched are our trouble, not the caller's: a 401 would sign them out. */
-  const keyFor: (...token: Parameters<typeof remoteKeys>) => ReturnType<typeof remoteKeys> = (...token) =>
-    remoteKeys(...token).catch((error: unknown) => {
-      const tokenAtFault = [
-        errors.JWKSNoMatchingKey,
-        errors.JWKSMultipleMatchingKeys,
-        errors.JOSENotSupported,
-      ];
-      if (tokenAtFault.some((kind) => error instanceof kind)) throw error;
-      const details = { cause: describeError(error), retryAfterSeconds: 1 };
-      throw new Failure('token-keys-down', "The token issuer's keys cannot be fetched.", details);
-    });
+export function bearerTokens({ issuer, audience, jwksUrl, adminScope }: TokenRules): Authenticate {
+  const keys = issuerKeys(jwksUrl);
+  const rules = { issuer, audience, requiredClaims: ['exp', 'sub'], clockTolerance: CLOCK_TOLERANCE_SECONDS };
 
   return async (header) => {
     const token = /^Bearer +(\S+)$/i.exec(header)?.[1];
     if (!token) throw invalidToken('Expected the header "Authorization: Bearer TOKEN".', 'Bearer');
-    const rules = {
-      issuer,
-      audience,
-      requiredClaims: ['exp', 'sub'],
-      clockTolerance: CLOCK_TOLERANCE_SECONDS,
-    };
-    const { payload } = await jwtVerify(token, keyFor, rules).catch((error: unknown) => {
+    const { payload } = await jwtVerify(token, keys, rules).catch((error: unknown) => {
       throw error instanceof Failure
         ? error
         : invalidToken(`The bearer token is refused: ${describeError(error)}.`);
     });
     const subject: unknown = payload.sub;
-    if (typeof subject === 'string' && /^[^\p{Cc}\p{Cs}]+$/u.test(subject)) return subject;
-    throw invalidToken('The bearer token is refused: its subject must be text.');
+    // OpenID Connect allows 255 characters.
+    if (typeof subject !== 'string' || !/^[^\p{Cc}\p{Cs}]{1,255}$/u.test(subject)) {
+      throw invalidToken('The bearer token is refused: its subject must be text of at most 255 characters.');
+    }
+    // ACCESS-3. Issuers give each claim as a list, or as names with spaces between.
+    const scopes = [payload.scope, payload.scp, payload.roles].flatMap((claim): unknown =>
+      typeof claim === 'string' ? claim.split(' ') : claim,
+    );
+    return { subject, admin: scopes.includes(adminScope) };
   };
 }

@@ -1,3 +1,4 @@
+import { BlockList, isIPv6 } from 'node:net';
 import type { Environment } from './environment';
 import { nearMiss } from './near-miss';
 import { GROUPS, SETTINGS, type Setting, type SettingName } from './settings';
@@ -56,8 +57,23 @@ function valueOf(name: SettingName, env: Environment): unknown {
   }
 }
 
+const LOOPBACK = new BlockList();
+LOOPBACK.addSubnet('127.0.0.0', 8);
+LOOPBACK.addAddress('::1', 'ipv6');
+
+const isLoopback = (host: string): boolean =>
+  host.toLowerCase() === 'localhost' || LOOPBACK.check(host, isIPv6(host) ? 'ipv6' : 'ipv4');
+
 function contradictions(config: Partial<Config>): string[] {
   return [
+    // ACCESS-1
+    config.HOST &&
+      !isLoopback(config.HOST) &&
+      !config.AUTH_ISSUER &&
+      !config.AUTH_DISABLED &&
+      `HOST is ${config.HOST}, where anyone could call: set AUTH_ISSUER, AUTH_AUDIENCE and AUTH_JWKS_URL, ` +
+        'or AUTH_DISABLED=true if something in front decides who gets in',
+    config.AUTH_ISSUER && config.AUTH_DISABLED && 'AUTH_ISSUER and AUTH_DISABLED are both set; keep one',
     config.KAFKA_CA_FILE && config.KAFKA_TLS === false && 'KAFKA_CA_FILE is set, so KAFKA_TLS must be true',
     config.ORDER_API_CA_FILE &&
       config.ORDER_API_URL?.protocol === 'http:' &&

@@ -1,6 +1,7 @@
 import { X509Certificate } from 'node:crypto';
 import { isIP } from 'node:net';
 import { resolve } from 'node:path';
+import { postgresUrl } from './postgres-url';
 import { readTextFile } from './text-file';
 
 /** Turns a setting's text into its value, or throws an error whose message says what was expected. */
@@ -89,7 +90,7 @@ export const originList: Parser<string[]> = (text) =>
   });
 
 export const databaseUrl: Parser<DatabaseLocation> = (text) => {
-  if (/^postgres(ql)?:\/\//i.test(text) && URL.canParse(text)) return { kind: 'postgres', url: text };
+  if (/^postgres(ql)?:\/\//i.test(text)) return { kind: 'postgres', url: postgresUrl(text) };
   const path = /^sqlite:(?:\/\/)?(.*)$/i.exec(text)?.[1];
   if (path === ':memory:') expected('a file, since monitors must outlive the process');
   return path ? { kind: 'sqlite', path: resolve(path) } : expected('sqlite:PATH or postgres://…');

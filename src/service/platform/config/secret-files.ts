@@ -11,9 +11,8 @@ const READ_EVERY_MS = 1000;
 /** Which database a URL names, whoever logs in to it. */
 function placeOf(location: DatabaseLocation): string {
   if (location.kind === 'sqlite') return location.path;
-  const [, place = '', query] = /^[^/]*\/\/(?:[^/]*@)?([^?]*)(.*)$/.exec(location.url) ?? [];
-  const parameters = new URLSearchParams(query);
-  return [place, ...['host', 'port', 'dbname', 'options'].map((name) => parameters.get(name))].join();
+  const { pathname, searchParams } = new URL(location.url);
+  return [pathname, ...['host', 'port', 'options'].map((name) => searchParams.get(name))].join();
 }
 
 /** Puts a changed secret into the {@link Config}. So code reads a secret from there at each use, and keeps no copy. */

@@ -120,6 +120,16 @@ export const SETTINGS = {
     parse: positive,
     default: '2048',
   },
+  MAX_PENDING_MONITORS_PER_SUBJECT: {
+    meaning: "One token subject's share of MAX_PENDING_MONITORS; unset, a quarter",
+    parse: positive,
+    example: '25000',
+  },
+  MAX_IN_FLIGHT_PER_SUBJECT: {
+    meaning: "One token subject's share of MAX_IN_FLIGHT; unset, a quarter",
+    parse: positive,
+    example: '512',
+  },
 
   CORS_ORIGINS: {
     meaning: 'Origins whose pages may call the service, comma-separated, or *',
@@ -129,6 +139,16 @@ export const SETTINGS = {
   AUTH_ISSUER: { meaning: 'Demand bearer tokens from this issuer', parse: parse.anyText },
   AUTH_AUDIENCE: { meaning: 'The audience that tokens must name', parse: parse.anyText },
   AUTH_JWKS_URL: { meaning: "URL of the issuer's public keys", parse: parse.httpUrl },
+  AUTH_ADMIN_SCOPE: {
+    meaning: "The scope or role that may list everyone's orders and create products",
+    parse: parse.anyText,
+    default: 'product-bff:admin',
+  },
+  AUTH_DISABLED: {
+    meaning: 'true if something in front decides who gets in; without it or tokens, HOST must be loopback',
+    parse: parse.yesOrNo,
+    default: 'false',
+  },
   API_DOCS: {
     meaning: 'Serve API docs with "try it" at /docs; reading them needs no token',
     parse: parse.yesOrNo,

@@ -72,45 +72,65 @@ const MIGRATIONS: string[][] = [
     'alter table monitors drop column retried_as',
     'create unique index monitors_creation on monitors (creation_key, generation)',
     'drop index monitors_pending',
-    'create index monitors_pending on monitors (created_at_ms) where ended_at_ms is null and accepted = 1',
+    'create index monitors_pending on monitors (subject, created_at_ms) where ended_at_ms is null and accepted = 1',
+    // Orders from before have no owner, and so are the administrator's.
+    'create table product_bff_owners (path text, id bigint, subject text not null, primary key (path, id))',
+    'create index product_bff_owners_subject on product_bff_owners (subject, path)',
   ],
 ];
+
+export const SCHEMA_VERSION = MIGRATIONS.length;
 
 /** Any number will do, as long as every replica uses the same. */
 const POSTGRES_LOCK = 7_070_666;
 
-export class NewerDatabaseError extends Error {
-  constructor(version: number) {
-    super(
-      `it was written by a newer release of product-bff (schema version ${version}; this release knows ` +
-        `up to ${MIGRATIONS.length}), so upgrade product-bff`,
-    );
+type Kind = 'sqlite' | 'postgres';
+
+async function hasTable(db: Kysely<Tables>, kind: Kind, name: string): Promise<boolean> {
+  const query =
+    kind === 'sqlite'
+      ? sql`select 1 from sqlite_master where name = ${name}`
+      : sql`select 1 from pg_class where relname = ${name} and pg_table_is_visible(oid)`;
+  return (await query.execute(db)).rows.length > 0;
+}
+
+/** 0 for a database that we have not used yet. Version 1 is known by its tables: its record had a common name. */
+export async function schemaVersion(db: Kysely<Tables>, kind: Kind): Promise<number> {
+  if (!(await hasTable(db, kind, 'product_bff_migrations'))) {
+    return (await hasTable(db, kind, 'caller_keys')) ? 1 : 0;
   }
+  const applied = await db.selectFrom('product_bff_migrations').select('version').execute();
+  const version = Math.max(0, ...applied.map((row) => row.version));
+  if (version <= SCHEMA_VERSION) return version;
+  throw new Error(
+    `it was written by a newer release of product-bff (schema version ${version}; this release knows ` +
+      `up to ${SCHEMA_VERSION}), so upgrade product-bff`,
+  );
+}
+
+/** Rails and golang-migrate use the name `schema_migrations` too. It is given up unless it holds something of theirs. */
+async function dropFirstRecord(db: Kysely<Tables>, kind: Kind): Promise<void> {
+  if (!(await hasTable(db, kind, 'schema_migrations'))) return;
+  const { rows } = await sql`select * from schema_migrations`.execute(db);
+  if (JSON.stringify(rows) === '[{"version":1}]') await sql`drop table schema_migrations`.execute(db);
 }
 
 /**
  * Brings the schema up to date in one transaction, under a lock, so that replicas can start together.
  * Kysely's Migrator takes no lock on SQLite.
  */
-export async function migrate(db: Kysely<Tables>, kind: 'sqlite' | 'postgres'): Promise<void> {
+export async function migrate(db: Kysely<Tables>, kind: Kind): Promise<void> {
   await db.transaction().execute(async (transaction) => {
     // On SQLite, the transaction itself is the lock.
     if (kind === 'postgres') await sql`select pg_advisory_xact_lock(${POSTGRES_LOCK})`.execute(transaction);
-    await sql`create table if not exists schema_migrations (version integer primary key)`.execute(
-      transaction,
-    );
+    const found = await schemaVersion(transaction, kind);
+    if (found === SCHEMA_VERSION) return;
+    if (found === 1) await dropFirstRecord(transaction, kind);
 
-    const applied = await transaction.selectFrom('schema_migrations').select('version').execute();
-    const current = Math.max(0, ...applied.map(({ version }) => version));
-    if (current > MIGRATIONS.length) throw new NewerDatabaseError(current);
-
-    for (const [index, statements] of MIGRATIONS.entries()) {
-      if (index < current) continue;
-      for (const statement of statements) await sql.raw(statement).execute(transaction);
-      await transaction
-        .insertInto('schema_migrations')
-        .values({ version: index + 1 })
-        .execute();
-    }
+    const record =
+      'create table if not exists product_bff_migrations (version integer primary key, probed_at_ms bigint)';
+    for (const statement of [record, ...MIGRATIONS.slice(found).flat()])
+      await sql.raw(statement).execute(transaction);
+    await transaction.insertInto('product_bff_migrations').values({ version: SCHEMA_VERSION }).execute();
   });
 }

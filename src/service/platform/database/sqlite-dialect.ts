@@ -25,8 +25,9 @@ class SqliteDriver implements Driver, DatabaseConnection {
   }
 
   async executeQuery<Row>(query: CompiledQuery): Promise<QueryResult<Row>> {
+    if (!this.inTransaction) this.file.demandOnDisk();
     const rows =
-      this.inTransaction || query.query.kind === 'SelectQueryNode'
+      this.inTransaction || query.sql.startsWith('select')
         ? await this.file.whenUnlocked(() => this.file.run(query.sql, query.parameters))
         : await this.writes.write(query);
     return { rows: rows as Row[] };

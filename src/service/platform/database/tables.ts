@@ -1,4 +1,4 @@
 /** Each feature adds its own tables to this interface. */
 export interface Tables {
-  schema_migrations: { version: number };
+  product_bff_migrations: { version: number; probed_at_ms: number | null };
 }

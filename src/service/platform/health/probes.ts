@@ -5,10 +5,7 @@ import type { FailureCode } from '../../errors/failures';
 import { Database } from '../database/database';
 import { Admission } from '../http/admission';
 import { Routes } from '../http/routes';
-import { Dependencies, type State } from '../observability/dependency-state';
-import { within } from '../time/within';
-
-const DATABASE_TIMEOUT_MS = 2000;
+import { Dependencies } from '../observability/dependency-state';
 
 export interface ProbeAnswer {
   body: Record<string, string>;
@@ -39,7 +36,7 @@ export class Probes implements OnModuleInit {
   /** The Order API and Kafka are reported but do not decide: every replica would go unready at once. */
   protected async ready(): Promise<ProbeAnswer> {
     const [database, orderApi, kafka] = await Promise.all([
-      this.databaseState(),
+      this.database.state(),
       this.dependencies.orderApi.check(),
       this.dependencies.kafka.check(),
     ]);
@@ -47,11 +44,6 @@ export class Probes implements OnModuleInit {
     if (this.admission.stopping) return { body: { status: 'stopping', ...states }, code: 'stopping' };
     if (database === 'down') return { body: { status: 'not-ready', ...states }, code: 'database-down' };
     return { body: { status: 'ready', ...states } };
-  }
-
-  private async databaseState(): Promise<State> {
-    const asking = this.database.query((db) => db.selectFrom('monitors').select('id').limit(1).execute());
-    return (await within(DATABASE_TIMEOUT_MS, asking).catch(() => undefined)) ? 'up' : 'down';
   }
 
   private serve(name: string, probe: () => Promise<ProbeAnswer>): void {

@@ -1,4 +1,5 @@
 import type { FastifyInstance } from 'fastify';
+import { identities } from '../auth/caller';
 import { describeError, type Logger } from '../observability/logger';
 import type { Metrics } from '../observability/metrics';
 import { traceOf } from '../observability/trace';
@@ -17,8 +18,9 @@ export function logRequests(fastify: FastifyInstance, logger: Logger, metrics: M
     metrics.request(route, status, error?.code ?? '', elapsedTime);
 
     const { requestId, traceparent } = traceOf(request);
+    const subject = identities.get(request)?.subject;
     const durationMs = Math.round(elapsedTime * 10) / 10;
-    const line = { requestId, traceparent, route, status, durationMs, code: error?.code };
+    const line = { requestId, traceparent, subject, route, status, durationMs, code: error?.code };
     if (error && status >= 500) {
       const { cause } = error.details;
       logger.warn({ ...line, cause: cause === undefined ? undefined : describeError(cause) }, error.message);

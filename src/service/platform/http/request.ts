@@ -1,6 +1,7 @@
 import type { IncomingHttpHeaders } from 'node:http';
 import type { HttpError } from '../../errors/failure';
 import { REPEATED } from '../input/problems';
+import type { HoldBytes } from './answer-bytes';
 
 /** What Express's request and Fastify's have in common. Fastify keeps Node's own under `raw`. */
 export interface Request {
@@ -9,6 +10,8 @@ export interface Request {
   rawHeaders?: string[];
   raw?: { rawHeaders: string[] };
   id?: unknown;
+  /** Under `serve`, admission sets it. */
+  holdBytes?: HoldBytes | undefined;
   query?: Record<string, unknown>;
   params?: Record<string, unknown>;
 }

@@ -3,7 +3,8 @@ import { FAILURES } from '../../errors/failures';
 
 export interface Backlog {
   pending: number;
-  oldestAtMs: number | null;
+  oldestAgeMs: number;
+  writable: boolean;
 }
 
 const BUCKETS_SECONDS = [0.001, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1, 2, 5, 10];
@@ -35,6 +36,9 @@ export class Instruments {
   private readonly databaseUp = new Gauge(
     this.describe('database_up', '1 if the database answered this scrape'),
   );
+  private readonly databaseWritable = new Gauge(
+    this.describe('database_writable', '0 while the database is down, read-only or full'),
+  );
 
   constructor(maxPendingMonitors: number) {
     collectDefaultMetrics({ register: this.registry });
@@ -47,9 +51,10 @@ export class Instruments {
   async scrape(reading: Promise<Backlog> | undefined): Promise<string> {
     const backlog = await reading?.catch(() => undefined);
     this.databaseUp.set(backlog ? 1 : 0);
+    this.databaseWritable.set(backlog?.writable ? 1 : 0);
     if (backlog) {
       this.pending.set(backlog.pending);
-      this.oldest.set(backlog.oldestAtMs === null ? 0 : (Date.now() - backlog.oldestAtMs) / 1000);
+      this.oldest.set(backlog.oldestAgeMs / 1000);
     }
     return this.registry.metrics();
   }

@@ -1,23 +1,21 @@
 import type { LoggerService, Provider } from '@nestjs/common';
 import pino, { type DestinationStream, type Logger } from 'pino';
 import { CONFIG, type Config } from '../config/config';
+import { standardOutput } from './standard-output';
 
 export type { DestinationStream, Logger };
 
 /** The injection token for the pino {@link Logger}. */
 export const LOGGER = Symbol('Logger');
 
-/** Lines past this are dropped while nothing reads them, so that a stuck collector cannot fill the memory. */
-const MAX_UNWRITTEN_BYTES = 16 * 1024 * 1024;
-
-async function standardOutput(): Promise<DestinationStream> {
-  if (!process.stdout.isTTY) return pino.destination({ sync: false, maxLength: MAX_UNWRITTEN_BYTES });
+async function defaultDestination(): Promise<DestinationStream> {
+  if (!process.stdout.isTTY) return standardOutput();
   const { default: pretty } = await import('pino-pretty');
   return pretty({ singleLine: true, ignore: 'pid,hostname', sync: true });
 }
 
 export async function createLogger(config: Config, destination?: DestinationStream): Promise<Logger> {
-  return pino({ level: config.LOG_LEVEL }, destination ?? (await standardOutput()));
+  return pino({ level: config.LOG_LEVEL }, destination ?? (await defaultDestination()));
 }
 
 export function loggerProvider(logger: Logger | undefined): Provider {

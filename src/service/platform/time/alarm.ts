@@ -4,14 +4,15 @@ export class Alarm {
   private timer: NodeJS.Timeout | undefined;
   private wake: (() => void) | undefined;
 
-  ringBy(atMs: number): void {
+  ringWithin(delayMs: number): void {
+    const atMs = performance.now() + delayMs;
     if (atMs >= this.atMs) return;
     this.atMs = atMs;
     this.arm();
   }
 
-  async sleepUntil(atMs: number): Promise<void> {
-    this.atMs = Math.min(this.atMs, atMs);
+  async sleep(delayMs: number): Promise<void> {
+    this.atMs = Math.min(this.atMs, performance.now() + delayMs);
     await new Promise<void>((resolve) => {
       this.wake = resolve;
       this.arm();
@@ -22,6 +23,6 @@ export class Alarm {
 
   private arm(): void {
     clearTimeout(this.timer);
-    if (this.wake) this.timer = setTimeout(this.wake, Math.max(1, this.atMs - Date.now()));
+    if (this.wake) this.timer = setTimeout(this.wake, Math.max(1, this.atMs - performance.now()));
   }
 }
