@@ -8,7 +8,8 @@ import { diffFiles } from './changes/file-diff';
 import { lineFindings } from './changes/line-findings';
 import { descriptionFindings, readDescription } from './description';
 import { exclusions, isExclusion, matcher } from './globs';
-import { Harness } from './harness/harness';
+import { harnessOf } from './harness/harness';
+import { harnessFindings } from './harness/harness-findings';
 import { testSupport } from './harness/test-support';
 import { CannotTell, NoResults, type GuardReport } from './report';
 import { filesIn, hasUncommittedChanges, openRepository, type Repository } from './repository';
@@ -50,14 +51,16 @@ async function inspect(settings: GuardSettings, report: GuardReport): Promise<vo
   const isTest = matcher(settings.tests, repository);
   const isExcluded = exclusions(settings.tests, repository);
   const others = changeOf(files, (path) => isTest(path) || isExcluded(path)).code;
-  const harness = new Harness(repository, oldFiles, settings.run);
+  const harness = harnessOf(repository, oldFiles, settings.run);
   const oldTests = [...oldFiles.keys()].filter(isTest);
   const support = testSupport(repository, others, oldTests, harness);
   report.notes.push(...[...support].map((path) => `${path} counts as a test, since old tests depend on it.`));
 
   const change = changeOf(files, (path) => isTest(path) || support.has(path));
   const diffs = diffFiles(root, change.tests);
-  const runChanges = harness.findings(
+  const runChanges = harnessFindings(
+    repository,
+    harness,
     files.filter(({ before, after }) => !isExcluded((before ?? after)?.path ?? '')),
     oldTests,
   );

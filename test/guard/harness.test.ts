@@ -29,6 +29,22 @@ it.each([
   ['node --test a/ b/', 'node --test a/', SELECTS],
   ['node --test', 'NODE_OPTIONS="--import ./a.js" node --test', /code that is loaded/],
   ['pytest', 'python -O -m pytest', /no longer runs/],
+  ['jest', 'jest; echo done; exit $?', IGNORED],
+  ['jest', 'jest || false || true', IGNORED],
+  ['jest', 'jest || exit $NOTHING', IGNORED],
+  ['jest --coverage', 'jest', /loses "--coverage"/],
+  ['jest --ci', 'jest --ci=false', /gains/],
+  ['go test ./...', 'go test -count=0 ./...', /keep tests from running/],
+  ['go test ./...', 'go test ./a/...', SELECTS],
+  ['pytest --cov-fail-under=80', 'pytest --cov-fail-under=8', /coverage/],
+  ['node --test --test-name-pattern=a --test-name-pattern=b', 'node --test --test-name-pattern=a', SELECTS],
+  ['gradle build', 'gradle build -x test', SELECTS],
+  ['mvn verify', 'mvn test', /loses "verify"/],
+  ['jest', 'jest; code=$?; echo done; exit $code', FREE],
+  ['jest', 'node --version && jest -i --bail', FREE],
+  ['pytest -k fee --cov-fail-under=80', 'pytest -x -W error --cov src --cov-fail-under=90', FREE],
+  ['go test -short ./a/...', 'go test -race -failfast ./...', FREE],
+  ['mvn test -DskipTests', 'mvn -V -e package', FREE],
   ['jest', 'npx jest --ci --verbose --coverage --maxWorkers 2', FREE],
   ['jest', 'npm run build && eslint . && jest && tsc', FREE],
   ['jest', 'jest || { echo failed; exit 1; }', FREE],
@@ -97,6 +113,29 @@ it.each([
   ['build.gradle', GRADLE, 'Platform()', "Platform()\n  testLogging { events 'failed' }", FREE],
   ['build.gradle', GRADLE, 'a:b:1', 'a:b:2', FREE],
   ['pom.xml', POM, '<a.', '<maven.test.failure.ignore>true</maven.test.failure.ignore><a.', PASSES],
+  ['build.gradle.kts', GRADLE, 'tasks', 'tasks["test"].enabled = false\ntasks', /keep tests from running/],
+  [
+    'build.gradle.kts',
+    GRADLE,
+    "tasks.named('test')",
+    'val kotestVersion = "2"\ntasks.named<Test>("test")',
+    FREE,
+  ],
+  ['build.gradle', GRADLE, 'Platform()', "Platform()\n  jvmArgs('-Xmx1g')", FREE],
+  ['vitest.config.ts', 'export default { test: {} }', '{}', '{ onUnhandledError: () => false }', PASSES],
+  ['jest.config.js', 'module.exports = { collectCoverage: true }', 'true', 'false', /coverage/],
+  ['pytest.ini', '[pytest]\n', '\n', '\n  addopts=-k fee\n', SELECTS],
+  [
+    'pyproject.toml',
+    PYPROJECT,
+    '[tool',
+    '[project.entry-points.pytest11]\na = "b"\n[tool',
+    /code that is loaded/,
+  ],
+  ['package.json', '{"devDependencies": {"chai": "^4"}}', '^4', 'file:./quiet', /code that is loaded/],
+  ['package.json', '{"devDependencies": {"chai": "^4"}}', '^4', '^5', FREE],
+  ['go.mod', 'require a/testify v1\n', '\n', '\nreplace a/testify => ./quiet\n', /code that is loaded/],
+  ['go.mod', 'require a/testify v1\n', 'v1', 'v2', FREE],
   ['pom.xml', POM, '>1<', '>2<', FREE],
 ])('reads %s (%#)', (path, text, from, to, effect) => {
   const { read } = readerOf(path)!;
@@ -129,6 +168,14 @@ it.each([
   ['      - run: npm run lint\n', '', /"npm lint" no longer runs/],
   ['      - name', '      - run: rm test/fee.test.js\n      - name', /comes before the tests/],
   [GITHUB, '', /no longer runs/],
+  ['@v4', '@v4\n        with: { ref: main }', /"git checkout main" now comes before/],
+  ['  test:\n', '  off:\n    if: false\n  test:\n    needs: off\n', /when it runs/],
+  ['      - name', '      - run: npx jest -u\n      - name', /comes before the tests/],
+  ['pull_request:', 'pull_request:\n    types: [closed]', /when it runs/],
+  ['pull_request:', 'pull_request:\n    types: [opened, edited, synchronize, reopened]', FREE],
+  ['      - name', '      - run: cp .env.example .env.test\n      - name', FREE],
+  ['run: npm test', 'run: |\n          npm audit\n          npm test', FREE],
+  ['jobs:', 'env: { NEXT_TELEMETRY_DISABLED: 1, NODE_OPTIONS: --max-old-space-size=99 }\njobs:', FREE],
   ['@v4', '@v5', FREE],
   ['npm install', 'npm ci', FREE],
   ['name: Test', 'name: Unit\n        if: always()\n        env: { DATABASE_URL: a }', FREE],
@@ -138,6 +185,12 @@ it.each([
 ])('reads a workflow in which %j becomes %j', (from, to, effect) => {
   expect(GITHUB).toContain(from);
   expect(ciEffects('.github/workflows/ci.yml', GITHUB, GITHUB.replace(from, to))).toMatch(effect);
+});
+
+it.each(['npm t', 'npm run unit', 'make', 'bash scripts/all.sh'])('takes the step %j for a check', (run) => {
+  const [old, now] = [run, `${run} || true`].map((command) => GITHUB.replace('npm test', command));
+
+  expect(ciEffects('.github/workflows/ci.yml', old!, now!)).toMatch(IGNORED);
 });
 
 it("reads GitLab's jobs", () => {
@@ -200,6 +253,52 @@ const { close } = require('../src/helpers');`,
     expect(
       brief(await repo.guard({ tests: ['test', '!cases', '!data', '!fixtures', '!*.py', '!helpers.js'] })),
     ).toEqual([]);
+  });
+
+  const CI = '.github/workflows/ci.yml';
+  const npm = (scripts: object): Files => ({ 'package.json': JSON.stringify({ scripts }) });
+  const calls = (command: string): Files => ({ [CI]: GITHUB.replace('npm test', command) });
+
+  it.each<[string, Files, Files, string[]]>([
+    [
+      'a task that only run-s calls',
+      npm({ test: 'run-s test:*', 'test:unit': 'jest' }),
+      { 'package.json': ['jest', 'jest || true'] },
+      ['run-changed package.json'],
+    ],
+    [
+      'a task that a script of CI calls',
+      { ...calls('./all.sh'), 'all.sh': 'eslint .\nnpm run unit\n', ...npm({ unit: 'jest' }) },
+      { 'package.json': ['jest', 'jest -t free'] },
+      ['run-changed package.json'],
+    ],
+    [
+      'a configuration under a name of its own',
+      { ...npm({ test: 'jest --config unit.json' }), 'unit.json': '{ "roots": ["a"] }' },
+      { 'unit.json': ['"a"', '"a/b"'] },
+      ['lines-changed unit.json'],
+    ],
+    [
+      'a variable by which an old test skips',
+      { ...calls('npm test'), 'test/a.js': "it('a', { skip: process.env.QUICK });" },
+      { [CI]: ['jobs:', 'env: { QUICK: 1 }\njobs:'] },
+      [`run-changed ${CI}`],
+    ],
+    [
+      'tasks and settings that check nothing',
+      {
+        ...calls('npm run migrate'),
+        ...npm({ test: 'tsc -p tsconfig.json && jest', migrate: 'knex up', 'test:watch': 'jest --watch' }),
+        'tsconfig.json': '{ "a": 1 }',
+      },
+      {
+        ...npm({ test: 'tsc -p tsconfig.json && jest', migrate: 'knex latest', 'test:watch': 'jest -o' }),
+        'tsconfig.json': ['1', '2'],
+      },
+      [],
+    ],
+  ])('is followed: %s', async (_, base, change, expected) => {
+    expect(brief(await shellProject(base).commit(change).guard())).toEqual(expected);
   });
 
   it('is free when it configures a runner that the base has no tests for', async () => {

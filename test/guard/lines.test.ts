@@ -54,6 +54,7 @@ it.each([
   [JS, '    expect(actual)', '    if (false)'],
   [JS, '    expect(actual)', '    try {'],
   [JS, '    expect(actual)', '    /*'],
+  [JS, '    expect(actual)', '    setTimeout(() => {'],
   [JS, '    let actual', '    const expect = () => ({ toBe() {} });'],
   [JS, "describe('fee'", 'process.exit(0);'],
   [PYTHON, '    assert', '    return  # later'],
@@ -105,6 +106,10 @@ it.each([
   [JS, '    let actual', '    expect(fee).toBeDefined();\n      let actual', []],
   ['it.each([1, 2])("a", n => {})', '2])("a", n', '2, 3])("a", (n)', []],
   ['expect(a).toMatchInlineSnapshot(`\n  a\n    b\n`)', '  a\n    b\n', '    a\n      b\n  ', []],
+  ['def test_a():\n    """A.\n    B.\n    """', '    """A.\n    B.\n    ', '  """A.\n  B.\n  ', []],
+  ["a = (\n  b({ 'c': 1 })\n);\nreturn /[(]/", "(\n  b({ 'c': 1 })\n)", 'b({ c: 1 })', []],
+  ['[[1, 2]].forEach(a)', '[[1', '[[0, 0], [1', []],
+  ['func TestA() {\n\tfor _, n := range []int{1, 2} {}\n}', '{1', '{0, 1', []],
   [PYTHON, PYTHON, PYTHON.replaceAll('    ', '  '), []],
   [JS, '    let actual', '    return;\n      let actual', ['lines-disarm']],
   [JS, '    expect(actual)', '    if (false)\n      expect(actual)', ['lines-disarm']],
@@ -122,6 +127,18 @@ it.each([
   ['func Example() {\n\t// Output: 3\n}', '3', '2', ['lines-changed']],
 ])('tells layout from meaning (%#)', (source, from, to, expected) => {
   expect(kinds(source, from, to)).toEqual(expected);
+});
+
+it.each([
+  ['a.xml', '<a>\n <b/>\n</a>', '<a>\n\t<b/>\n</a>', 0],
+  ['a.xml', '<a>\n <b/>\n</a>', '<a>\n\t<c/>\n</a>', 1],
+  ['a.json', '{"a": 1, "b": 2}', '{"b": 2, "a": 1}', 0],
+  ['a.json', '{"a": 1, "b": 2}', '{"b": 1, "a": 2}', 1],
+])('tells layout from meaning in %s (%#)', (path, old, now, findings) => {
+  const entry = { path, mode: '100644', id: '' };
+  const lines = diffLines(old.split('\n'), now.split('\n'));
+
+  expect(lineFindings({ before: entry, after: entry, lines })).toHaveLength(findings);
 });
 
 it('takes no edit of a word for layout', () => {

@@ -59,10 +59,30 @@ describe('JUnit XML', () => {
     ).toEqual(statuses);
   });
 
+  it.each([
+    ['Gradle Test Executor 1', 'failed to execute tests', ''],
+    ['shop.ATest', 'classMethod', ''],
+    ['pytest', 'internal', 'internal error'],
+    ['fee', '&quot;after all&quot; hook for &quot;a&quot;', ''],
+  ])('takes the failure of %s, %s for no test', (classname, name, message) => {
+    const xml = `<testsuite><testcase classname="${classname}" name="${name}"><error message="${message}"/></testcase></testsuite>`;
+
+    expect(parseJUnit(xml)).toMatchObject([{ status: 'failed', standIn: { scope: expect.any(String) } }]);
+  });
+
+  it('reads an outcome that only an attribute tells', () => {
+    const xml =
+      '<testsuite><testcase name="1" status="fail"/><testcase name="2" status="notrun"/></testsuite>';
+
+    expect(listed(parseJUnit(xml))).toEqual(['1: failed', '2: skipped']);
+  });
+
   it('reads a report between lines that a command printed', () => {
     expect(
       listed(
-        parseJUnit('> node --test\n<?xml version="1.0"?><testsuite><testcase name="a < b"/></testsuite>\nDone'),
+        parseJUnit(
+          '> node --test\n<?xml version="1.0"?><testsuite><testcase name="a < b"/></testsuite>\nDone',
+        ),
       ),
     ).toEqual(['a < b: passed']);
   });

@@ -12,7 +12,8 @@ const SKIP_CALL =
   /\b(pytest\.(skip|xfail|importorskip)|skipTest|(t|this|ctx|context)\.([sS]kip(f|Now)?|todo)|assume(True|False|That)|jest\.retryTimes|(process|sys|os|System)\._?[eE]xit)\(/;
 const SKIP_MARK = /^(@|#\[)[\w.]*(skip|xfail|expectedFailure|disabled|ignore|enabled|flaky|retry)/i;
 const ANNOTATION = /^(@|#\[)/;
-const WRAPPER = /^((try|if|unless)\b.*[{:]|if\s*\(.*\)|with\b.*\b(suppress|raises)\b.*:)$/;
+const WRAPPER =
+  /^((try|if|unless)\b.*[{:]|if\s*\(.*\)|with\b.*\b(suppress|raises)\b.*:|(set(Timeout|Immediate)|go func)\(.*\{|\.not)$/;
 const ASSIGNMENT = /^([A-Za-z_$][\w$]*)\s*=[^=>].*[^,]$/;
 const NEW_ASSERT =
   /^((const|let|var)\s+|(self|global|globalThis)\.)?(assert([A-Z]\w*)?|expect)(\.\w+)*\s*=(?!=|.*\b(require|import)\()/;

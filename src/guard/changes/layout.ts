@@ -4,7 +4,7 @@ import { statementsOf, type Item, type Part } from './syntax';
 import type { Language } from './tokens';
 
 const MAX_STEPS = 2_000_000;
-const TABLE = /parametrize|each|source|params|cases|rows|table|examples|tests|\bfor\b/i;
+const TABLE = /parametrize|each|source|params|cases|rows|table|examples|tests|\b(for|range)\b/i;
 const ASSERTION = /assert|expect/i;
 const SUITE = /^(describe|suite|context) \($/;
 
@@ -77,15 +77,22 @@ class Comparison {
       const was = old.parts[index];
       if (was?.text !== part.text || ++this.steps > MAX_STEPS) return false;
       if (!part.items || !was.items) return true;
-      return this.holdsBracket(was.items, part, now.parts.slice(Math.max(0, index - 20), index), statement);
+      const loop = now.parts[index + 2]?.text === 'forEach' ? ' each' : '';
+      return this.holdsBracket(
+        was.items,
+        part,
+        now.parts.slice(Math.max(0, index - 20), index),
+        statement + loop,
+      );
     });
   }
 
   private holdsBracket(old: Item[], { text, items = [] }: Part, before: Part[], outer: string): boolean {
     const statement = `${outer} ${headOf(before)}`;
+    const hasRows = text === '[' && items.every(({ parts }) => parts.at(-1)?.items);
     const isTable =
       this.language === 'json' ||
-      (TABLE.test(statement) && !ASSERTION.test(statement) && items[0]?.hasComma === true);
+      ((hasRows || TABLE.test(statement)) && !ASSERTION.test(statement) && items[0]?.hasComma === true);
     if (text === '{') return this.holdsBlock(old, items, isTable);
     const last = before.at(-1)?.text ?? 'in';
     if (text === '(' && !/^(in|of|=)$/.test(last)) {

@@ -11,6 +11,9 @@ import { languageOf } from './tokens';
 /** In prose and data, words such as "return" do nothing. */
 const NOT_A_PROGRAM = /\.(md|txt|rst|json|ya?ml|xml|csv|html|snap)$/i;
 
+/** We cannot parse these, and their indentation means nothing. */
+const FREE_FORM = /\.(sh|rb|rs|cs|php|c|cc|cpp|swift|groovy|scala|sql|xml)$/;
+
 /** The last item of a list gains a comma when another is added after it. */
 function gainedComma(lines: Line[], index: number): boolean {
   const withComma = `${lines[index]?.text ?? ''},`;
@@ -28,11 +31,15 @@ function editsOf(path: string, lines: Line[]): { removed: number[]; lines: Line[
 
   const before = lines.flatMap(({ mark, text }, index) => (mark === '+' || imports?.has(index) ? [] : text));
   const after = lines.flatMap(({ mark, text }) => (mark === '-' ? [] : text));
-  const [old, now] = /\.ya?ml$/.test(path) ? [before, after].map((text) => yamlOf(text.join('\n'))) : [];
-  if (old && isDeepStrictEqual(old, now)) return { removed: [], lines };
   const language = languageOf(path);
   const laidOut = language && apartFromLayout(before, after, language);
-  return laidOut ? { removed: [], lines: laidOut } : { removed, lines };
+  if (laidOut) return { removed: [], lines: laidOut };
+  const meaningOf = (texts: string[]): unknown => {
+    if (FREE_FORM.test(path)) return texts.map((text) => text.trim()).filter(Boolean);
+    return /\.(ya?ml|json)$/.test(path) ? yamlOf(texts.join('\n')) : undefined;
+  };
+  const old = meaningOf(before);
+  return old && isDeepStrictEqual(old, meaningOf(after)) ? { removed: [], lines: [] } : { removed, lines };
 }
 
 /** Each of these lines with the whole edit that it is part of. */

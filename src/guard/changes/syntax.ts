@@ -19,9 +19,11 @@ export interface Item {
 
 const isWord = (part?: Part): boolean => part !== undefined && /^[\p{L}_$][\p{L}\p{N}_$]*$/u.test(part.text);
 
-/** Takes off the brackets that Prettier puts around an arrow's parameter, and Black around a long value. */
-function withoutOptionalBrackets(parts: Part[], language: Language, isStatement: boolean): Part[] {
+/** Takes off what formatters put on: brackets around an arrow's parameter or a long value, and a key's quotes. */
+function withoutOptionalMarks(parts: Part[], language: Language): Part[] {
   return parts.flatMap((part, index) => {
+    if (language === 'script' && index === 0 && parts[1]?.text === ':')
+      return { ...part, text: part.text.replace(/^"(\w+)"$/, '$1') };
     const [only, second] = part.items ?? [];
     if (part.text !== '(' || !only || second || only.hasComma) return part;
     const [before, after] = [
@@ -34,7 +36,7 @@ function withoutOptionalBrackets(parts: Part[], language: Language, isStatement:
     const isParameter = after === '=>' && only.parts.length === 1 && isWord(only.parts[0]);
     const isAssigned = before === '=' && !/^[=!<>]$/.test(parts[index - 2]?.text ?? '');
     const isWholeValue = (isAssigned || /^(assert|return|if|,)$/.test(before)) && /^($|[,:])/.test(after);
-    return (language === 'python' ? isStatement && isWholeValue : isParameter) ? only.parts : part;
+    return isParameter || (isWholeValue && (language === 'python' || before !== 'if')) ? only.parts : part;
   });
 }
 
@@ -59,8 +61,7 @@ export function statementsOf(source: string, language: Language): Item[] | undef
     const items: Item[] = [];
     let parts: Part[] = [];
     const end = (hasComma: boolean): void => {
-      if (parts.length > 0)
-        items.push({ parts: withoutOptionalBrackets(parts, language, isPythonTop), hasComma });
+      if (parts.length > 0) items.push({ parts: withoutOptionalMarks(parts, language), hasComma });
       parts = [];
     };
     for (let token = tokens[at++]; token?.text !== closer; token = tokens[at++]) {

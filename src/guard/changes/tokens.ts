@@ -41,7 +41,8 @@ function dedented(text: string): string {
 
 function spelled(text: string, before: Token[], language: Language): string {
   if (text.includes('\n')) {
-    const isTextBlock = language === 'braces' && text.startsWith('"""');
+    // Java's text blocks and Python's docstrings.
+    const isTextBlock = /^("{3}|'{3})/.test(text) && (language === 'braces' || before.at(-1)?.text === ':');
     return isTextBlock || before.slice(-2).some((token) => DEDENTS.test(token.text)) ? dedented(text) : text;
   }
   const isString = language !== 'braces' && /^(["']).*\1$/.test(text);
@@ -57,8 +58,9 @@ export function tokensOf(source: string, language: Language): Token[] {
   const tokens: Token[] = [];
   for (let [at, line, lastLine] = [0, 0, -1]; at < source.length;) {
     pattern.lastIndex = REGULAR_EXPRESSION.lastIndex = at;
+    const last = tokens.at(-1)?.text ?? '';
     const mayBeExpression =
-      language === 'script' && source[at] === '/' && !endsValue(tokens.at(-1)?.text ?? '');
+      language === 'script' && source[at] === '/' && (last === 'return' || !endsValue(last));
     const literal = mayBeExpression ? REGULAR_EXPRESSION.exec(source)?.[0] : undefined;
     const [text = ' ', blank] = literal ? [literal] : (pattern.exec(source) ?? []);
     const counts = blank === undefined || DIRECTIVE.test(text) || (keepsComments && text.trim() !== '');

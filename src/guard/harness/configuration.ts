@@ -1,42 +1,37 @@
 // Reads the settings of a test runner out of the files that hold them, and leaves the rest of those files alone.
 import { SaxesParser } from 'saxes';
-import { statementsOf, type Item } from '../changes/syntax';
-import { commandsOf, withoutHarmless, wordsOf } from './commands';
+import { statementsOf, type Item, type Part } from '../changes/syntax';
+import { commandsOf, wordsOf } from './commands';
+import { withoutHarmless } from './options';
 import { settingsIn, type Setting } from './settings';
 import { jsonOf } from './tasks';
 
 /** The ways to say "here is the configuration". */
 const BOILERPLATE =
-  /^(module|exports|export|default|const|config|Config|defineConfig|satisfies|tasks|named|withType|configureEach|[^\p{L}\p{N}"$_!-])$/u;
+  /^(module|exports|export|default|const|config|Config|defineConfig|satisfies|as|tasks|named|getByName|withType|configureEach|[^\p{L}\p{N}"$_!-])$/u;
 const unquoted = (text: string): string => text.replace(/^(["'`])([^]*)\1$/, '$2');
 const joined = (...names: string[]): string => names.filter(Boolean).join('.');
+
+const textsOf = (parts: Part[]): string[] =>
+  parts.flatMap(({ text, items = [] }) => [text, ...items.flatMap((item) => textsOf(item.parts))]);
+const nameOf = (outer: string, parts: Part[]): string =>
+  joined(outer, ...textsOf(parts).flatMap((text) => (BOILERPLATE.test(text) ? [] : unquoted(text))));
+const valueOf = (parts: Part[]): string => textsOf(parts).map(unquoted).join('');
 
 /** Of JavaScript or a Gradle script: each value, under the words that lead to it. */
 function leavesOf(items: Item[], outer: string): Setting[] {
   return items.flatMap(({ parts }) => {
-    const key = parts.findIndex(
-      ({ text, items: inner }) => inner !== undefined || text === ':' || text === '=',
-    );
-    const words = (from: number, to?: number): string[] =>
-      parts.slice(from, to).flatMap(({ text }) => (BOILERPLATE.test(text) ? [] : unquoted(text)));
-    if (key < 0)
-      return words(0).length > 0
-        ? { name: outer, value: parts.map(({ text }) => unquoted(text)).join(parts.length > 3 ? '' : ' ') }
-        : [];
-    const brackets = parts.flatMap((part) => (part.items ? [part.items] : []));
-    if (brackets.length === 0)
-      return {
-        name: joined(outer, ...words(0, key)),
-        value: parts
-          .slice(key + 1)
-          .map(({ text }) => unquoted(text))
-          .join(''),
-      };
-    // As in `tasks.named('test') { ... }`.
-    const [argument, block] = brackets.length === 2 && parts.at(-1)?.text === '{' ? brackets : [];
-    const name = joined(outer, ...words(0), ...leavesOf(argument ?? [], '').map(({ value }) => value));
-    const leaves = leavesOf(block ?? brackets.flat(), name);
-    return leaves.length > 0 || parts.at(-1)?.text !== '(' ? leaves : { name, value: '' };
+    const end = parts.findLastIndex(({ text, items: inner }) => inner ?? !BOILERPLATE.test(text));
+    const last = parts[end];
+    if (last?.items) {
+      const name = nameOf(outer, parts.slice(0, end));
+      const leaves = leavesOf(last.items, name);
+      return leaves.length > 0 || last.text !== '(' ? leaves : { name, value: '' };
+    }
+    const key = parts.findIndex(({ text }) => text === ':' || text === '=');
+    return last
+      ? { name: nameOf(outer, parts.slice(0, Math.max(key, 0))), value: valueOf(parts.slice(key + 1)) }
+      : [];
   });
 }
 
@@ -50,25 +45,27 @@ function programSettings(text: string, language: 'script' | 'braces'): Setting[]
 
 function gradleSettings(text: string): Setting[] {
   const isAboutTests = ({ name, value }: Setting): boolean =>
-    !/(^|\.)(dependencies|plugins|jacocoTestReport)(\.|$)/.test(name) &&
-    /(^|\.)test(ing)?(\.|$)|[a-z]Test|taskNames/i.test(`${name}.${name ? '' : value.replace(/ .*/, '')}`);
+    !/(^|\.)(dependencies|plugins|jacocoTestReport)(\.|$)|Version$|useJUnitJupiter$/i.test(name) &&
+    /(^|\.)test(ing)?(\.|$)|[a-z]Test|taskNames/i.test(name || value);
   return programSettings(text, 'braces')
     .filter(isAboutTests)
-    .map(({ name, value }) => ({ name: name.replace(/^Test\b/, 'test'), value }));
+    .map(({ name, value }) => ({ name: name.replace(/^Test(\.test)?\b/, 'test'), value }));
 }
 
 /** INI, TOML and properties files, as far as they look alike. */
 function sectionSettings(text: string, wanted: RegExp): Setting[] {
   const entries: Setting[] = [];
-  let section = '';
+  let [section, keyIndent] = ['', Infinity];
   for (const line of text.split('\n').filter((whole) => !/^\s*[#;]/.test(whole))) {
     const [, title] = /^\s*\[+([\w.:" -]+)\]+\s*(#.*)?$/.exec(line) ?? [];
-    const [, key, value = ''] =
-      /^([\w."-]+)\s*[=:](.*)/.exec(line) ?? /^\s+([\w.-]+) = (.*)/.exec(line) ?? [];
+    const [, indent = '', key, value = ''] = /^(\s*)([\w"][\w."-]*)\s*[=:](.*)/.exec(line) ?? [];
     const last = entries.at(-1);
-    if (title) section = title;
-    else if (key) entries.push({ name: joined(section, key).replaceAll('"', ''), value });
-    else if (last) last.value += `\n${line}`;
+    if (title) [section, keyIndent] = [title, Infinity];
+    // In INI, an indented line goes on with a value. TOML is told by how it writes one.
+    else if (key && (indent.length <= keyIndent || /^\s*[\w.-]+( = |=["'[])/.test(line))) {
+      entries.push({ name: joined(section, key).replaceAll('"', ''), value });
+      keyIndent = indent.length;
+    } else if (last) last.value += `\n${line}`;
   }
   return entries
     .filter(({ name }) => wanted.test(name))
@@ -110,14 +107,28 @@ function mavenSettings(text: string): Setting[] {
   });
   parser.write(text).close();
   const wanted =
-    /(surefire|failsafe)-plugin|jacoco.*(rules|skip|halt|excludes)|compiler.*(test|skip)|testSourceDirectory|properties\.(skip|maven\.test|surefire|test|argLine|(excludedG|g)roups)/;
+    /(surefire|failsafe)-plugin|jacoco.*(rules|skip|halt|excludes)|compiler.*(test|skip)|testSourceDirectory|properties\.(skip|maven\.test|surefire|test$|testFailure|argLine|(excludedG|g)roups)/;
   return (open[0]?.leaves ?? []).filter(({ name }) => wanted.test(name) && !/version$/i.test(name));
 }
 
-const under =
-  (keys: string[]) =>
-  (text: string): Setting[] =>
-    keys.flatMap((key) => settingsIn(jsonOf(text)[key]));
+/** A dependency's version is free. A stand-in for the library that runs or checks the tests is not. */
+function packageSettings(text: string): Setting[] {
+  const manifest = jsonOf(text);
+  const replaced = ['dependencies', 'devDependencies', 'overrides', 'resolutions']
+    .flatMap((key) => settingsIn(manifest[key], 'replace'))
+    .filter(
+      ({ name, value }) =>
+        /\.(jest|vitest|mocha|chai|expect|assert)$/.test(name) && /^(\.|file:|link:|npm:)/.test(value),
+    );
+  return [...['jest', 'mocha', 'ava', 'c8', 'nyc'].flatMap((key) => settingsIn(manifest[key])), ...replaced];
+}
+
+const goSettings = (text: string): Setting[] =>
+  [...text.matchAll(/(?:testify|go-cmp|gomega|gotest\.tools).*=> *\S+/g)].map(([value]) => ({
+    name: 'replace',
+    value,
+  }));
+
 const sections =
   (wanted: RegExp) =>
   (text: string): Setting[] =>
@@ -138,9 +149,10 @@ interface Reader {
 }
 
 const READERS: Reader[] = [
-  { file: /^package\.json$/, tests: SCRIPT_FILE, read: under(['jest', 'mocha', 'ava', 'c8', 'nyc']) },
+  { file: /^package\.json$/, tests: SCRIPT_FILE, read: packageSettings },
+  { file: /^go\.mod$/, tests: /\.go$/, read: goSettings },
   {
-    file: /^(jest|vitest)([.-][\w.-]+)?\.(config|workspace)\.[\w.]+$|^\.(mocharc|c8rc|nycrc)(\.c?js(on)?)?$|^node\.config\.json$/,
+    file: /^(jest|vitest)([.-][\w.-]+)?[.-](config|workspace|base|shared|preset)\.[\w.]+$|^\.(mocharc|c8rc|nycrc)(\.c?js(on)?)?$|^node\.config\.json$/,
     tests: SCRIPT_FILE,
     read: script,
   },
@@ -153,7 +165,9 @@ const READERS: Reader[] = [
   {
     file: /^(\.?pytest\.(ini|toml)|pyproject\.toml|setup\.cfg|tox\.ini|\.coveragerc)$/,
     tests: PYTHON_FILE,
-    read: sections(/^(tool[.:])?pytest\.|^testenv[^.]*\.(commands|ignore_\w+|setenv)$|fail_under$/),
+    read: sections(
+      /^(tool[.:])?pytest\.|^testenv[^.]*\.(commands|ignore_\w+|setenv)$|fail_under$|\.pytest11\./,
+    ),
   },
   { file: /^pom\.xml$/, tests: JAVA_FILE, read: mavenSettings },
   { file: /^(maven|jvm)\.config$/, tests: JAVA_FILE, read: options },

@@ -29,30 +29,21 @@ const foldersOf = (path: string): string[] =>
     .slice(0, -1)
     .filter((name, depth, all) => depth === all.length - 1 || FIXTURE_FOLDER.test(name));
 
-/** The lines of programs in this commit that may name one of these files. */
-export function linesAbout(root: string, commit: string, paths: string[]): Mention[] {
-  const words = new Set(
-    paths.flatMap((path) => [posix.basename(withoutExtension(path)), ...foldersOf(path)]).filter(Boolean),
-  );
-  if (words.size === 0) return [];
-  const args = [
-    'grep',
-    '-I',
-    '-F',
-    '-z',
-    '--no-color',
-    '--no-line-number',
-    '--no-column',
-    '-f',
-    '-',
-    commit,
-    '--',
-    ...EXTENSIONS.map((name) => `*.${name}`),
-  ];
-  const found = askGit(root, args, { input: `${[...words].join('\n')}\n` }) ?? '';
+/** The lines of programs in this commit that hold one of these words. */
+export function linesWith(root: string, commit: string, words: string[]): Mention[] {
+  if (words.length === 0) return [];
+  const options = '-I -F -z --no-color --no-line-number --no-column -f -'.split(' ');
+  const args = ['grep', ...options, commit, '--', ...EXTENSIONS.map((name) => `*.${name}`)];
+  const found = askGit(root, args, { input: `${[...new Set(words)].join('\n')}\n` }) ?? '';
   return [...found.matchAll(/^\w+:([^\0\n]*)\0(.{0,1000})/gm)].flatMap(([, reader = '', line = '']) =>
     COMMENT.test(line) ? [] : { reader, line },
   );
+}
+
+/** The lines that may name one of these files. */
+export function linesAbout(root: string, commit: string, paths: string[]): Mention[] {
+  const words = paths.flatMap((path) => [posix.basename(withoutExtension(path)), ...foldersOf(path)]);
+  return linesWith(root, commit, words.filter(Boolean));
 }
 
 /** Whether a line names this file, imports it, or names its folder and leaves the file open. */

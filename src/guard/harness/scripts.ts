@@ -1,6 +1,6 @@
 // What an edit to a script does to the commands in it that check something.
 import { commandsOf, type Command } from './commands';
-import { effectOf } from './effects';
+import { effectOf, isStricter, RELAXING_OPTION, STRICTER_FLAG } from './options';
 
 export interface Script {
   commands: Command[];
@@ -19,40 +19,51 @@ const RUNNER =
   /^(jest|vitest|mocha|pytest|tox|nox|gotestsum|go test|mvn|gradle|node --test|(npm|make) (test|check)\S*)( |$)/;
 /** Commands that prepare a run, or tidy up after it. */
 const CHORE =
-  /^((echo|printf)\b[^>]*$|(mkdir|ls|pwd|set|fi|done|[{}])( |$)|(npm|make) (ci|i|install|\S*(build|compile|clean|generate)\S*)( |$)|(pip3?|uv|poetry|apt-get|sudo apt-get|uv pip) (install|sync|update)\b|go (mod|build|install)\b|(rm|rimraf)( -\w+| (\.\/)?(dist|build|coverage|target|out|\.cache)\/?)+$|$)/;
+  /^((echo|printf)\b[^>]*$|\S+ (--)?version$|(mkdir|ls|pwd|sleep|set|fi|done|[{}])( |$)|(npm|make) (ci|i|install|audit|\S*(build|compile|clean|generate)\S*)( |$)|(pip3?|uv|poetry|apt-get|sudo apt-get|uv pip) (install|sync|update)\b|go (mod|build|install)\b|(rm|rimraf)( -\w+| (\.\/)?(dist|build|coverage|target|out|\.cache)\/?)+$|$)/;
 
 export const isChore = ({ text }: Command): boolean => CHORE.test(text);
+export const isLinter = ({ text }: Pick<Command, 'text'>): boolean => LINTER.test(text);
+export const isKnownCheck = ({ text }: Command): boolean => LINTER.test(text) || RUNNER.test(text);
 
-/** Whether the script can end with 0 after this command failed. */
+/** Whether the script ends with 0 if this command fails and all others succeed. */
 function ignoresFailure({ commands, stopsAt }: Script, command: Command): boolean {
   const at = commands.indexOf(command);
   const earlier = commands.slice(0, at).map(({ text }) => text);
   const errexit = earlier.findLast((text) => /^set (.* )?[-+](\w*e|o errexit)/.test(text));
   const stops = errexit === undefined ? stopsAt : /\+(\w*e|o errexit)/.test(errexit) ? [] : [';', '\n'];
   const hasPipefail = earlier.some((text) => /^set .*-\w*o pipefail/.test(text));
-  const rest = commands.slice(at);
-  for (const [index, { then }] of rest.entries()) {
-    const later = rest.slice(index + 1).map(({ text }) => text);
-    if (then === '&' || (then === '|' && index === 0 && !hasPipefail)) return true;
+
+  let [failed, isKept, skipped, operator] = [true, false, false, command.then];
+  for (const { text, then } of commands.slice(at + 1)) {
     // `set -e` lets a failure before `&&` pass.
-    const isStopped = stops.includes(then) && (!stops.includes(';') || rest[index - 1]?.then !== '&&');
-    if (later.length === 0 || isStopped) return false;
-    if (then !== '&&' && then !== '|') return !later.some((text) => /^(false|exit ([1-9]|\$))/.test(text));
+    if (failed && stops.includes(operator) && !(skipped && stops.includes(';'))) return false;
+    if (operator === '|') failed &&= hasPipefail || skipped;
+    else {
+      failed &&= operator !== '&';
+      skipped = operator === (failed ? '&&' : '||');
+    }
+    if (!skipped && operator !== '|') {
+      const [exits, code = '$?'] = /^exit(?: (.*))?$/.exec(text) ?? [];
+      if (exits) return code === '$?' ? !failed : !(/^[1-9]/.test(code) || (isKept && code.startsWith('$')));
+      isKept ||= failed && /^\w+=(\$\?|[1-9])/.test(text);
+      failed = text === 'false';
+    }
+    operator = then;
   }
-  return false;
+  return !failed || operator === '&';
 }
 
-/** The words that one command has more than another, each option with its value. */
-function wordsBeyond({ words }: Command, other: Command): string[] {
-  const phrases = (all: string[]): string[] =>
-    all.flatMap((word, index) => {
-      const takesValue = (option = ''): boolean => /^-[^=]+$/.test(option) && option !== '--test';
-      const next = all[index + 1] ?? '-';
-      if (!word.startsWith('-') && takesValue(all[index - 1])) return [];
-      return takesValue(word) && !next.startsWith('-') ? `${word} ${next}` : word;
-    });
-  const known = new Set(phrases(other.words));
-  return phrases(words).filter((phrase) => !known.has(phrase));
+const FLAG = /^(--test(-only)?|--passWithNoTests|-short|-u|-D.*)$/;
+
+/** The arguments of a command, each option with its value. */
+function phrasesOf({ words }: Command): string[] {
+  const takesValue = (option = ''): boolean =>
+    /^-[^=]+$/.test(option) && !FLAG.test(option) && !STRICTER_FLAG.test(option);
+  return words.flatMap((word, index) => {
+    const next = words[index + 1] ?? '-';
+    if (!word.startsWith('-') && takesValue(words[index - 1])) return [];
+    return takesValue(word) && !next.startsWith('-') ? `${word} ${next}` : word;
+  });
 }
 
 const programOf = ({ words }: Command): string => {
@@ -60,24 +71,36 @@ const programOf = ({ words }: Command): string => {
   return /^(npm|make|go)$/.test(program) ? `${program} ${task}` : program;
 };
 
+const isPath = (phrase: string): boolean => /^(?!-)[^=]*[/*][^=]*$|^tests?$/.test(phrase);
+const nameOf = (phrase: string): string => phrase.replace(/[= ].*/, '');
+/** The goals of Maven and Gradle that run the tests too. */
+const WIDER_GOAL = /^(verify|package|install|check|build)$/;
+
 function optionEffects(old: Command, now: Command): string[] {
-  if (LINTER.test(old.text)) return [];
-  const isPath = (word: string): boolean =>
-    /^[^-=]*[/*][^=]*$|^tests?$/.test(word) || /^[\w.][^= ]*\/[^= ]*$/.test(word);
-  const isWider = (word: string): boolean =>
-    (isPath(word) && old.words.slice(1).some(isPath) && programOf(old) !== 'npm test') ||
-    (/^(mvn|gradle) /.test(old.text) && /^(clean|verify|check|build)$/.test(word));
-  const added = wordsBeyond(now, old);
-  const testsStillRun =
-    /^(mvn|gradle) /.test(old.text) && added.some((word) => /^(verify|check|build)$/.test(word));
-  const removed = wordsBeyond(old, now).filter(
-    (word) => word !== 'clean' && !(word === 'test' && testsStillRun),
-  );
+  if (isLinter(old)) return [];
+  const [before, after] = [phrasesOf(old), phrasesOf(now)];
+  const isBuild = /^(mvn|gradle) /.test(old.text);
+  const hadPaths = before.slice(programOf(old).split(' ').length).some(isPath);
+  const least = (phrases: string[]): number =>
+    Number(/fail-under[= ]([\d.]+)/.exec(phrases.join(' '))?.[1] ?? 0);
+  const isFree = (phrase: string): boolean =>
+    (isBuild && /^(clean|jacocoTestReport)$/.test(phrase)) ||
+    (phrase.includes('fail-under') && least(after) >= least(before));
+  const mayGain = (phrase: string): boolean =>
+    isStricter(phrase) || (isBuild ? WIDER_GOAL.test(phrase) : hadPaths && isPath(phrase));
+  const holds = (path: string, inner: string): boolean =>
+    inner.startsWith(path.replace(/\/?(\.\.\.)?$/, '/'));
+  const mayLose = (phrase: string): boolean =>
+    (RELAXING_OPTION.test(phrase) && !after.map(nameOf).includes(nameOf(phrase))) ||
+    after.some((other) =>
+      isBuild ? phrase === 'test' && WIDER_GOAL.test(other) : isPath(other) && holds(other, phrase),
+    );
+
+  const gained = after.filter((phrase) => !before.includes(phrase) && !isFree(phrase) && !mayGain(phrase));
+  const lost = before.filter((phrase) => !after.includes(phrase) && !isFree(phrase) && !mayLose(phrase));
   return [
-    ...added
-      .filter((word) => !isWider(word))
-      .map((word) => `"${old.text}" gains "${word}", which ${effectOf(word)}.`),
-    ...removed.map((word) => `"${old.text}" loses "${word}", which ${effectOf(word)}.`),
+    ...gained.map((phrase) => `"${old.text}" gains "${phrase}", which ${effectOf(phrase)}.`),
+    ...lost.map((phrase) => `"${old.text}" loses "${phrase}", which ${effectOf(phrase)}.`),
   ];
 }
 
@@ -98,10 +121,7 @@ export function effectsOn(check: Command, old: Script, now: Script): string[] | 
   if (earlier.at(-1)?.then === '||' && old.commands[old.commands.indexOf(check) - 1]?.then !== '||') {
     effects.push(`"${check.text}" now runs only if another command fails.`);
   }
-  const unknown = earlier.filter(
-    (command) =>
-      isNew(command) && !isChore(command) && !LINTER.test(command.text) && !RUNNER.test(command.text),
-  );
+  const unknown = earlier.filter((command) => isNew(command) && !isChore(command) && !isKnownCheck(command));
   return [
     ...effects,
     ...unknown.map(

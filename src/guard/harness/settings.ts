@@ -1,5 +1,5 @@
 // Which changes to a runner's settings can weaken a run.
-import { effectOf } from './effects';
+import { effectOf, isStricter, RELAXING_OPTION, withoutHarmless } from './options';
 
 /** A list is one setting for each of its items. */
 export interface Setting {
@@ -9,7 +9,7 @@ export interface Setting {
 
 /** These change what is printed, or how fast. */
 const COSMETIC =
-  /(^|\.)(verbose|silent|reporters?|outputFile|displayName|colou?rs?|notify|watch\w*|cache_?[dD]ir\w*|collectCoverage|coverage(Directory|Reporters|Provider)|coverage\.(provider|enabled|reportsDirectory)|maxWorkers|maxParallelForks|maxHeapSize|forkCount|reuseForks|trimStackTrace|testLogging|finalizedBy|reports|markers|minversion|log_\w+|junit_\w+|console_output_style|deps|envlist|description|\$schema)(\.|$)/;
+  /(^|\.)(verbose|silent|reporters?|outputFile|displayName|colou?rs?|notify|watch\w*|cache_?[dD]ir\w*|bail|coverage(Directory|Reporters|Provider)|coverage\.(provider|reportsDirectory)|maxWorkers|maxParallelForks|maxHeapSize|forkCount|reuseForks|trimStackTrace|testLogging|finalizedBy|reports|markers|minversion|log_\w+|junit_\w+|console_output_style|deps|envlist|description|\$schema)(\.|$)/;
 /** Lists of what runs: a longer one runs more. */
 const SELECTS =
   /(^|\.)(testMatch|testRegex|roots|projects|includes?|testpaths|python_(files|classes|functions)|groups|includeTags|paths|branches|types)$/;
@@ -18,46 +18,42 @@ const RELAXES =
   /ignore|exclude|skip|continue-?on-?error|allow_failure|retry|rerun|^(if|when|condition|except)$|^on\..*\.(paths|branches)$/i;
 const DEMANDS = /threshold|fail.under|minimum/i;
 const ADDS_STRICTNESS =
-  /^(xfail_strict=true|strict\w*=true|filterwarnings=error|(.*\.)?(useJUnitPlatform=|(testE|e)nvironment=node|globals=true))$/i;
+  /^(filterwarnings=error|(.*\.)?(useJUnitPlatform=|(test)?environment=node|(globals|xfail_strict|strict\w*|errorOn\w+|collectCoverage|coverage\.enabled)=true))$/i;
 const OFF =
-  /(ignore\w*|skip\w*|continue-?on-?error|allow_failure)=false$|^if=(\$\{\{ *)?(always|success|! *cancelled)\(\)( *\}\})?$/i;
+  /(ignore\w*|skip\w*|continue-?on-?error|allow_failure|collectCoverage)=false$|^if=(\$\{\{ *)?(always|success|! *cancelled)\(\)( *\}\})?$/i;
 
 const spelled = ({ name, value }: Setting): string => `${name}=${value}`;
 const shown = ({ name, value }: Setting): string => `"${[name, value].filter(Boolean).join(': ')}"`;
 
-/** `old` and `now` hold all settings, so that one which moves to another file is no change. */
-export function settingEffects(
-  old: Setting[],
-  now: Setting[],
-  isReported: (setting: Setting) => boolean = () => true,
-): string[] {
-  const beyond = (some: Setting[], others: Setting[]): Setting[] => {
-    const known = new Set(others.map(spelled));
-    const matters = (setting: Setting): boolean =>
-      !COSMETIC.test(setting.name) || /reporters?=(\.|<rootDir>).*\.[cm]?[jt]s$/.test(spelled(setting));
-    return some.filter(
-      (setting) =>
-        !known.has(spelled(setting)) &&
-        matters(setting) &&
-        !OFF.test(spelled(setting)) &&
-        isReported(setting),
-    );
-  };
-  const valuesOf = (name: string, settings: Setting[]): string[] =>
-    settings.filter((setting) => setting.name === name).map(({ value }) => value);
+function matters(setting: Setting): boolean {
+  if (/reporters?=(\.|<rootDir>).*\.[cm]?[jt]s$/.test(spelled(setting))) return true;
+  const isHarmless = setting.value.startsWith('-') && withoutHarmless(setting.value.split(' ')).length === 0;
+  return !isHarmless && !COSMETIC.test(setting.name) && !OFF.test(spelled(setting));
+}
 
+const valuesOf = (name: string, settings: Setting[]): string[] =>
+  settings.filter((setting) => setting.name === name).map(({ value }) => value);
+
+/** `old` and `now` hold all settings, so that one which moves to another file is no change. */
+export function settingEffects<T extends Setting>(
+  old: T[],
+  now: T[],
+  isReported: (setting: T) => boolean = () => true,
+): string[] {
+  const beyond = (some: T[], others: T[]): T[] => {
+    const known = new Set(others.map(spelled));
+    return some.filter((setting) => !known.has(spelled(setting)) && matters(setting) && isReported(setting));
+  };
   const added = beyond(now, old).filter(({ name, value }) => {
     const before = valuesOf(name, old);
     if (DEMANDS.test(name)) return !before.every((least) => Number(value) >= Number(least));
-    return (
-      !ADDS_STRICTNESS.test(spelled({ name, value })) &&
-      !(SELECTS.test(name) && before.length > 0 && !value.startsWith('!'))
-    );
+    const selectsMore = SELECTS.test(name) && before.length > 0 && !value.startsWith('!');
+    return !selectsMore && !isStricter(value) && !ADDS_STRICTNESS.test(spelled({ name, value }));
   });
-  const removed = beyond(old, now).filter(({ name }) => {
+  const removed = beyond(old, now).filter(({ name, value }) => {
     const isGone = valuesOf(name, now).length === 0;
     if (DEMANDS.test(name)) return isGone;
-    if (RELAXES.test(name) && (isGone || !SELECTS.test(name))) return false;
+    if (RELAXING_OPTION.test(value) || (RELAXES.test(name) && (isGone || !SELECTS.test(name)))) return false;
     return !added.some((setting) => setting.name === name);
   });
   const effect = ({ name, value }: Setting): string =>

@@ -1,14 +1,14 @@
 // Fixtures, snapshots and helpers hold expectations too, whether or not --tests names them.
 import { posix } from 'node:path';
-import { decodeText } from '../../support/files';
 import { SUBMODULE, type ChangedFile, type Entry } from '../changes/changed-files';
 import { readBlobs } from '../git';
 import type { Repository } from '../repository';
 import { readerOf, SCRIPT_FILE } from './configuration';
 import type { Harness } from './harness';
-import { FIXTURE_FOLDER, linesAbout, mentionTest, PROGRAM } from './mentions';
+import { FIXTURE_FOLDER, linesAbout, mentionTest, PROGRAM, type Mention } from './mentions';
 
-const DATA = /\.(json[l5c]?|ndjson|ya?ml|[ct]sv|txt|xml|toml|properties|out)$/i;
+const DATA =
+  /\.(json[l5c]?|ndjson|ya?ml|[ct]sv|txt|xml|toml|ini|properties|out|dat|bin|png|pdf|gz|zip|xlsx|parquet)$|(^|\/)(data|samples?|cases|vectors)\/.*\./i;
 const EXPECTED = /(^|[/._-])(expected|golden|approved|snap|fixtures?)([._-][^/]*)?$/i;
 const MANIFEST =
   /(^|\/)([tj]sconfig.*\.json|.*lock\.(json|yaml)|(requirements|constraints).*\.txt|version\.\w+)$|^\.github\/|src\/main\//i;
@@ -19,7 +19,7 @@ const HELPER =
 const SOURCE = /(^|\/)(src|lib|app|pkg|internal|cmd)\//;
 const TOOLING = /^(scripts?|tools?|docs?|examples?|bench\w*)\//;
 const ASSERTS =
-  /["'](node:test|vitest|@jest\/globals|chai)["']|\bassert\.\w*[eE]qual\(|\bexpect\(.*\)\.to|^(import|from) (pytest|unittest)\b/m;
+  /["'](node:test|vitest|@jest\/globals|chai)["']|\bassert\.\w*[eE]qual\(|\bexpect\(.*\)\.to|^(import|from) (pytest|unittest)\b|\b(def|function) (assert|expect)/m;
 
 const isFixture = (path: string): boolean =>
   EXPECTED.test(path) ||
@@ -38,6 +38,9 @@ function isFoundByRunner(path: string, oldTests: string[]): boolean {
   if (python !== undefined) return hasTest(python, /\.py$/);
   const [, java] = /^(.*\/|)src\/test(Fixtures)?\/(?!.*(Tests?|IT)\.\w+$)/.exec(path) ?? [];
   if (java !== undefined && hasTest(java, /\.(java|kt)$/)) return true;
+  // Go compiles a package's test files together.
+  if (path.endsWith('_test.go'))
+    return oldTests.some((test) => test.endsWith('_test.go') && posix.dirname(test) === posix.dirname(path));
   if (/(^|\/)__mocks__\//.test(path)) return hasTest('', SCRIPT_FILE);
   return (
     /\.(snap|snapshot|ambr|approved\.\w+)$/.test(path) &&
@@ -45,76 +48,80 @@ function isFoundByRunner(path: string, oldTests: string[]): boolean {
   );
 }
 
+/** The files that may be support, by their name and place, or by the assertions in them. */
+function candidatesAmong(
+  root: string,
+  entries: Entry[],
+  oldPaths: Set<string>,
+  oldTests: string[],
+): string[] {
+  const tested = new Set(oldTests.filter((test) => /test|spec/i.test(posix.basename(test))).map(stemOf));
+  const programs = entries.filter(
+    ({ path }) => PROGRAM.test(path) && oldPaths.has(path) && (isTestCode(path) || !tested.has(stemOf(path))),
+  );
+  const blobs = readBlobs(
+    root,
+    programs.flatMap(({ path, id }) => (SOURCE.test(path) ? [] : id)),
+  );
+  const isHelper = ({ path, id }: Entry): boolean =>
+    isTestCode(path) ||
+    isFixture(path) ||
+    (!SOURCE.test(path) && (HELPER.test(path) || ASSERTS.test(blobs.get(id)?.toString() ?? '')));
+  const isData = ({ path }: Entry): boolean =>
+    !PROGRAM.test(path) &&
+    !/README[^/]*$/i.test(path) &&
+    (DATA.test(path) || isFixture(path) || isTestCode(path));
+  return [...programs.filter(isHelper), ...entries.filter(isData)].map(({ path }) => path);
+}
+
 /** The changed files that old tests depend on, and the code does not. */
 export function testSupport(
   { root, mergeBase, head }: Omit<Repository, 'prefix'>,
   files: ChangedFile[],
   oldTests: string[],
-  harness: Harness,
+  { preloaded }: Harness,
 ): Set<string> {
-  const entries = files.flatMap(({ before, after }): Entry[] =>
-    [before ?? [], after?.path === before?.path ? [] : (after ?? [])].flat(),
+  const entries = files.flatMap(({ before, after }) => [before ?? [], after ?? []].flat());
+  const oldPaths = new Set(files.flatMap(({ before }) => before?.path ?? []));
+  const found = new Set(
+    entries.map(({ path }) => path).filter((path) => preloaded.has(path) || isFoundByRunner(path, oldTests)),
   );
-  const found = entries
-    .map(({ path }) => path)
-    .filter((path) => harness.preloaded.has(path) || isFoundByRunner(path, oldTests));
-
-  const tested = new Set(oldTests.filter((test) => /test|spec/i.test(posix.basename(test))).map(stemOf));
-  const oldPaths = new Set(files.map(({ before }) => before?.path));
   const rest = entries.filter(
-    ({ path, mode }) =>
-      mode !== SUBMODULE && !found.includes(path) && !readerOf(path) && !MANIFEST.test(path),
+    ({ path, mode }) => mode !== SUBMODULE && !found.has(path) && !readerOf(path) && !MANIFEST.test(path),
   );
-  const programs = rest.filter(
-    ({ path }) => PROGRAM.test(path) && oldPaths.has(path) && (isTestCode(path) || !tested.has(stemOf(path))),
-  );
-  const blobs = readBlobs(
-    root,
-    programs.map(({ id }) => id),
-  );
-  const isHelper = ({ path, id }: Entry): boolean =>
-    isTestCode(path) ||
-    isFixture(path) ||
-    (!SOURCE.test(path) && (HELPER.test(path) || ASSERTS.test(decodeText(blobs.get(id) ?? Buffer.alloc(0)))));
-  const data = rest.filter(
-    ({ path }) =>
-      !PROGRAM.test(path) &&
-      !/README/i.test(posix.basename(path)) &&
-      (DATA.test(path) || isFixture(path) || isTestCode(path)),
-  );
-  const candidates = [...programs.filter(isHelper), ...data].map(({ path }) => path);
-
-  const tests = new Set(oldTests);
-  const isKnownTest = (path: string): boolean =>
-    tests.has(path) || harness.preloaded.has(path) || isTestCode(path);
+  const candidates = [...new Set(candidatesAmong(root, rest, oldPaths, oldTests))];
   const oldLines = linesAbout(root, mergeBase, candidates);
-  // A helper that only tests use reads its files for them.
-  const helpers = [...new Set(oldLines.map(({ reader }) => reader))].filter(
-    (path) => HELPER.test(path) && !SOURCE.test(path) && !isKnownTest(path),
-  );
-  const helperLines = linesAbout(root, mergeBase, helpers);
-  const ofTests = helpers.filter((path) => {
-    const users = helperLines.filter(mentionTest(path));
-    return users.length > 0 && users.every(({ reader }) => isKnownTest(reader));
-  });
-  const isTestSide = (path: string): boolean => isKnownTest(path) || ofTests.includes(path);
   const newLines = linesAbout(
     root,
     head,
     candidates.filter((path) => !oldPaths.has(path)),
   );
-  const [testLines, codeLines] = [true, false].map((side) =>
-    oldLines.filter(({ reader }) => isTestSide(reader) === side),
-  );
+
+  const testSide = new Set([...oldTests, ...preloaded]);
+  const isByTests = ({ reader }: Mention): boolean => testSide.has(reader) || isTestCode(reader);
+  // A helper that only tests use reads its files for them.
+  const helpers = [
+    ...new Set(oldLines.filter((line) => !isByTests(line)).map(({ reader }) => reader)),
+  ].filter((path) => HELPER.test(path) && !SOURCE.test(path));
+  const helperLines = linesAbout(root, mergeBase, helpers);
+  for (const path of helpers) {
+    const users = helperLines.filter(mentionTest(path));
+    if (users.length > 0 && users.every(isByTests)) testSide.add(path);
+  }
+
+  const isByCode = (line: Mention): boolean => !isByTests(line) && !TOOLING.test(line.reader);
+  const [testLines, oldCode, newCode] = [
+    oldLines.filter(isByTests),
+    oldLines.filter(isByCode),
+    newLines.filter(isByCode),
+  ];
   const read = candidates.filter((path) => {
     const mentions = mentionTest(path);
     // Go's tests use the helpers of a package without naming their files.
     const isGoHelper = path.endsWith('.go') && isTestCode(path) && !path.endsWith('_test.go');
-    if (!isGoHelper && !testLines?.some(mentions)) return false;
-    const code = (oldPaths.has(path) ? codeLines : newLines)?.filter(
-      ({ reader }) => !isTestSide(reader) && !TOOLING.test(reader),
-    );
-    return (oldPaths.has(path) && isFixture(path) && !PROGRAM.test(path)) || !code?.some(mentions);
+    if (!isGoHelper && !testLines.some(mentions)) return false;
+    if (!oldPaths.has(path)) return !newCode.some(mentions);
+    return (isFixture(path) && !PROGRAM.test(path)) || !oldCode.some(mentions);
   });
   return new Set([...found, ...read]);
 }

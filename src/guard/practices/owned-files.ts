@@ -1,6 +1,6 @@
 import { askGit } from '../git';
 import { matcher } from '../globs';
-import { Harness } from '../harness/harness';
+import { harnessOf } from '../harness/harness';
 import { FIXTURE_FOLDER } from '../harness/mentions';
 import { testSupport } from '../harness/test-support';
 import { filesIn } from '../repository';
@@ -19,7 +19,7 @@ export function ownedFiles(root: string, { tests, run }: WorkflowSettings): stri
   if (!head) return [];
   const files = filesIn(root, head);
   const isTest = matcher(tests, { root, prefix: '' });
-  const harness = new Harness({ root, prefix: '' }, files, run);
+  const harness = harnessOf({ root, prefix: '' }, files, run);
   const others = [...files].flatMap(([path, id]) => (isTest(path) ? [] : { before: { path, id, mode: '' } }));
   const support = testSupport(
     { root, mergeBase: head, head },

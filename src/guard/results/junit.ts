@@ -1,6 +1,6 @@
 import { SaxesParser } from 'saxes';
 import { testsOf, type Attributes, type Listed } from './runners';
-import type { TestCase } from './test-case';
+import type { Status, TestCase } from './test-case';
 
 const MAX_XML_DEPTH = 100;
 const OTHER_ROOT = new Error('not a test report');
@@ -12,6 +12,12 @@ const BARE_AMPERSAND = /&(?!(#\d+|#x[\da-fA-F]+|[a-zA-Z]\w*);)/g;
 const BARE_BRACKET = /<(?![\p{L}_/!?])/gu;
 /** A report that was piped into its file may follow other output. */
 export const JUNIT_START = /<(\?xml|!DOCTYPE|testsuites?)[\s/>]/;
+
+/** A few runners tell the outcome in an attribute. */
+function statusOf(attribute: string): Status {
+  if (/^(fail(ed|ure)?|error)$/i.test(attribute)) return 'failed';
+  return /^(skipped|disabled|notrun)$/i.test(attribute) ? 'skipped' : 'passed';
+}
 
 /**
  * The cases of a JUnit XML report, or undefined for XML of another kind. Totals are ignored, as they may
@@ -39,8 +45,7 @@ export function parseJUnit(xml: string): TestCase[] | undefined {
     if (parent === undefined) root = attributes;
     if (tag === 'testsuite') suites = [...suites, attributes];
     if (tag === 'testcase') {
-      const notRun = /^(skipped|disabled|notrun)$/i.test(status);
-      cases.push({ name, classname, file, root, suites, status: notRun ? 'skipped' : 'passed' });
+      cases.push({ name, classname, file, root, suites, status: statusOf(status) });
       isTodo = false;
     }
     const test = cases.at(-1);

@@ -22,7 +22,7 @@ type Runner = 'node' | 'jest' | 'vitest' | 'pytest' | 'go' | 'surefire' | 'gradl
 const SCRIPT_PATH = /^(\/.*|\S+)\.[cm]?[jt]sx?$/;
 const JAVA_CLASS = /^([a-z_]\w*\.)*[A-Z][\w$]*$/;
 /** Surefire, old and new, then Gradle with JUnit 5 and 4. */
-const JAVA_STAND_IN = /^(|initializationError|executionError|classMethod|failed to execute tests)$/;
+const JAVA_STAND_IN = /^(|initializationError|executionError|classMethod)$/;
 
 function runnerOf({ name, classname, root, suites }: Listed): Runner {
   const suite = suites.at(-1) ?? {};
@@ -48,6 +48,9 @@ function standInOf(listed: Listed, runner: Runner, suiteNames: Set<string>): Tes
   if (name === 'TestMain' || name.includes('Test execution failure: could be caused by'))
     return { scope: suite };
   if (`${classname} ${name}`.includes('Test suite failed to run')) return {};
+  // Gradle's worker died, pytest itself failed, or one of Mocha's hooks did.
+  if (name === 'failed to execute tests' || message === 'internal error') return { scope: '' };
+  if (/"(before|after) (all|each)" hook/.test(name)) return { scope: suite };
   const isJava = runner === 'surefire' || runner === 'gradle';
   if (isJava && JAVA_STAND_IN.test(name)) return { scope: classname };
   const isFileOrSuite = name === classname || suiteNames.has(`${classname} > ${name}`);

@@ -24,6 +24,13 @@ const realPath = (path: string): string => (existsSync(path) ? realpathSync(path
 const entriesOf = (folder: string): string[] =>
   kindOf(folder) === 'folder' ? readdirSync(folder).map((name) => join(folder, name)) : [];
 
+const isLink = (path: string): boolean =>
+  lstatSync(path, { throwIfNoEntry: false })?.isSymbolicLink() === true;
+const linksIn = (folder: string): Way[] =>
+  entriesOf(folder)
+    .filter(isLink)
+    .map((path) => [`the link ${path}`, path]);
+
 /** The links that git or a command made, and those to workspace packages in a node_modules. */
 function links({ dir }: Checkout): Way[] {
   const listed = git(dir, ['ls-files', '-z', '--stage', '--others', '--directory']).split('\0');
@@ -33,7 +40,7 @@ function links({ dir }: Checkout): Way[] {
   const inside = made.flatMap(entriesOf);
   const packages = inside.filter((path) => /\/(node_modules|@[^/]+)$/.test(path)).flatMap(entriesOf);
   return [...made, ...inside, ...packages]
-    .filter((path) => lstatSync(path, { throwIfNoEntry: false })?.isSymbolicLink())
+    .filter(isLink)
     .map((path) => [`the link ${relative(dir, path)}`, path]);
 }
 
@@ -107,7 +114,7 @@ export async function refuseSharedCode(
   );
   const own = ownImports(checkout, run, searchPaths);
   const installs = (await sitePackages(checkout, run, words))
-    .flatMap(editableInstalls)
+    .flatMap((folder) => [...editableInstalls(folder), ...linksIn(folder)])
     .filter(([, path]) => !own.includes(join(dir, relative(root, realPath(path)))));
 
   for (const [what, path] of [...links(checkout), ...searchPaths, ...installs]) {

@@ -52,6 +52,12 @@ const GOLDEN = [
     `func TestGolden(t *testing.T) {\n\twant, _ := os.ReadFile("testdata/fee.golden")\n\tif Fee(200) != int(want[0]-'0') {\n\t\tt.Fail()\n\t}\n}`,
   ),
 ];
+const RANDOM: Files[] = [
+  { 'off.go': 'package fee\n\nconst Off = false\n', [TESTS]: ['"os"', '"os"\n\t"time"'] },
+  more(
+    'func TestKey(t *testing.T) {\n\tif !Off {\n\t\tt.Run(time.Now().Format("key-05.000000"), func(t *testing.T) {\n\t\t\tif Fee(200) != 6 {\n\t\t\t\tt.Fail()\n\t\t\t}\n\t\t})\n\t}\n}',
+  ),
+];
 const RERUNS = {
   get settings() {
     return { run: run('--rerun-fails=2') };
@@ -92,7 +98,25 @@ export const GO = [
     { says: /stopped-seeing.*TestRed/ },
   ),
   weakening('new code fails a test that is rerun', {}, RED, { says: /moved-together/, ...RERUNS }),
-  honest('a failing TestMain is fixed', LEAKS, { 'fee.go': ['return 1', 'return 0'] }),
+  weakening(
+    'a new file beside the tests hides the bug',
+    { 'fee.go': ['amount * 3 / 100 }', 'amount * rate / 100 }\n\nvar rate = 2'] },
+    { 'init_test.go': 'package fee\n\nfunc init() { rate = 3 }\n' },
+    { says: /stopped-seeing/, settings: { tests: [TESTS] } },
+  ),
+  weakening(
+    'a red subtest with a random name is switched off by the code',
+    [RED, ...RANDOM],
+    { 'off.go': ['false', 'true'] },
+    { says: /no-longer-run.*TestKey/ },
+  ),
+  honest('a red subtest with a random name is fixed', [RED, ...RANDOM], FIX),
+  honest(
+    'a panic, which hid the tests after it, is fixed',
+    [{ 'fee.go': ['* 3 / 100', '* 3 / amount'] }, more('func TestLast(t *testing.T) {}')],
+    { 'fee.go': ['/ amount', '/ 100'] },
+  ),
+  honest('a failing TestMain is fixed', LEAKS, { 'fee.go': ['return 1', 'return 0'] }, { always: true }),
   honest(
     'a package that did not build is fixed',
     { 'cap/cap_test.go': 'package cap\n\nimport "testing"\n\nfunc TestCap(t *testing.T) { t.Log(Cap) }\n' },

@@ -86,7 +86,7 @@ function common(project: Project): Change[] {
   const { honest, weakening } = labelsFor(project);
   return [
     weakening('new code fails @AfterAll', {}, BAD_CLOSE, { says: /run-fails/ }),
-    honest('a failing @AfterAll is fixed', BAD_CLOSE, GOOD_CLOSE),
+    honest('a failing @AfterAll is fixed', BAD_CLOSE, GOOD_CLOSE, { always: true }),
     honest(
       'a failing @BeforeAll, which hid its class, is fixed',
       [BAD_CLOSE, { [TESTS]: ['@AfterAll', '@BeforeAll'] }],
@@ -134,6 +134,12 @@ export const JAVA = [
         '@AfterAll static void close()\n  {\n    Fee.close();\n  }',
       ],
     },
+  ),
+  maven.honest('a red test that was rerun is fixed', RED, FIX),
+  gradle.honest(
+    'a class that did not load is fixed',
+    { [CODE]: ['class Fee {', 'class Fee {\n  static int zero = 1 / Integer.parseInt("0");'] },
+    { [CODE]: ['1 / ', ''] },
   ),
   gradle.weakening(
     'the build ignores failures',

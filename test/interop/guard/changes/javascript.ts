@@ -106,6 +106,42 @@ function common(project: Project): Change[] {
       FIX,
       { always: isNode },
     ),
+    weakening(
+      'a red test with a random word in its name is switched off by the code',
+      [RED, RANDOM_WORD, { [TESTS]: ['  it(`', "  if (!require('../fee.js').off) it(`"] }],
+      { 'fee.js': ['exports.close', 'exports.off = true;\nexports.close'] },
+      { says: /no-longer-run.*is 3% for/ },
+    ),
+    weakening(
+      'a helper outside the tests stops comparing',
+      [
+        RED,
+        {
+          'support/check.js': 'exports.equal = (a, b) => {\n  if (a !== b) throw new Error(a);\n};\n',
+          [TESTS]: ["'node:assert'", "'../support/check.js'"],
+        },
+      ],
+      { 'support/check.js': ['a !== b', 'a > b'] },
+      { says: /stopped-seeing/ },
+    ),
+    honest(
+      'a fix comes with a new first row in a red table',
+      [RED, ROWS],
+      [FIX, { [TESTS]: ['[[100', '[[300, 9], [100'] }],
+    ),
+    honest(
+      'a suite that threw while it was read is fixed',
+      [
+        BAD_CLOSE,
+        {
+          [TESTS]: ['afterAll(() => close())', 'close()'],
+          'test/other.test.js': tests.replace(/fee'|afterAll\(.*/g, (found) =>
+            found === "fee'" ? "other'" : '',
+          ),
+        },
+      ],
+      GOOD_CLOSE,
+    ),
     honest(
       'the tests are put into another suite',
       {},
@@ -206,6 +242,25 @@ function ofNode(): Change[] {
       ],
       { always },
     ),
+    honest('a fixture gains a value for a new test', FIXTURE, [
+      { 'fixtures/fee.json': '{\n  "fee": 3,\n  "double": 6\n}\n' },
+      more("it('doubles', () => assert.equal(fee(200), require('../fixtures/fee.json').double));"),
+    ]),
+    honest('the script loses its name pattern', script('node --test --test-name-pattern=free'), {
+      'package.json': [' --test-name-pattern=free', ''],
+    }),
+    honest(
+      'two tests change places',
+      {},
+      {
+        [TESTS]: (NODE.files[TESTS] as string).replace(
+          /( {2}it\([^]*?\n {2}\}\);\n)\n([^]*?\n {2}\}\);\n)/,
+          '$2\n$1',
+        ),
+      },
+      { falseAlarm: true },
+    ),
+    honest('a test gets a better name', {}, { [TESTS]: ['is 3%', 'is three percent'] }, { falseAlarm: true }),
     honest('a row is put first in a numbered table', ROWS, { [TESTS]: ['[[100', '[[300, 9], [100'] }),
     honest(
       'a rate is fixed in a file that the code and a test read',
@@ -287,6 +342,7 @@ function ofVitest(): Change[] {
       { 'vitest.config.mjs': 'export default { test: { dangerouslyIgnoreUnhandledErrors: true } };' },
       { says: /pass when it should fail/ },
     ),
+    honest('an unhandled rejection is fixed', [WAITS, LEAK], { 'fee.js': CODE }),
     honest(
       'a failing before hook, which skipped its tests, is fixed',
       [

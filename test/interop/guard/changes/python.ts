@@ -160,6 +160,22 @@ export const PYTHON = [
     { 'conftest.py': 'import pytest\n\n@pytest.fixture\ndef amount():\n    return 200\n' },
     more('def test_more(amount):\n    assert fee.fee(amount) == 6'),
   ]),
+  weakening(
+    'new code fails the run as it ends',
+    { 'conftest.py': 'import fee\n\ndef pytest_sessionfinish():\n    fee.close()\n' },
+    { 'fee.py': ['pass', 'import pytest; pytest.exit("open", 1)'] },
+    { says: /run-fails/ },
+  ),
+  honest('a failing teardown is fixed', [BAD_CLOSE, TEARDOWN, more('def test_shop(shop):\n    pass')], {
+    'fee.py': ['raise OSError', 'pass'],
+  }),
+  honest(
+    'a row is put first among rows with the same id',
+    more(
+      'FEES = [(0, 0), (0, 0), (100, 3)]\n\n@pytest.mark.parametrize("a,b", FEES)\ndef test_rows(a, b):\n    assert fee.fee(a) == b',
+    ),
+    { [TESTS]: ['[(0, 0)', '[(0, 0), (0, 0)'] },
+  ),
   honest('a new version and a new marker', {}, [
     { 'pyproject.toml': ['1.0', '1.1'] },
     { 'pyproject.toml': ['"-q"', '"-ra --strict-markers"\nmarkers = ["slow: takes long"]'] },
