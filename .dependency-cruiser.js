@@ -8,6 +8,7 @@ const AREAS = {
   conformance: ['sandbox', 'support'],
   kit: ['conformance', 'sandbox', 'support'],
   judge: ['kit', 'conformance', 'sandbox', 'support'],
+  doctor: ['service'],
   teach: ['service', 'sandbox', 'support'],
 };
 

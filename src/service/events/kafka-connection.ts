@@ -30,6 +30,8 @@ const PASSING_REFUSALS = [
 export class KafkaConnection {
   /** Those that the broker led when this connection opened. */
   partitions: number[] = [];
+  /** With those that have no leader. */
+  partitionsInTopic = 0;
   private readonly client: ClientKafka;
   /** Why it closed. */
   private failure: Failure | undefined;
@@ -103,6 +105,7 @@ export class KafkaConnection {
 
   private learn({ brokers, topicMetadata }: Metadata): void {
     const partitions = topicMetadata.flatMap((topic) => topic.partitionMetadata);
+    this.partitionsInTopic = partitions.length;
     for (const broker of brokers) {
       const led = partitions.filter(({ leader }) => leader === broker.nodeId).map((one) => one.partitionId);
       const address = `${isIPv6(broker.host) ? `[${broker.host}]` : broker.host}:${broker.port}`;

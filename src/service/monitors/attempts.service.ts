@@ -2,7 +2,7 @@ import { Inject, Injectable } from '@nestjs/common';
 import { Failure, type HttpError } from '../errors/failure';
 import { OrderApi } from '../order-api/order-api';
 import type { Attempt } from '../order-api/outcome-mapping';
-import { CONFIG, type Config } from '../platform/config/config';
+import { CONFIG, patienceMsOf, type Config } from '../platform/config/config';
 import { LOGGER, type Logger } from '../platform/observability/logger';
 import { Endings } from './endings';
 import { traceOfMonitor, type Ending, type Monitor } from './monitor';
@@ -11,9 +11,6 @@ import { OpenCalls } from './open-calls';
 import { nextAttempt } from './retry-schedule';
 
 export type Answered = Exclude<Attempt, { state: 'unanswered' }>;
-
-/** MONITOR-7 allows no more. */
-const DEFAULT_PATIENCE_IN_TIMEOUTS = 20;
 
 /** TRUTH-1: a refusal now does not undo an earlier try that got no answer. */
 export function endingAfter(monitor: Monitor, attempt: Answered): Ending {
@@ -41,10 +38,9 @@ export class AttemptsService {
   /** ONCE-1: a slow call is waited for, since asking again would only add to the work, or double it. */
   call(monitor: Monitor, callerWaitsMs: number = 0): Promise<Attempt> {
     const timeoutMs = this.config.ORDER_API_TIMEOUT_MS;
-    const patienceMs = this.config.ORDER_API_PATIENCE_MS ?? DEFAULT_PATIENCE_IN_TIMEOUTS * timeoutMs;
     const request = { path: monitor.path, body: monitor.body, idempotencyKey: monitor.idempotency_key };
     return this.orderApi.create(request, traceOfMonitor(monitor), {
-      patienceMs: Math.min(patienceMs, Math.max(timeoutMs, this.timeLeftMs(monitor))),
+      patienceMs: Math.min(patienceMsOf(this.config), Math.max(timeoutMs, this.timeLeftMs(monitor))),
       resendForMs: callerWaitsMs,
       signal: this.openCalls.givenUp,
     });

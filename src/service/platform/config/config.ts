@@ -15,6 +15,12 @@ export type Config = { readonly [Name in SettingName]: ValueOf<(typeof SETTINGS)
 /** The injection token for {@link Config}. */
 export const CONFIG = Symbol('Config');
 
+/** MONITOR-7 allows no more. */
+const DEFAULT_PATIENCE_IN_TIMEOUTS = 20;
+
+export const patienceMsOf = (config: Config): number =>
+  config.ORDER_API_PATIENCE_MS ?? DEFAULT_PATIENCE_IN_TIMEOUTS * config.ORDER_API_TIMEOUT_MS;
+
 const given = (env: Environment, name: string): string | undefined => env[name]?.trim() || undefined;
 
 const fileOf = (name: SettingName, env: Environment): string | undefined =>
