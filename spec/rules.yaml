@@ -511,6 +511,30 @@ rules:
       `GET /health` says that the process is alive. `GET /ready` is 503 while stopping or without its
       database, and otherwise 200, also with the Order API or Kafka down; either way its own JSON body gives
       each dependency's state. Neither counts towards a cap.
+  - id: SAFE-7
+    level: production
+    edition: 2
+    section: Safety
+    text: >-
+      While Kafka has one partition that can take a record, a broker that is dead, frozen or no longer the
+      leader fails only the searches whose records were on their way to it. No record is stored twice. A
+      broker that answers within the time allowed is never given up for being slow.
+  - id: SAFE-8
+    level: production
+    edition: 2
+    section: Safety
+    text: >-
+      The bytes held for answers, from the Order API and to callers, are bounded in sum; past the bound new
+      reads get 503. A request keeps its place, at shutdown too, until its answer has left or its caller is
+      cut off for reading too slowly.
+  - id: SAFE-9
+    level: production
+    edition: 2
+    section: Safety
+    text: >-
+      A log that cannot be written stops neither the service nor its exit. Leases, deadlines and retention go
+      by the database's clock. A query that is given up is ended on the server too. No 202 is sent for a
+      monitor that a restart would not find.
 
 # These need a token issuer, so they are tested in our service only, and are in no kit.
 access:

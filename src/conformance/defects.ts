@@ -174,6 +174,11 @@ export const DEFECTS = {
   'busy-when-idle': ['SAFE-5', 'Idle, it uses 1% of a core or more'],
   'probe-status-wrong': ['SAFE-6', 'GET /health or GET /ready has the wrong status'],
   'readiness-says-nothing': ['SAFE-6', "GET /ready has no JSON body that gives each dependency's state"],
+  'slow-broker-given-up': ['SAFE-7', 'A broker that answers within the time allowed is given up'],
+  'record-stored-twice': ['SAFE-7', 'A record that may have been stored is sent again'],
+  'answer-cut-short': ['SAFE-8', 'SIGTERM cuts an answer that is still being sent'],
+  'log-stops-service': ['SAFE-9', 'A log that cannot be written stops the service'],
+  'monitor-in-deleted-file': ['SAFE-9', 'A 202 is sent for a monitor that a restart does not find'],
 
   'call-not-kept-open': ['ONCE-1', "A call's late answer does not end its monitor"],
   'patience-wrong': ['ONCE-1', 'A call is not given up when it is ORDER_API_PATIENCE_MS old'],

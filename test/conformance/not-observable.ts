@@ -12,4 +12,10 @@ export const NOT_OBSERVABLE: Record<string, string> = {
   'SAFE-2': 'test/service/observability/observability.test.ts',
   // Records awaiting Kafka are bounded.
   'SAFE-4': 'test/service/events/events.test.ts',
+  // One broker of several fails.
+  'SAFE-7': 'test/service/events/cluster.test.ts',
+  // Answers are bounded in sum.
+  'SAFE-8': 'test/service/http/large-answers.test.ts',
+  // The database's clock, and queries that end on the server.
+  'SAFE-9': 'test/interop/service/shared-postgres.interop.ts',
 };

@@ -1,4 +1,6 @@
 import { Client } from 'pg';
+import { checkDatabase } from '../../../src/doctor/database';
+import { readSettings, type Config } from '../../../src/service/platform/config/config';
 import { type Bff, expectFailure, withBff } from '../../support/bff';
 import { eventually } from '../../support/eventually';
 import { startPgBouncer } from '../../support/pgbouncer';
@@ -11,6 +13,9 @@ afterAll(() => postgres.close());
 const keyed = (bff: Bff, key = 'k') => bff.order().set('Idempotency-Key', key);
 const startsWith = (DATABASE_URL: string) =>
   withBff({ DATABASE_URL }, (bff) => keyed(bff, crypto.randomUUID()).expect(201));
+
+const doctorSays = (DATABASE_URL: string) =>
+  checkDatabase(readSettings({ DATABASE_URL }, ['DATABASE_URL']) as Config);
 
 async function withClient(test: (client: Client, url: string) => Promise<unknown>) {
   const url = await postgres.createDatabase();
@@ -51,7 +56,7 @@ it.concurrent('a URL that psql accepts works, or stops the start with the cause'
     await startsWith(`${url}?sslmode=require`);
     await startsWith(`${url}?sslmode=verify-ca&sslrootcert=${postgres.dir}/server.crt`);
     await expect(startsWith(`${url}?sslmode=verify-full`)).rejects.toThrow(
-      /cannot be used: self.signed certificate/,
+      /cannot be used: .*self.signed certificate/,
     );
     await expect(startsWith(`${url}?sslmode=verify-full&sslrootcert=/no/such.pem`)).rejects.toThrow(
       /such\.pem/,
@@ -69,10 +74,19 @@ it.concurrent(
       await client.query("create role modest login password 'p'; revoke create on schema public from public");
       const modest = url.replace(/bff:\w+@/, 'modest:p@');
       await expect(startsWith(modest)).rejects.toThrow(/permission denied/);
+      expect(await doctorSays(modest)).toMatchObject([{ text: expect.stringMatching(/role may not/) }]);
+      expect(await doctorSays(url)).toMatchObject([{ level: 'ok' }]);
+      expect((await client.query("select 1 from pg_class where relname = 'monitors'")).rows).toEqual([]);
 
       await startsWith(url);
+      await client.query('grant select, insert, update on all tables in schema public to modest');
+      expect((await doctorSays(modest)).map(({ mend }) => mend)).toEqual([
+        'GRANT DELETE ON monitors TO this role.',
+        'GRANT DELETE ON product_bff_owners TO this role.',
+      ]);
       await client.query('grant select, insert, update, delete on all tables in schema public to modest');
       await startsWith(modest);
+      expect(await doctorSays(modest)).toMatchObject([{ level: 'ok' }]);
       expect((await client.query('select * from schema_migrations')).rows).toEqual([
         { version: '20240101120000' },
       ]);
@@ -85,6 +99,7 @@ it.concurrent('a read-only database shows in /ready and in the metrics', () =>
     await client.query(
       `alter database ${new URL(url).pathname.slice(1)} set default_transaction_read_only = on`,
     );
+    expect(await doctorSays(url)).toMatchObject([{ level: 'problem', text: 'It is read-only.' }]);
     await withBff({ DATABASE_URL: url, METRICS_PORT: '0' }, async (bff) => {
       await eventually(async () =>
         expect((await bff.get('/ready').expect(200)).body.database).toBe('read-only'),

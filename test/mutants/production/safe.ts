@@ -2,7 +2,7 @@ import { once } from 'node:events';
 import type { IncomingMessage } from 'node:http';
 import { connect } from 'node:net';
 import readBytes from 'raw-body';
-import type { Mutant } from './mutant';
+import type { Args, Mutant } from './mutant';
 import { changeReadiness, changeReply, changeRequest, changeSettings } from './overrides';
 import {
   Admission,
@@ -12,10 +12,12 @@ import {
   MonitorStore,
   MonitorWorker,
   OpenCalls,
+  Producer,
   RawBodies,
   readConfig,
   readSettings,
   SETTINGS,
+  SqliteFile,
   type Monitor,
   type SettingName,
 } from './service';
@@ -233,5 +235,56 @@ export const SAFE: Mutant[] = [
         }
       },
     ],
+  },
+  {
+    id: 'record-resent-in-doubt',
+    mistake: 'A record whose connection was dropped is sent again.',
+    rule: 'SAFE-7',
+    checks: ['partial/slow-broker-after-a-reset'],
+    providers: [
+      class extends Producer {
+        override send(...args: Args<Producer, 'send'>) {
+          return super.send(...args).catch(() => 'not-stored' as const);
+        }
+      },
+    ],
+  },
+  {
+    id: 'broker-gets-half-the-time',
+    mistake: 'A broker is given up after half of the time allowed.',
+    rule: 'SAFE-7',
+    checks: ['partial/slow-broker-after-a-reset'],
+    ...changeSettings(({ KAFKA_PUBLISH_TIMEOUT_MS = '2000' }) => ({
+      KAFKA_PUBLISH_TIMEOUT_MS: String(Number(KAFKA_PUBLISH_TIMEOUT_MS) / 2),
+    })),
+  },
+  {
+    id: 'place-left-before-the-answer',
+    mistake: 'A request counts as finished once its answer has begun.',
+    rule: 'SAFE-8',
+    checks: ['partial/large-answer-leaves'],
+    prepare(_fastify, app) {
+      const admission = app.get(Admission);
+      admission['leaveOnceSent'] = (request) => admission['leave'](request);
+    },
+  },
+  {
+    id: 'full-log-is-fatal',
+    mistake: 'A failed write to the log ends the process.',
+    rule: 'SAFE-9',
+    checks: ['partial/log-is-full'],
+    prepare: () => process.stdout.on('error', () => process.exit(1)),
+  },
+  {
+    id: 'deleted-file-unnoticed',
+    mistake: 'Monitors are written to a file that has been deleted.',
+    rule: 'SAFE-9',
+    checks: ['partial/database-file-deleted'],
+    prepare() {
+      SqliteFile.prototype.demandOnDisk = () => undefined;
+      SqliteFile.prototype.commit = function (this: SqliteFile) {
+        this.run('commit');
+      };
+    },
   },
 ];

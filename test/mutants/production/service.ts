@@ -1,6 +1,7 @@
 // All that the mutants take from the service, so that moving a file there changes one line here.
 export { serve } from '../../../src/cli/commands/serve';
 export { Failure, HttpError } from '../../../src/service/errors/failure';
+export { Producer } from '../../../src/service/events/producer';
 export { Publisher } from '../../../src/service/events/publisher';
 export { createApp, listen } from '../../../src/service/main';
 export { AttemptsService } from '../../../src/service/monitors/attempts.service';
@@ -19,6 +20,7 @@ export { OrdersService } from '../../../src/service/orders/orders.service';
 export { readConfig, readSettings, type Config } from '../../../src/service/platform/config/config';
 export { loadEnvironment, type Environment } from '../../../src/service/platform/config/environment';
 export { SETTINGS, type SettingName } from '../../../src/service/platform/config/settings';
+export { SqliteFile } from '../../../src/service/platform/database/sqlite-file';
 export { Probes, type ProbeAnswer } from '../../../src/service/platform/health/probes';
 export { Admission, isProbe } from '../../../src/service/platform/http/admission';
 export { RawBodies } from '../../../src/service/platform/http/raw-bodies';

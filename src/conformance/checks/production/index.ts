@@ -8,6 +8,7 @@ import { LIFETIME_CHECKS } from './lifetimes';
 import { MESSAGE_CHECKS } from './messages';
 import { NO_RESEND_CHECKS } from './no-resend';
 import { OPEN_CALL_CHECKS } from './open-calls';
+import { PARTIAL_FAILURE_CHECKS } from './partial-failures';
 import { READINESS_CHECKS } from './readiness';
 import { REPLICA_CHECKS } from './replicas';
 import { RESILIENCE_CHECKS } from './resilience';
@@ -32,6 +33,7 @@ export const PRODUCTION_CHECKS: Check[] = [
   ...STORAGE_CHECKS,
   ...UNKNOWN_OUTCOME_CHECKS,
   ...RESILIENCE_CHECKS,
+  ...PARTIAL_FAILURE_CHECKS,
   ...CAP_CHECKS,
   ...STOP_CHECKS,
   ...KEY_CHECKS,
