@@ -1,10 +1,9 @@
-import { createServer } from 'node:http';
-import { Listener } from '../sandbox/listener';
 import type { TimelineEvent } from '../support/timeline/timeline';
 import { type Section, sectionsOf } from './lessons/fit';
 import type { Lesson } from './lessons/lesson';
 import type { Topic } from './lessons/topics';
 import { type Answer, headerOf } from './stage/http';
+import { openIssuer } from './stage/issuer';
 import { Stage } from './stage/stage';
 
 export interface Showing {
@@ -13,33 +12,24 @@ export interface Showing {
   sections: Section[];
 }
 
-async function openFailingIssuer(): Promise<Listener> {
-  const server = createServer((_request, response) => response.writeHead(503).end());
-  const issuer = new Listener(server, '127.0.0.1', 0);
-  await issuer.open();
-  return issuer;
-}
-
 const named = (status: number, code: string | undefined): string =>
   `${status} ${code ?? 'with no Error-Code'}`;
 
 /** Causes the topic's answer on the real service. Any other answer is an error: a lesson must not lie. */
 export async function showLive(topic: Topic, lesson: Lesson, signal?: AbortSignal): Promise<Showing> {
-  const issuer = lesson.tokens && (await openFailingIssuer());
-  const tokens = issuer && {
-    AUTH_ISSUER: 'sandbox',
-    AUTH_AUDIENCE: 'product-bff',
-    AUTH_JWKS_URL: `http://${issuer.address}/keys`,
-  };
+  const issuer = lesson.issuer && (await openIssuer(lesson.issuer));
   try {
-    return await Stage.play({ settings: { ...lesson.settings, ...tokens }, signal }, async (stage) => {
-      const answer = await lesson.cause(stage);
-      const expected = named(topic.status, topic.code);
-      const found = named(answer.status, headerOf(answer, 'Error-Code'));
-      if (found !== expected)
-        throw new Error(`Expected to cause ${expected}, but the service answered ${found}.`);
-      return { timeline: stage.events, answer, sections: sectionsOf(lesson, stage.request, answer) };
-    });
+    return await Stage.play(
+      { settings: { ...lesson.settings, ...issuer?.settings }, signal },
+      async (stage) => {
+        const answer = await lesson.cause(stage);
+        const expected = named(topic.status, topic.code);
+        const found = named(answer.status, headerOf(answer, 'Error-Code'));
+        if (found !== expected)
+          throw new Error(`Expected to cause ${expected}, but the service answered ${found}.`);
+        return { timeline: stage.events, answer, sections: sectionsOf(lesson, stage.request, answer) };
+      },
+    );
   } finally {
     await issuer?.close();
   }

@@ -1,5 +1,6 @@
 // 4xx: the caller can mend it. Sending the same again would fail the same way, 408 apart.
-import { get, order } from '../stage/requests';
+import { asShopper } from '../stage/issuer';
+import { get, order, post } from '../stage/requests';
 import { type Lesson, OUTCOME_MAPPING } from './lesson';
 
 export const CALLERS_FAULT = {
@@ -19,8 +20,16 @@ export const CALLERS_FAULT = {
     why: 'The service does not know who is calling. A 403 would say that it knows, and refuses.',
     next: 'Get a fresh token, and send the request again with it.',
     file: 'platform/auth/bearer-tokens.ts',
-    tokens: true,
+    issuer: 'up',
     cause: (stage) => stage.send(get('/orders')),
+  },
+  'not-admin': {
+    why: 'The service knows who is calling, and refuses. A 401 would send the caller to sign in again, to no effect.',
+    next: 'Use a token that has the scope that the message names.',
+    file: 'platform/auth/auth.guard.ts',
+    issuer: 'up',
+    cause: (stage) =>
+      stage.send(post('/products', '{"name":"Atlas","type":"book","inventory":5}', asShopper())),
   },
   'unknown-route': {
     why: 'No method has this path. If another method had it, the answer would be 405.',

@@ -13,8 +13,8 @@ export interface Lesson {
   /** The file that decides it, under src/service/. */
   file: string;
   settings?: Environment;
-  /** Turns bearer tokens on, with an issuer that is down. */
-  tokens?: true;
+  /** Turns bearer tokens on, with an issuer in this state. */
+  issuer?: 'up' | 'down';
   /** Said beforehand, when the learner will have to wait. */
   wait?: string;
   /** Makes it happen, and gives the answer that shows it. */

@@ -3,15 +3,16 @@ import { once } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { SqliteFile } from '../../service/platform/database/sqlite-file';
 import type { Answer, Request } from '../stage/http';
+import { asShopper } from '../stage/issuer';
 import { get, order } from '../stage/requests';
 import type { Stage } from '../stage/stage';
-import { answers, type Lesson, whenOrderApi } from './lesson';
+import { answers, type Lesson, OUTCOME_MAPPING, whenOrderApi } from './lesson';
 
 const RESEND = 'Wait for Retry-After, and send the same request again.';
 
-async function keepOneRequestWaiting(stage: Stage): Promise<void> {
+async function keepOneRequestWaiting(stage: Stage, headers?: Record<string, string>): Promise<void> {
   stage.orderApi.script({ on: 'GET /orders', fault: 'hang', times: 1 });
-  stage.sendAside(get('/orders'));
+  stage.sendAside(get('/orders', headers));
   await once(stage.orderApi, 'call', { signal: stage.signal });
 }
 
@@ -28,11 +29,6 @@ async function sendWithDatabaseLocked(stage: Stage, request: Request): Promise<A
   }
 }
 
-/** Well formed, so that the service needs the issuer's keys to judge it. */
-const A_TOKEN = ['{"alg":"RS256"}', '{"sub":"shopper"}', 'signature']
-  .map((part) => Buffer.from(part).toString('base64url'))
-  .join('.');
-
 export const SERVICE = {
   overloaded: {
     why: 'A prompt refusal keeps the requests under way fast. It is not 429: the service as a whole is full, however little this caller has sent.',
@@ -42,6 +38,31 @@ export const SERVICE = {
     async cause(stage) {
       await keepOneRequestWaiting(stage);
       return stage.send(order());
+    },
+  },
+  'subject-overloaded': {
+    why: "One subject may not use up everyone's share. It is 503 like every other cap, since a 429 has no body to say which cap it was.",
+    next: RESEND,
+    file: 'platform/auth/subject-cap.ts',
+    issuer: 'up',
+    settings: { MAX_IN_FLIGHT_PER_SUBJECT: '1' },
+    async cause(stage) {
+      await keepOneRequestWaiting(stage, asShopper());
+      return stage.send(get('/orders', asShopper()));
+    },
+  },
+  'no-room-for-answer': {
+    why: 'Each answer is within its limit, but together they would fill the memory. It is not 502: the same answer fits once the others have left.',
+    next: RESEND,
+    file: OUTCOME_MAPPING,
+    async cause(stage) {
+      stage.note('order-api', 'begins answers of 16 MB, and sends the rest slowly');
+      stage.orderApi.script(answers(200, [], { 'Content-Length': '16000000' }));
+      for (let others = 0; others < 4; others++) {
+        stage.sendAside(get('/orders'));
+        await once(stage.orderApi, 'call', { signal: stage.signal });
+      }
+      return stage.send(get('/orders'));
     },
   },
   'too-many-monitors': {
@@ -83,10 +104,10 @@ export const SERVICE = {
     why: 'The token may be good: the service cannot check it. A 401 would sign every user out for an outage that is not theirs.',
     next: 'Keep the token. Wait for Retry-After, and send it again.',
     file: 'platform/auth/issuer-keys.ts',
-    tokens: true,
+    issuer: 'down',
     cause(stage) {
       stage.note('bff', 'its token issuer is down');
-      return stage.send(get('/orders', { Authorization: `Bearer ${A_TOKEN}` }));
+      return stage.send(get('/orders', asShopper()));
     },
   },
   stopping: {
