@@ -13,7 +13,9 @@ const RUN_ELSEWHERE: [RegExp, string][] = [
   [/^npm (test|run (lint|format|test:interop .*|mutants( -- --level \w+)?))$|^bash \.ci\//, '.ci/run'],
   [/^npm (start|ci)$/, 'test/interop/install/install.interop.ts'],
   [/product-bff(\.js)? serve$/, 'test/cli/serve.test.ts'],
-  [/^product-bff monitors retry/, 'test/service/monitors/storage-suite.ts'],
+  [/^product-bff doctor/, 'test/doctor/doctor.test.ts'],
+  [/^npm install @opentelemetry|^node --require @opentelemetry/, 'test/interop/deploy/tracing.interop.ts'],
+  [/^product-bff monitors (retry|resolve)/, 'test/service/monitors/storage-suite.ts'],
   [/^product-bff conform$/, 'test/conformance/our-service.test.ts'],
   [/^product-bff conform --failed$/, 'test/conformance/command.test.ts'],
   [/^product-bff conform --cmd "java/, 'test/interop/spring-boot.interop.ts'],
@@ -23,8 +25,8 @@ const RUN_ELSEWHERE: [RegExp, string][] = [
   [/^npm run example:judge|^product-bff judge .* --out/, 'test/interop/judge/example.interop.ts'],
   [/^npm run chaos/, 'test/interop/chaos.interop.ts'],
 ];
-/** Benchmarks need an idle machine, and Harbor a container engine. */
-const NOT_RUN = /^npm run bench|^harbor run/;
+/** Benchmarks need an idle machine, and the others a container engine. */
+const NOT_RUN = /^npm run bench|^harbor run|^docker |^kubectl /;
 
 const isRunHere = (command: string) =>
   !NOT_RUN.test(command) && !RUN_ELSEWHERE.some(([pattern]) => pattern.test(command));

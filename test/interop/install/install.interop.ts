@@ -1,8 +1,17 @@
 import { exec } from 'node:child_process';
-import { existsSync, mkdirSync, mkdtempSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
+import {
+  copyFileSync,
+  existsSync,
+  mkdirSync,
+  mkdtempSync,
+  readdirSync,
+  rmSync,
+  writeFileSync,
+} from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
+import { describeHosts } from '../../hosts/host-suite';
 import { usePrograms } from '../../support/long-running';
 import { clientOf, monitorOf } from '../../support/bff';
 import { ROOT } from '../../support/cli';
@@ -36,20 +45,62 @@ it('on a fresh clone, `npm start` alone installs, builds and runs the demo', asy
   expect(await sh('git status --porcelain', clone)).toBe('');
 });
 
-describe.each([
-  [
-    "npm pack's tarball",
-    async () => join(clone, (await sh('npm pack --silent', clone)).trim().split('\n').at(-1)!),
-  ],
-  ['a git URL', async () => `git+file://${clone}`],
-])('installed from %s', (name, source) => {
-  const project = join(scratch, name.replaceAll(/\W/g, '-'));
-  const bin = join(project, 'node_modules/.bin/product-bff');
+const project = join(scratch, 'project');
+const bin = join(project, 'node_modules/.bin/product-bff');
+const TSC =
+  `${ROOT}/node_modules/.bin/tsc --strict --skipLibCheck --module nodenext --target es2023 ` +
+  `--types node --typeRoots ${ROOT}/node_modules/@types --experimentalDecorators --emitDecoratorMetadata`;
+/** What a Nest app has before it installs us. */
+const HOST_PACKAGES = ['common', 'core', 'platform-express', 'platform-fastify']
+  .map((name) => `@nestjs/${name}@11`)
+  .concat('class-validator', 'class-transformer', 'reflect-metadata', 'rxjs');
 
+const PROGRAM = `
+  import { ProductBffModule, readConfig, startSandbox, startService } from 'product-bff';
+  import { createClient } from 'product-bff/client';
+  import { runConformance } from 'product-bff/conformance';
+  import * as alone from 'product-bff/sandbox';
+  const sandbox = await alone.startSandbox();
+  const service = await startService(readConfig({ ...sandbox.settings, PORT: '0', LOG_LEVEL: 'silent' }));
+  const order = await createClient(service.url).createOrder({ productid: 1, count: 1 });
+  await service.close();
+  await sandbox.close();
+  const { checks } = await runConformance({ only: ['events/record-is-the-first-product'] });
+  console.log(ProductBffModule.name, startSandbox === alone.startSandbox, order.outcome, checks[0]?.status);`;
+
+async function install(dir: string, packages: string[]) {
+  mkdirSync(dir);
+  writeFileSync(join(dir, 'package.json'), '{ "private": true }');
+  await sh(`npm install --no-audit --no-fund --prefer-offline ${packages.join(' ')}`, dir);
+}
+
+// npm builds a git dependency from scratch, which takes minutes.
+if (process.env.FULL) {
+  it('installed from a git URL into an empty project, it runs the demo', async () => {
+    const dir = join(scratch, 'from-git');
+    await install(dir, [`"git+file://${clone}"`]);
+    await tryDemo([join(dir, 'node_modules/.bin/product-bff'), 'demo'], dir);
+  });
+}
+
+describe("installed from npm pack's tarball", () => {
   beforeAll(async () => {
-    mkdirSync(project);
-    writeFileSync(join(project, 'package.json'), '{ "private": true }');
-    await sh(`npm install --no-audit --no-fund "${await source()}"`, project);
+    await sh('node scripts/ensure-built.mjs', clone);
+    const tarball = (await sh('npm pack --silent --ignore-scripts', clone)).trim().split('\n').at(-1)!;
+    await install(project, [...HOST_PACKAGES, `"${join(clone, tarball)}"`]);
+    copyFileSync(join(clone, 'test/hosts/host.ts'), join(project, 'host.ts'));
+    writeFileSync(join(project, 'use.mts'), PROGRAM);
+    await sh(`${TSC} use.mts host.ts`, project);
+  });
+
+  describeHosts(() => [process.execPath, join(project, 'host.js')]);
+
+  it("shares the host's copy of Nest", async () => {
+    const copies = await sh('find node_modules -path "*/@nestjs/co*" -prune', project);
+    expect(copies.trim().split('\n').sort()).toEqual([
+      'node_modules/@nestjs/common',
+      'node_modules/@nestjs/core',
+    ]);
   });
 
   it('holds no tests', () => {
@@ -72,17 +123,16 @@ describe.each([
     expect(await sh(`${bin} explain filter-violated`, project)).toMatch(/Error-Code: filter-violated/i);
   });
 
-  it('exports the service and the sandbox, with types', async () => {
-    const program = `import { ProductBffModule, readConfig, startSandbox, startService } from 'product-bff';
-      const sandbox = await startSandbox();
-      const service = await startService(readConfig({ ...sandbox.settings, PORT: '0', LOG_LEVEL: 'silent' }));
-      const { status } = await fetch(service.url + '/orders');
-      console.log(ProductBffModule.name, status, sandbox.orderApi.calls('GET /orders').length);
-      await service.close();
-      await sandbox.close();`;
-    writeFileSync(join(project, 'use.mts'), program);
-    const tsc = `${ROOT}/node_modules/.bin/tsc --strict --skipLibCheck --module nodenext --target es2023`;
-    await sh(`${tsc} --types node --typeRoots ${ROOT}/node_modules/@types use.mts`, project);
-    expect(await sh('node use.mjs', project)).toBe('ProductBffModule 200 1\n');
+  it('exports the service, the client, the sandbox and the suite, with types', async () => {
+    expect(await sh('node use.mjs', project)).toBe('ProductBffModule true created passed\n');
+  });
+
+  it('loads nothing that patches a library when only the sandbox is imported', async () => {
+    const loaded = await sh(
+      `node -p "require('product-bff/sandbox'), Object.keys(require.cache).join()"`,
+      project,
+    );
+    expect(loaded).toContain('dist/sandbox/');
+    expect(loaded).not.toMatch(/dist\/service|kafkajs|@nestjs|reflect-metadata/);
   });
 });

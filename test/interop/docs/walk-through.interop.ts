@@ -1,0 +1,59 @@
+import { exec } from 'node:child_process';
+import { existsSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { promisify } from 'node:util';
+import { folder } from '../../conformance/support';
+import { blocksOf } from '../../docs/pages';
+import { ROOT } from '../../support/cli';
+
+const SCENARIO = `
+- id: team/product-is-shown
+  title: A product is looked up
+  covers: [ERROR-4]
+  given:
+    orderApi:
+      - on: GET /products/{id}
+        fault: answer
+        status: 200
+        body: { id: $product, name: $name, type: $type, inventory: 3, createdOn: $from }
+  steps: [{ send: { to: 'GET /products/{id}', with: { id: $product } }, expect: { body: { id: $product } } }]`;
+
+/** A hunk's unchanged and removed lines must stand in the file once. A hunk with none is a new file. */
+function apply(path: string, hunk: string) {
+  const side = (marks: string) =>
+    hunk
+      .split('\n')
+      .filter((line) => line && marks.includes(line[0]))
+      .map((line) => `${line.slice(1)}\n`)
+      .join('');
+  const [before, after] = [side(' -'), side(' +')];
+  expect(existsSync(path)).toBe(before !== '');
+  if (!before) return writeFileSync(path, after);
+  const parts = readFileSync(path, 'utf8').split(before);
+  expect([path, parts.length]).toEqual([path, 2]);
+  writeFileSync(path, parts.join(after));
+}
+
+it("CONTRIBUTING's new endpoint compiles, and passes its test, the project's and the suite", async () => {
+  const copy = folder({ 'pack/team.yaml': SCENARIO });
+  const sh = (command: string, cwd = copy) =>
+    promisify(exec)(command, { cwd }).catch(({ stdout, stderr }) => {
+      throw new Error(`${command}\n${stdout}${stderr}`);
+    });
+  await sh(`git ls-files -z | tar --null -T - -c | tar -x -C "${copy}" && cp -a dist "${copy}"`, ROOT);
+  symlinkSync(join(ROOT, 'node_modules'), join(copy, 'node_modules'));
+
+  const files = blocksOf('CONTRIBUTING.md', 'diff').flatMap((block) => block.split(/^# /m).slice(1));
+  expect(files).toHaveLength(8);
+  for (const file of files) {
+    const [name, hunks] = file.split(/\n([^]*)/);
+    for (const hunk of hunks.split(/^@@\n/m)) apply(join(copy, name), hunk);
+  }
+
+  await sh('npm run build && node scripts/generate-docs.js');
+  const tests =
+    'test/service/products/show test/spec test/docs test/conformance/catalogue test/service/api-docs';
+  expect((await sh(`npx jest ${tests}`)).stderr).toContain('show.test.ts');
+  const { stdout } = await sh('node bin/product-bff.js conform --pack pack --only team/ orders/');
+  expect(stdout).toMatch(/passed/i);
+});
