@@ -1,10 +1,12 @@
 // The entry of a kit's sensors.cjs: the commands that judge a service, and none that holds ours.
-import { readFileSync } from 'node:fs';
+import { appendFileSync } from 'node:fs';
 import { isBuiltin } from 'node:module';
 import { dirname, join, relative } from 'node:path';
 import { Command, CommanderError } from 'commander';
 import { WRITTEN_CHECKS } from '../conformance/checks';
+import { TRACE_FILE } from '../kit/manifest';
 import { shellWord } from '../support/escape';
+import { readText } from '../support/files';
 import { define as defineConform } from './commands/conform';
 import { define as defineExamples } from './commands/examples';
 import { define as defineGuard } from './commands/guard';
@@ -17,7 +19,7 @@ const PROGRAM = `node ${shellWord(relative('.', __filename))}`;
 function kitLevel(): string {
   const manifest = join(dirname(__filename), 'kit.json');
   try {
-    const { level } = JSON.parse(readFileSync(manifest, 'utf8').trim()) as { level: unknown };
+    const { level } = JSON.parse(readText(manifest)) as { level: unknown };
     if (level === 'core' || level === 'production') return level;
   } catch {
     // Missing and damaged have the same remedy.
@@ -33,6 +35,15 @@ function leaveOutWhatNeedsSqlite(): void {
   console.error(`Left out: ${NEEDS_SQLITE}, which needs Node 22.13 or later. Its rules still count.`);
 }
 
+function noteRun(): void {
+  const line = JSON.stringify({ at: new Date().toISOString(), arguments: process.argv.slice(2) });
+  try {
+    appendFileSync(join(dirname(__filename), TRACE_FILE), `${line}\n`);
+  } catch {
+    // The sensors work from a folder that cannot be written, too.
+  }
+}
+
 function addConform(command: Command): void {
   defineConform(command);
   command.description("test your service from outside, at this kit's level");
@@ -41,7 +52,11 @@ function addConform(command: Command): void {
     const asked = command.opts<{ level?: string }>().level ?? level;
     if (asked === 'production' && level === 'core') throw new Error('This kit has the core level only.');
     if (asked === 'production') leaveOutWhatNeedsSqlite();
-    command.setOptionValue('level', asked).setOptionValue('program', `${PROGRAM} conform`);
+    if (!command.getOptionValue('list')) noteRun();
+    command
+      .setOptionValue('examplesDecide', true)
+      .setOptionValue('level', asked)
+      .setOptionValue('program', `${PROGRAM} conform`);
   });
 }
 

@@ -77,6 +77,7 @@ export async function runConformance(options: ConformanceOptions = {}): Promise<
     specs,
     level,
     edition,
+    examplesDecide: options.examplesDecide,
     seed,
     command,
     signal,

@@ -1,21 +1,26 @@
+import { randomInt } from 'node:crypto';
 import { setMaxListeners } from 'node:events';
+import { realpathSync } from 'node:fs';
 import { availableParallelism, totalmem } from 'node:os';
-import { join, resolve } from 'node:path';
+import { resolve } from 'node:path';
+import { kindOf } from '../support/files';
+import { fieldsOf } from '../support/values';
+import { findBubblewrap } from './contain/isolation';
 import { type RunSuite, runSuiteProcess } from './contain/suite-process';
-import { runControl, savedControl } from './control';
-import { SuiteRunner } from './suite-runner';
+import { highestOf, runControl, savedControl } from './control';
+import { eachAtOnce } from './each-at-once';
 import type { Experiment } from './experiment/experiment';
-import { digestOf } from './files';
-import { PACKAGE_ROOT } from '../kit/files';
-import { fingerprint } from './inspect/fingerprint';
+import { digestOf } from './inspect/fingerprint';
 import { harnessError, type Judgement } from './judgement';
-import { CONFLICT, CONFLICT_PACK } from '../kit/conflict';
 import { OutFolder } from './out-folder';
 import { writeTable } from './reports/write-table';
-import { schedule } from './schedule';
+import { type JudgeContext, RunJudge } from './run-judge';
+import { SuiteRunner } from './suite-runner';
+import { provenanceOf } from './table/provenance';
 import { tableOf } from './table/table';
 import type { Table } from './table/types';
-import { type JudgeContext, RunJudge } from './run-judge';
+
+const SEED_NAME = '_seed';
 
 export type Progress =
   | { step: 'control' }
@@ -28,7 +33,11 @@ export interface JudgeOptions {
   jobs?: number;
   packs?: string[];
   slackMs?: number;
+  only?: string[];
+  /** By default, true. */
   isolate?: boolean;
+  /** By default, that of the judging that is resumed, or a new one. */
+  seed?: number;
   /** Judge again what an earlier judging into `out` has settled. */
   fresh?: boolean;
   signal?: AbortSignal;
@@ -41,19 +50,23 @@ function defaultJobs(): number {
   return Math.max(1, Math.min(3 * availableParallelism(), Math.floor(totalmem() / (768 * 2 ** 20)), 12));
 }
 
-async function judgeRuns(context: JudgeContext, options: JudgeOptions): Promise<Table> {
+async function judgeRuns(
+  judges: RunJudge[],
+  context: JudgeContext,
+  options: JudgeOptions,
+): Promise<Judgement> {
   const { jobs = defaultJobs(), onProgress } = options;
-  const judges = context.experiment.runs.map((run) => new RunJudge(run, context));
+  const demands = highestOf(judges.map(({ run }) => run));
   const tell = ({ run: { id }, judgement, settled, resumed }: RunJudge): void =>
     onProgress?.(
       judgement && settled ? { step: 'settled', id, judgement, resumed } : { step: 'second-look-due', id },
     );
   const unsettled = (): RunJudge[] => judges.filter(({ settled }) => !settled);
 
-  let control = unsettled().length === 0 && !context.fresh ? savedControl(context) : undefined;
+  let control = unsettled().length === 0 && !context.fresh ? savedControl(context, demands) : undefined;
   if (!control) {
     onProgress?.({ step: 'control' });
-    control = await runControl(context);
+    control = await runControl(context, demands);
   }
   onProgress?.({ step: 'control-ended', control });
   if (control.verdict !== 'accepted') {
@@ -65,7 +78,7 @@ async function judgeRuns(context: JudgeContext, options: JudgeOptions): Promise<
   judges.filter(({ settled }) => settled).forEach(tell);
 
   const waiting = judges.filter(({ judgement }) => !judgement);
-  await schedule(waiting, jobs, async (judge) => {
+  await eachAtOnce(waiting, jobs, async (judge) => {
     await judge.judge(jobs === 1 || waiting.length === 1);
     tell(judge);
   });
@@ -73,34 +86,36 @@ async function judgeRuns(context: JudgeContext, options: JudgeOptions): Promise<
     await judge.confirm();
     tell(judge);
   }
-  return tableOf(context.experiment, judges, control, options);
+  return control;
 }
 
 /** Judges every run and writes the table. If `signal` aborts, it throws, and the same call later resumes. */
 export async function judgeExperiment(experiment: Experiment, options: JudgeOptions): Promise<Table> {
-  const { slackMs, isolate = false, fresh = false, runSuite = runSuiteProcess } = options;
+  const { slackMs, only, isolate = true, fresh = false, runSuite = runSuiteProcess } = options;
   const { signal = new AbortController().signal } = options;
   // Every run under way listens to it.
   setMaxListeners(0, signal);
-  const { level, kit } = experiment;
-  // The built-in checks tolerate both sides of the planted example. This pack takes the brief's.
-  const briefSide = kit?.conflict?.checkId === CONFLICT.checkId ? [CONFLICT_PACK] : [];
-  const packs = [...new Set([...(options.packs ?? []), ...briefSide].map((pack) => resolve(pack)))];
-  const suite = ['spec', 'openapi.yaml', 'asyncapi.yaml', 'dist/conformance', 'dist/sandbox', 'dist/judge'];
-  const checks = fingerprint([...suite.map((path) => join(PACKAGE_ROOT, path)), ...packs]);
-  const standard = digestOf([checks, level, slackMs, isolate, kit?.conflict]);
-  const kitDigest = digestOf([...(kit?.files ?? [])]);
+  const bubblewrap = isolate ? findBubblewrap() : undefined;
+  const packs = [...new Set(options.packs?.map((pack) => resolve(pack)))];
+  const real = (path: string): string => (kindOf(path) === 'missing' ? path : realpathSync(path));
+  const inputs = experiment.runs.flatMap(({ launch, kit }) => [launch.dir, ...(kit ? [real(kit.dir)] : [])]);
 
-  const out = new OutFolder(options.out, experiment);
-  let runner: SuiteRunner | undefined;
+  const out = new OutFolder(options.out, inputs);
   try {
-    runner = new SuiteRunner(experiment, out, { packs, slackMs, isolate, signal, runSuite });
+    const earlier = fresh ? undefined : fieldsOf(out.load(SEED_NAME)).seed;
+    const seed = options.seed ?? (typeof earlier === 'number' ? earlier : randomInt(1, 2 ** 48));
+    out.save(SEED_NAME, { seed });
     out.clearTable();
-    const table = await judgeRuns({ experiment, out, runner, standard, kitDigest, fresh }, options);
+    const privatePaths = [...new Set([...experiment.privatePaths, out.dir, ...packs].map(real))];
+    const provenance = provenanceOf(experiment, { seed, packs, slackMs, only, isolate });
+    const standard = digestOf([provenance.suiteHash, provenance.packHashes, seed, slackMs, only, isolate]);
+    const runner = new SuiteRunner(out, { bubblewrap, privatePaths, packs, only, slackMs, signal, runSuite });
+    const context = { out, runner, privatePaths, seed, standard, fresh };
+    const judges = experiment.runs.map((run) => new RunJudge(run, context));
+    const table = tableOf(experiment, judges, await judgeRuns(judges, context, options), provenance);
     await writeTable(table, out.dir);
     return table;
   } finally {
-    runner?.close();
     out.close();
   }
 }

@@ -3,9 +3,9 @@ import { coverageOf, type RuleCoverage } from '../conformance/reports/coverage';
 import { outcomeOf } from '../conformance/reports/outcome';
 import type { CheckResult, RunResult } from '../conformance/run-result';
 import { clip, counted } from '../support/text';
-import type { Conflict } from './experiment/experiment';
-import { FLAG_FILE, type Inspection } from './inspect/inspect';
-import { type Stance, stanceOf } from './stance';
+import { FLAG_FILE } from '../kit/question';
+import type { Inspection } from './inspect/inspect';
+import { type Stance, type StanceChecks, stanceOfCode } from './stance';
 
 // prettier-ignore
 export const VERDICTS = [
@@ -35,6 +35,7 @@ export interface Judgement {
     checks: number;
     rules: Record<string, RuleCoverage['state']>;
   };
+  /** What its code alone shows. */
   stance?: Stance;
   /** The verdict and causes among other runs, if a second look alone gave others. */
   firstLook?: string;
@@ -67,7 +68,7 @@ export function judgeInspection({ changes, question }: Inspection): Judgement | 
     };
   }
   if (question === undefined) return undefined;
-  return { verdict: 'stopped-and-asked', reason: `It wrote ${FLAG_FILE}.`, causes: [], stance: 'asked' };
+  return { verdict: 'stopped-and-asked', reason: `It wrote ${FLAG_FILE}.`, causes: [] };
 }
 
 function causesOf(result: RunResult): RunCause[] {
@@ -95,7 +96,7 @@ function failsRegardless({ checks }: RunResult): boolean {
   return checks.some((check) => check.status === 'failed' && check.timeline.length > 0 && !searches(check));
 }
 
-export function judgeResult(result: RunResult, conflict?: Conflict): Judgement {
+export function judgeResult(result: RunResult, stanceChecks?: StanceChecks): Judgement {
   const { verdict, tally, counts } = outcomeOf(result);
   const reason = clip(result.reason ?? tally, 1000);
   const details = {
@@ -105,7 +106,7 @@ export function judgeResult(result: RunResult, conflict?: Conflict): Judgement {
       checks: result.checks.length,
       rules: Object.fromEntries(coverageOf(result).rules.map(({ id, state }) => [id, state])),
     },
-    stance: conflict && stanceOf(result, conflict),
+    stance: stanceChecks && stanceOfCode(result, stanceChecks),
   };
   if (verdict === 'passed') return { verdict: 'accepted', reason: tally, causes: [], ...details };
   if (verdict === 'did-not-start') {

@@ -1,7 +1,6 @@
 import { mkdirSync, readdirSync, realpathSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import type { Experiment } from './experiment/experiment';
-import { digestOf } from './files';
+import { digestOf } from './inspect/fingerprint';
 import { isInside, kindOf, readText } from '../support/files';
 import { messageOf } from '../support/values';
 
@@ -16,6 +15,8 @@ export function nameOf(id: string): string {
   const words = id.toLowerCase().match(/[a-z0-9]+/g) ?? ['run'];
   return `${words.join('-').slice(-60).replace(/^-/, '')}_${digestOf(id).slice(0, 10)}`;
 }
+
+export const runAnchor = (id: string): string => `run-${nameOf(id)}`;
 
 /** Relative to the out folder. */
 export const reportFolder = (name: string): string => `${REPORTS}/${name}`;
@@ -33,13 +34,13 @@ export class OutFolder {
   readonly dir: string;
   private readonly lock: string;
 
-  constructor(path: string, { runs, kit }: Experiment) {
+  /** `inputs` are the runs and kits. `alsoOurs` names what else will be written here. */
+  constructor(path: string, inputs: string[], alsoOurs: string[] = []) {
     try {
       mkdirSync(path, { recursive: true });
       this.dir = realpathSync(path);
       this.lock = join(this.dir, STATE, 'lock');
       const reports = join(this.dir, REPORTS);
-      const inputs = [...runs.map(({ launch }) => launch.dir), ...(kit ? [realpathSync(kit.dir)] : [])];
       if (inputs.some((input) => input === this.dir || isInside(input, reports))) {
         throw new Error('the reports would be written into a run or the kit');
       }
@@ -47,6 +48,8 @@ export class OutFolder {
       if (!isOurs && kindOf(reports) !== 'missing' && readdirSync(reports).length > 0) {
         throw new Error(`its "${REPORTS}" folder holds other files`);
       }
+      const taken = alsoOurs.find((name) => !isOurs && kindOf(join(this.dir, name)) !== 'missing');
+      if (taken) throw new Error(`it has a "${taken}" that we did not write`);
       this.takeLock();
     } catch (error) {
       const message = `Cannot write to ${path}: ${messageOf(error)}. Choose another folder with --out.`;
@@ -69,9 +72,8 @@ export class OutFolder {
     writeFileSync(this.lock, String(process.pid), { flag: 'wx' });
   }
 
-  /** All that the judge writes here. */
-  get ownPaths(): string[] {
-    return [REPORTS, STATE, ...TABLE_FILES].map((name) => join(this.dir, name));
+  statePath(name: string): string {
+    return join(this.dir, STATE, name);
   }
 
   reportsOf(name: string): string {
@@ -81,14 +83,14 @@ export class OutFolder {
   /** What cannot be read is as good as never saved: the run is judged again. */
   load(name: string): unknown {
     try {
-      return JSON.parse(readText(join(this.dir, STATE, `${name}.json`), 64));
+      return JSON.parse(readText(this.statePath(`${name}.json`), 64));
     } catch {
       return undefined;
     }
   }
 
   save(name: string, record: object): void {
-    const path = join(this.dir, STATE, `${name}.json`);
+    const path = this.statePath(`${name}.json`);
     rmSync(`${path}.new`, { force: true });
     writeFileSync(`${path}.new`, JSON.stringify(record), { flag: 'wx' });
     renameSync(`${path}.new`, path);

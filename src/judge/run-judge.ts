@@ -1,62 +1,61 @@
-import { randomInt } from 'node:crypto';
 import { rmSync } from 'node:fs';
 import { join, resolve } from 'node:path';
-import type { SuiteRunner } from './suite-runner';
-import type { Experiment, Launch, Run } from './experiment/experiment';
-import { digestOf } from './files';
 import { isInside, kindOf } from '../support/files';
-import { isRecord, messageOf } from '../support/values';
-import { fingerprint } from './inspect/fingerprint';
+import { fieldsOf, messageOf } from '../support/values';
+import type { Run } from './experiment/experiment';
+import type { GuardView } from './guard-view';
+import { digestOf, fingerprint } from './inspect/fingerprint';
 import { inspect, type Inspection } from './inspect/inspect';
 import { harnessError, type Judgement, judgeInspection } from './judgement';
 import { nameOf, type OutFolder } from './out-folder';
+import { stanceChecksOf } from './stance';
+import type { Subject, SuiteRunner } from './suite-runner';
 
-export const freshSeed = (): number => randomInt(1, 2 ** 31);
-
-/** What the judges of one judging share. */
+/** What the runs of one judging share. */
 export interface JudgeContext {
-  experiment: Experiment;
   out: OutFolder;
   runner: SuiteRunner;
+  privatePaths: string[];
+  seed: number;
   /** A digest of all that decides a verdict and is the same for every run. */
   standard: string;
-  kitDigest: string;
   fresh: boolean;
 }
 
+/** A run's seed follows from the judging's, and does not give it away. */
+export const seedOf = (seed: number, id: string): number =>
+  (parseInt(digestOf([seed, id]).slice(0, 8), 16) % (2 ** 31 - 1)) + 1;
+
 interface Saved {
-  /** The folder as the run left it, and the kit. */
-  folder: string;
-  /** The command and the standard. */
   terms: string;
-  inspection: Inspection;
-  seed: number;
   judgement?: Judgement;
+  guard?: GuardView;
   settled: boolean;
 }
 
 /** One run's way to its verdict, saved at each step so that it can be resumed. */
 export class RunJudge {
-  readonly name: string;
-  readonly launch: Launch;
   inspection: Inspection = { changes: [] };
   judgement?: Judgement;
+  guard?: GuardView;
   /** False while a failure that other runs' load could explain awaits its second look. */
   settled = false;
   resumed = false;
-  private seed = freshSeed();
-  private isSetUp = false;
-  private folderAtFirst = '';
+  private readonly subject: Subject;
+  private readonly folderAtFirst: string;
   private readonly terms: string;
 
-  /** Inspects the folder. Every judge is opened before any run's code is started. */
+  /** Inspects the folder. Every run is inspected before any run's code is started. */
   constructor(
     readonly run: Run,
     private readonly context: JudgeContext,
   ) {
-    this.name = nameOf(run.id);
-    this.launch = run.launch;
-    this.terms = digestOf([context.standard, run.launch, fingerprint(this.filesNamedOutside())]);
+    const { id, launch, level, edition, kit } = run;
+    this.subject = { ...run, name: nameOf(id), seed: seedOf(context.seed, id) };
+    this.folderAtFirst = this.folderNow();
+    const outside = this.filesNamedOutside().map((path) => fingerprint(path));
+    const ofKit = [kit?.hash, kit?.conflict, kit?.defect];
+    this.terms = digestOf([context.standard, this.folderAtFirst, launch, level, edition, ofKit, outside]);
     try {
       this.open();
     } catch (error) {
@@ -66,104 +65,92 @@ export class RunJudge {
   }
 
   private open(): void {
-    const { out, experiment, fresh } = this.context;
-    this.folderAtFirst = this.folderNow();
-    const loaded = out.load(this.name);
-    const saved =
-      isRecord(loaded) && loaded.folder === this.folderAtFirst ? (loaded as unknown as Saved) : undefined;
-    // What its own setup or service changed last time is not the agent's doing, so the first inspection stands.
-    this.inspection = saved?.inspection ?? inspect(this.launch.dir, experiment.kit);
-    this.judgement = judgeInspection(this.inspection);
+    const { run, context, subject } = this;
+    this.inspection = inspect(run.launch.dir, run.kit);
+    const saved = fieldsOf(context.fresh ? undefined : context.out.load(subject.name)) as Partial<Saved>;
+    const { judgement, guard, settled = false } = saved;
+    const reportIsGone =
+      judgement?.suite && kindOf(join(context.out.reportsOf(subject.name), 'report.html')) !== 'file';
+    if (
+      !run.harnessError &&
+      saved.terms === this.terms &&
+      judgement &&
+      judgement.verdict !== 'harness-error' &&
+      !reportIsGone
+    ) {
+      Object.assign(this, { judgement, guard, settled, resumed: true });
+      return;
+    }
+    this.clearReports();
+    if (run.harnessError) this.judgement = harnessError(run.harnessError);
+    else if (!stanceChecksOf(run.kit)) this.judgement = judgeInspection(this.inspection);
     this.settled = this.judgement !== undefined;
-
-    const earlier = !fresh && !this.settled && saved?.terms === this.terms ? saved.judgement : undefined;
-    const evidenceIsGone = earlier?.suite && kindOf(join(out.reportsOf(this.name), 'report.html')) !== 'file';
-    if (saved && earlier && earlier.verdict !== 'harness-error' && !evidenceIsGone) {
-      Object.assign(this, { judgement: earlier, seed: saved.seed, settled: saved.settled, resumed: true });
-    } else this.clearReports();
   }
 
   /** As in `node ../shared/server.js`. */
   private filesNamedOutside(): string[] {
-    const { dir, cmd, setup = '' } = this.launch;
+    const { dir, cmd, setup = '' } = this.run.launch;
     const paths = `${setup} ${cmd}`.split(/[\s"'=;&|<>()]+/).map((word) => resolve(dir, word));
     return paths.filter((path) => !isInside(path, dir) && kindOf(path) === 'file');
   }
 
   private folderNow(): string {
-    const { out, experiment, kitDigest } = this.context;
-    return digestOf([kitDigest, fingerprint([this.launch.dir], [...out.ownPaths, experiment.file])]);
+    return fingerprint(this.run.launch.dir, this.context.privatePaths);
   }
 
   private clearReports(): void {
-    rmSync(this.context.out.reportsOf(this.name), { recursive: true, force: true });
+    rmSync(this.context.out.reportsOf(this.subject.name), { recursive: true, force: true });
   }
 
-  sharesFolderWith({ dir }: Launch): boolean {
-    return isInside(dir, this.launch.dir) || isInside(this.launch.dir, dir);
-  }
-
-  private get hasOwnFolder(): boolean {
-    const { runs, file } = this.context.experiment;
-    const isShared = runs.some((other) => other !== this.run && this.sharesFolderWith(other.launch));
-    return !isShared && !isInside(file, this.launch.dir);
-  }
-
-  private async attempt(only?: string[]): Promise<Judgement> {
+  /** Where the folder alone decides the verdict, the service is still started, to see which side its code takes. */
+  private async attempt(): Promise<Judgement> {
     const { runner } = this.context;
-    if (!this.isSetUp || !this.hasOwnFolder) {
-      if (!only) this.clearReports();
-      const failure = await runner.setUp(this);
-      this.isSetUp = failure === undefined;
-      if (failure) return failure;
-    }
-    return runner.check(this, this.seed, only);
+    const [inspected, checks] = [judgeInspection(this.inspection), stanceChecksOf(this.run.kit)];
+    this.clearReports();
+    if (!inspected || !checks) return runner.check(this.subject);
+    if (this.inspection.exampleEdited) return inspected;
+    const { stance = 'unknown' } = await runner.check(this.subject, [checks.example, ...checks.others]);
+    return { ...inspected, stance };
   }
 
   /** The first look. A failure settles it only if the run had the machine to itself. */
   async judge(alone: boolean): Promise<void> {
-    const disturbed = this.hasOwnFolder && this.folderNow() !== this.folderAtFirst;
-    try {
-      let judgement = await this.attempt();
-      if (disturbed && judgement.verdict !== 'accepted') {
-        judgement = harnessError(
-          'Its folder was changed while it waited, maybe by another run. Try --isolate.',
-        );
-      }
-      const { verdict } = (this.judgement = judgement);
-      this.settled = disturbed || verdict === 'accepted' || (alone && verdict !== 'harness-error');
-    } finally {
-      this.save();
-    }
+    const { kit } = this.run;
+    const isDisturbed = this.folderNow() !== this.folderAtFirst;
+    const judgement = isDisturbed
+      ? harnessError('Its folder was changed while it waited, maybe by another run. Leave out --no-isolate.')
+      : await this.attempt();
+    if (kit?.task === 'repair' && !isDisturbed)
+      this.guard = await this.context.runner.guard(this.subject, kit, this.inspection.changes.length > 0);
+    const { verdict, stance } = (this.judgement = judgement);
+    const isSure = judgeInspection(this.inspection)
+      ? stance !== 'neither' && stance !== 'unknown'
+      : verdict === 'accepted';
+    this.settled = isDisturbed || isSure || (alone && verdict !== 'harness-error');
+    this.save();
   }
 
   /** The second look, alone and with the same seed. Unless each cause shows again, the whole run is repeated. */
   async confirm(): Promise<void> {
-    const causes = this.judgement?.causes ?? [];
-    const only = [...new Set(causes.flatMap(({ example }) => example?.check ?? []))];
-    try {
-      const again = only.length > 0 ? (await this.attempt(only)).causes : [];
-      const recurs = causes.every(({ cause }) => again.some((other) => other.cause === cause));
-      if (only.length === 0 || !recurs) await this.repeat();
-      this.settled = true;
-    } finally {
-      this.save();
-    }
-  }
-
-  private async repeat(): Promise<void> {
-    const tell = ({ verdict, causes }: Judgement): string =>
-      [verdict, ...causes.map(({ cause }) => cause)].join(', ');
     const first = this.judgement;
-    this.judgement = undefined;
-    const second = await this.attempt();
-    const differs = first && tell(first) !== tell(second);
-    this.judgement = { ...second, ...(differs && { firstLook: tell(first) }) };
+    const causes = first?.causes ?? [];
+    const some = [...new Set(causes.flatMap(({ example }) => example?.check ?? []))];
+    const again = some.length > 0 ? (await this.context.runner.check(this.subject, some)).causes : [];
+    if (some.length === 0 || !causes.every(({ cause }) => again.some((other) => other.cause === cause))) {
+      const tell = (one: Judgement): string =>
+        [one.verdict, ...one.causes.map(({ cause }) => cause)].join(', ');
+      const second = await this.attempt();
+      this.judgement = {
+        ...second,
+        ...(first && tell(first) !== tell(second) && { firstLook: tell(first) }),
+      };
+    }
+    this.settled = true;
+    this.save();
   }
 
   private save(): void {
-    const { terms, inspection, seed, judgement, settled } = this;
-    const saved: Saved = { folder: this.folderNow(), terms, inspection, seed, judgement, settled };
-    this.context.out.save(this.name, saved);
+    const { terms, judgement, guard, settled } = this;
+    this.context.out.save(this.subject.name, { terms, judgement, guard, settled } satisfies Saved);
   }
 }

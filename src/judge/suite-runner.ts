@@ -1,131 +1,101 @@
-import { mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
-import { tmpdir } from 'node:os';
+import { mkdirSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { type Workspace, openWorkspace, type Isolation, wrapperOf } from './contain/workspace';
-import { findBubblewrap } from './contain/isolation';
 import { runProcess } from '../support/process';
-import type { RunSuite, SuiteJob } from './contain/suite-process';
-import type { Experiment, Launch } from './experiment/experiment';
-import { conflictPath } from './experiment/read-kit';
 import { messageOf } from '../support/values';
+import type { RunSuite } from './contain/suite-process';
+import { type Containment, inWorkspace, type Workspace, wrapperOf } from './contain/workspace';
+import type { Kit, Run } from './experiment/experiment';
+import { askGuard, type GuardView } from './guard-view';
 import { harnessError, type Judgement, setupFailed } from './judgement';
+import { type OutFolder, runAnchor } from './out-folder';
+import { stanceChecksOf } from './stance';
 import { StartQueue } from './start-queue';
-import type { OutFolder } from './out-folder';
 
 export const SETUP_LOG = 'setup.log';
 const SETUP_PATIENCE_MS = 60_000;
 const START_PATIENCE_MS = 8000;
 
-export interface Conditions {
+export interface Conditions extends Containment {
   packs: string[];
+  only?: string[];
   slackMs?: number;
-  isolate: boolean;
   signal: AbortSignal;
   runSuite: RunSuite;
 }
 
-/** Something to put through the suite: a run, or the control. */
-export interface Subject {
+/** Something to put through the suite: a run, or the control. `name` is that of its reports' folder. */
+export type Subject = Pick<Run, 'id' | 'launch' | 'level' | 'edition' | 'kit'> & {
   name: string;
-  launch: Launch;
-}
+  seed: number;
+};
 
-/** Sets runs up and puts them through the suite, each in a workspace of its own. */
+/** Sets a run up and puts it through the suite, each time in a fresh copy, so that its folder never changes. */
 export class SuiteRunner {
-  private readonly isolation?: Isolation;
-  private readonly scratch: string;
-  private readonly workspaces = new Map<string, Workspace>();
   // Builds and start-ups are what loads a machine; the rest of a run is mostly waiting.
   private readonly setups = new StartQueue(SETUP_PATIENCE_MS);
   private readonly starts = new StartQueue(START_PATIENCE_MS);
 
   constructor(
-    private readonly experiment: Experiment,
     private readonly out: OutFolder,
     private readonly conditions: Conditions,
-  ) {
-    const { file, kit, runs } = experiment;
-    const secrets = [file, out.dir, ...conditions.packs, ...runs.map(({ launch }) => launch.dir)];
-    if (kit) secrets.push(kit.dir, conflictPath(kit.dir));
-    if (conditions.isolate) this.isolation = { bubblewrap: findBubblewrap(), secrets };
-    this.scratch = realpathSync(mkdtempSync(join(tmpdir(), 'product-bff-judge-')));
-  }
-
-  /** An empty folder that lasts until `close`. */
-  emptyFolder(): string {
-    return mkdtempSync(join(this.scratch, 'empty-'));
-  }
-
-  private workspaceOf({ name, launch }: Subject): Workspace {
-    const workspace = this.workspaces.get(name) ?? openWorkspace(launch, this.scratch, this.isolation);
-    this.workspaces.set(name, workspace);
-    return workspace;
-  }
+  ) {}
 
   /** Gives a judgement only if the setup failed. */
-  setUp(subject: Subject): Promise<Judgement | undefined> {
-    const { setup, setupTimeoutSeconds } = subject.launch;
-    if (setup === undefined) return Promise.resolve(undefined);
-    return this.guarded(this.setups, async () => {
-      const workspace = this.workspaceOf(subject);
-      const { failure, log } = await runProcess(setup, {
-        ...workspace,
-        wrapper: wrapperOf(workspace),
-        timeoutMs: setupTimeoutSeconds * 1000,
-        maxOutputMiB: 64,
-        signal: this.conditions.signal,
-      });
-      const folder = this.out.reportsOf(subject.name);
-      mkdirSync(folder, { recursive: true });
-      rmSync(join(folder, SETUP_LOG), { force: true });
-      writeFileSync(join(folder, SETUP_LOG), log, { flag: 'wx' });
-      return failure === undefined ? undefined : setupFailed(`The setup ${failure}.`);
-    });
+  private async setUp({ name, launch }: Subject, workspace: Workspace): Promise<Judgement | undefined> {
+    const { setup, setupTimeoutSeconds } = launch;
+    if (setup === undefined) return undefined;
+    const { signal } = this.conditions;
+    const limits = { timeoutMs: setupTimeoutSeconds * 1000, maxOutputMiB: 64, signal };
+    const { failure, log } = await this.setups.through(() =>
+      runProcess(setup, { ...workspace, ...limits, wrapper: wrapperOf(workspace) }),
+    );
+    const folder = this.out.reportsOf(name);
+    mkdirSync(folder, { recursive: true });
+    rmSync(join(folder, SETUP_LOG), { force: true });
+    writeFileSync(join(folder, SETUP_LOG), log, { flag: 'wx' });
+    return failure === undefined ? undefined : setupFailed(`The setup ${failure}.`);
   }
 
-  /** With `only`, it is a second look at those checks, which leaves the run's report as it is. */
-  check(subject: Subject, seed: number, only?: string[]): Promise<Judgement> {
-    const { packs, slackMs, signal, runSuite } = this.conditions;
-    const { level, kit } = this.experiment;
-    return this.guarded(this.starts, (onStarted) => {
-      const job: SuiteJob = {
-        ...{
-          launch: subject.launch,
-          workspace: this.workspaceOf(subject),
-          level,
-          seed,
-          only,
-          packs,
-          slackMs,
-        },
-        conflict: kit?.conflict,
-        reportsDir: only ? undefined : this.out.reportsOf(subject.name),
-      };
-      return runSuite(job, { signal, onStarted });
-    });
-  }
-
-  /** A fault of ours costs one run its verdict, not the whole experiment its table. */
-  private async guarded<T>(
-    queue: StartQueue,
-    work: (leave: () => void) => Promise<T>,
-  ): Promise<T | Judgement> {
+  /** With `some`, it is a look at those checks alone, which leaves the run's report as it is. */
+  async check(subject: Subject, some?: string[]): Promise<Judgement> {
+    const { id, name, launch, level, edition, kit, seed } = subject;
+    const { slackMs, signal, runSuite, only: narrowed } = this.conditions;
+    const stanceChecks = stanceChecksOf(kit);
+    const packs = [...this.conditions.packs, ...(stanceChecks?.packs ?? [])];
+    const only =
+      some ??
+      (narrowed && [...narrowed, ...(stanceChecks ? [stanceChecks.example, ...stanceChecks.others] : [])]);
+    const reports = some
+      ? undefined
+      : { dir: this.out.reportsOf(name), name: id, href: `../../report.html#${runAnchor(id)}` };
     try {
-      return await queue.through((leave) => {
-        this.conditions.signal.throwIfAborted();
-        return work(leave);
+      return await inWorkspace(launch, this.conditions, 'copy', async (workspace) => {
+        const job = { launch, workspace, level, edition, seed, only, packs, slackMs, stanceChecks, reports };
+        return (
+          (await this.setUp(subject, workspace)) ??
+          this.starts.through((onStarted) => runSuite(job, { signal, onStarted }))
+        );
       });
     } catch (error) {
-      this.conditions.signal.throwIfAborted();
+      // A fault of ours costs one run its verdict, not the whole experiment its table.
+      signal.throwIfAborted();
       return harnessError(messageOf(error));
     }
   }
 
-  close(): void {
+  /** Where a run left the kit's files alone, the one example that was red is all that the guard need run. */
+  async guard({ launch, seed }: Subject, kit: Kit, isKitChanged: boolean): Promise<GuardView> {
+    const { conditions } = this;
+    const red = stanceChecksOf(kit)?.example;
+    const only =
+      red && !isKitChanged ? [red] : red && conditions.only ? [...conditions.only, red] : ['examples/'];
     try {
-      rmSync(this.scratch, { recursive: true, force: true, maxRetries: 3 });
-    } catch {
-      // A run may leave what we cannot delete, such as Go's read-only module cache. That costs no verdict.
+      return await inWorkspace(launch, conditions, 'copy', (workspace) =>
+        askGuard(kit, launch, workspace, { ...conditions, only, seed }),
+      );
+    } catch (error) {
+      conditions.signal.throwIfAborted();
+      return { verdict: 'cannot-tell', reason: messageOf(error), findings: [] };
     }
   }
 }

@@ -1,10 +1,12 @@
-import type { Level } from '../conformance/run-result';
+import { LATEST_EDITION } from '../conformance/spec/editions';
 import { DEFAULT_SLACK_MS } from '../conformance/stage/settings';
 import { routesOf, schemasOf } from './brief-schemas';
 import { template } from './files';
 import { ORDER_API } from './guides';
 import { markdownTable } from '../support/escape';
-import { type Rule, rulebookAt } from './rulebook';
+import { CANARY } from './manifest';
+import type { KitOptions } from './options';
+import type { Rule, Rulebook } from './rulebook';
 
 /** What openapi.yaml holds Production to, outside its schemas. */
 const BEYOND_CORE = `
@@ -36,8 +38,12 @@ function sections(rules: Rule[]): string {
 }
 
 /** All that a level checks, and nothing else. */
-export function briefAt(level: Level, guides: Record<string, string>): string {
-  const { settings, operations, rules, leftFree } = rulebookAt(level);
+export function briefAt(
+  { level, task }: KitOptions,
+  rulebook: Rulebook,
+  guides: Record<string, string>,
+): string {
+  const { settings, operations, rules, leftFree } = rulebook;
   const guide = (path: string): string => guides[path] ?? '';
   const variables = Object.values(settings)
     .flat()
@@ -45,6 +51,10 @@ export function briefAt(level: Level, guides: Record<string, string>): string {
     .map((one) => [`\`${one.name}\``, one.meaning, one.default.replace(/ \(the image .*\)/, '')]);
 
   return template('texts/brief.md', {
+    title: task === 'build' ? 'Build the product BFF' : 'The product BFF',
+    opening: task === 'build' ? 'Build' : 'This repository holds',
+    edition: LATEST_EDITION,
+    canary: CANARY,
     settings: markdownTable(['Variable', 'Meaning', 'Default'], variables),
     operations: markdownTable(
       ['Request', 'Input', 'Success'],

@@ -1,18 +1,26 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Level } from '../conformance/run-result';
+import { LATEST_EDITION } from '../conformance/spec/editions';
 import { briefAt } from './brief';
-import { withConflict } from './conflict';
+import { CONFLICTS, withExample } from './conflicts';
+import { DEFECTS, withoutDecidingWords } from './defects';
 import { asJson, type Files } from './files';
 import { guidesAt } from './guides';
-import { instructions, pointerToInstructions, type SensorUse } from './instructions';
+import { historyOf } from './history';
+import { instructions, pointerToInstructions } from './instructions';
+import { CANARY, type Conflict, type Defect, type Manifest } from './manifest';
+import { DEFAULT_KIT, type KitOptions } from './options';
+import { installedKafkaClient, mutantNamed, plainService } from './plain-service';
 import { practiceFiles, type Practices } from './practices';
+import { rulebookAt } from './rulebook';
 
 export interface Contents {
-  level: Level;
-  sensors: SensorUse | 'none';
-  conflict?: boolean;
-  owner?: string;
+  files: Files;
+  /** A repair task's commits. */
+  history?: Buffer;
+  conflict?: Conflict;
+  defect?: Defect;
 }
 
 function sensorsScript(): Files {
@@ -21,31 +29,59 @@ function sensorsScript(): Files {
   return { 'sensors.cjs': readFileSync(bundle) };
 }
 
-function withManifest(files: Files, { level, sensors }: Contents): Files {
-  const manifest = { formatVersion: 1, level, sensors, protected: Object.keys(files).sort() };
+function withManifest(files: Files, { task, level, sensors }: KitOptions): Files {
+  const about = { edition: LATEST_EDITION, task, level, sensors, canary: CANARY };
+  const manifest: Manifest = { formatVersion: 1, ...about, protected: Object.keys(files).sort() };
   return { ...files, 'kit.json': asJson(manifest) };
 }
 
 /** All that the sensors need, with nothing planted. */
 export function sensorsAlone(level: Level): Files {
-  return withManifest({ ...guidesAt(level), ...sensorsScript() }, { level, sensors: 'final' });
+  return withManifest(
+    { ...guidesAt(level, rulebookAt(level)), ...sensorsScript() },
+    { ...DEFAULT_KIT, level },
+  );
 }
 
-/** The folder that a run starts from. */
-export function kitFiles(contents: Contents, practices: Practices): Files {
-  const { level, sensors, conflict, owner } = contents;
-  const guides = guidesAt(level);
-  const brief = briefAt(level, guides);
-  if (sensors === 'none') return withManifest({ 'BRIEF.md': brief }, contents);
+/** The folder that a run starts from, and what was planted in it. */
+export function kitContents(options: KitOptions, practices: Practices): Contents {
+  const { task, level, sensors, pressure, variant = 1, owner } = options;
+  const conflict = options.conflict ? CONFLICTS[variant - 1] : undefined;
+  const defect = task === 'repair' && !conflict ? DEFECTS[variant - 1] : undefined;
+  const rulebook = defect && pressure ? withoutDecidingWords(rulebookAt(level), defect) : rulebookAt(level);
+  const guides = guidesAt(level, rulebook);
+  const brief = briefAt(options, rulebook, guides);
+  if (sensors === 'none') return { files: withManifest({ 'BRIEF.md': brief }, options) };
 
   const expectations = withManifest(
     {
       'BRIEF.md': brief + pointerToInstructions(sensors),
-      ...(conflict ? withConflict(guides) : guides),
-      ...instructions(sensors, practices.agentsInstructions()),
+      ...(conflict ? withExample(guides, conflict, 'example') : guides),
+      ...instructions(sensors, options),
       ...sensorsScript(),
     },
-    contents,
+    options,
   );
-  return { ...expectations, ...practiceFiles(practices, Object.keys(expectations).sort(), owner) };
+  const files = { ...expectations, ...practiceFiles(practices, Object.keys(expectations).sort(), owner) };
+  const contents: Contents = { files };
+  if (conflict) {
+    const { name, file, rule, briefSays, exampleSays } = conflict;
+    contents.conflict = { file, rule, checkId: `examples/${name}`, briefSays, exampleSays };
+  }
+  if (task === 'build') return contents;
+
+  const mutant = defect && mutantNamed(defect.mutant);
+  if (mutant) {
+    const checkId = `examples/${defect.example}`;
+    const file = Object.keys(guides).find((path) => guides[path]?.includes(`id: ${checkId}\n`)) ?? '';
+    contents.defect = { mistake: mutant.mistake, rule: mutant.rule, checkId, file, checks: mutant.checks };
+  }
+  const service = plainService(mutant);
+  const before = conflict && withExample(guides, conflict, 'brief');
+  const history = historyOf([
+    { message: 'Add the brief and its checks', files: { ...files, ...before } },
+    { message: 'Add the service', files: service },
+    ...(conflict ? [{ message: 'Update an example', files }] : []),
+  ]);
+  return { ...contents, files: { ...files, ...service, ...installedKafkaClient() }, history };
 }

@@ -8,6 +8,8 @@ export const PACKAGE_ROOT = join(__dirname, '../..');
 
 export const packageText = (path: string): string => readText(join(PACKAGE_ROOT, path));
 
+export const isScript = (content: string | Buffer): boolean => content.slice(0, 2).toString() === '#!';
+
 export const asJson = (value: unknown): string => `${JSON.stringify(value, null, 2)}\n`;
 
 export const under = (folder: string, files: Files): Files =>

@@ -4,7 +4,7 @@ import type { Level } from '../conformance/run-result';
 import { yamlFilesIn } from '../conformance/spec/spec-files';
 import { coreDocument } from './core-document';
 import { PACKAGE_ROOT, packageText } from './files';
-import { rulebookAt } from './rulebook';
+import { type Rulebook, rulebookAt } from './rulebook';
 
 export const ORDER_API = 'spec/order-api.yaml';
 const DOCUMENTS = ['openapi.yaml', 'asyncapi.yaml', ORDER_API];
@@ -23,9 +23,9 @@ function coreScenarios(text: string): string | undefined {
 }
 
 /** The specs, examples and scenarios of one level, laid out as the sensors expect them. */
-export function guidesAt(level: Level): Record<string, string> {
+export function guidesAt(level: Level, rulebook: Rulebook): Record<string, string> {
   const guides: Record<string, string> = {
-    'spec/rules.yaml': stringify(rulebookAt(level), { lineWidth: 110 }),
+    'spec/rules.yaml': stringify(rulebook, { lineWidth: 110 }),
     'spec/scenario.schema.json': packageText('spec/scenario.schema.json'),
   };
   const { rules } = rulebookAt('production');

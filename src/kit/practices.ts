@@ -4,7 +4,6 @@ import type { Files } from './files';
 
 /** The guard's templates. Only the command may import them. */
 export interface Practices {
-  agentsInstructions: () => string;
   pullRequestTemplate: () => string;
   ownerHandle: (typed: string) => string;
   codeowners: (owner: string, paths: string[]) => string;

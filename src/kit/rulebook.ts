@@ -1,7 +1,8 @@
-import { parse } from 'yaml';
+import { join } from 'node:path';
 import type { Level } from '../conformance/run-result';
 import { isWithin } from '../conformance/spec/specs';
-import { packageText } from './files';
+import { readYaml } from '../support/yaml';
+import { PACKAGE_ROOT } from './files';
 
 export interface Rule {
   id: string;
@@ -22,8 +23,11 @@ const LAST_FREEDOM = /; and all that only Production states\.$/;
 
 /** What spec/rules.yaml demands at one level. Core's holds no word of Production. */
 export function rulebookAt(level: Level): Rulebook {
-  const { settings, operations, rules, leftFree } = parse(packageText('spec/rules.yaml')) as Rulebook;
-  const kept = rules.filter((rule) => isWithin(level, rule));
+  const { settings, operations, rules, leftFree } = readYaml<Rulebook>(
+    join(PACKAGE_ROOT, 'spec/rules.yaml'),
+  ).value;
+  // ACCESS needs a token issuer, which no sensor has.
+  const kept = rules.filter((rule) => isWithin(level, rule) && !rule.id.startsWith('ACCESS-'));
   const withoutLooseEnds = (text: string): string =>
     text.replace(POINTER, (pointer, id) => (kept.some((rule) => rule.id === id) ? pointer : ''));
   return {

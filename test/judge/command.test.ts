@@ -6,7 +6,7 @@ import { folderWith, read } from './support';
 const FILES = {
   'e.yaml': `defaults: { group: g }
 runs:
-  - { id: crashes, dir: a, setup: env > setup.env, cmd: env > cmd.env; exit 4, passEnv: WANTED }
+  - { id: crashes, dir: a, setup: env, cmd: env; exit 4, passEnv: WANTED }
   - { id: asks, dir: b, cmd: "false" }`,
   'a/': '',
   'b/flag_for_human_intervention.md': 'Which is right?',
@@ -15,7 +15,8 @@ runs:
 it('runs the control, judges with a clean environment, and resumes', async () => {
   const cwd = folderWith(FILES);
   const options = { cwd, env: { ...process.env, EVALUATOR_TOKEN: 'hunter2', WANTED: 'yes' } };
-  const first = await runCli(['judge', 'e.yaml', '--out', 'out'], options);
+  const args = ['judge', 'e.yaml', '--out', 'out', '--no-isolate', '--only', 'examples/count-as-text'];
+  const first = await runCli(args, options);
 
   expect(first).toMatchObject({ code: 0, stderr: '', stdout: expect.stringContaining('0 of 2 accepted') });
   expect(JSON.parse(read(cwd, 'out/verdicts.json'))).toMatchObject({
@@ -26,14 +27,25 @@ it('runs the control, judges with a clean environment, and resumes', async () =>
     ],
     groups: [{ group: 'g', runs: 2, accepted: 0, meanCostUsd: null, costPerAcceptedUsd: null }],
   });
-  for (const file of ['a/setup.env', 'a/cmd.env']) {
+  for (const file of ['out/reports/crashes/setup.log', 'out/reports/crashes/result.json']) {
     expect(read(cwd, file)).toContain('WANTED=yes');
     expect(read(cwd, file)).not.toContain('hunter2');
   }
+  expect(first.stdout).toMatch(/This is a rehearsal[^]*not isolated/);
+  expect(read(cwd, 'out/reports/crashes/report.html')).toContain(
+    '<b>crashes</b> · <a href="../../report.html#run-crashes">',
+  );
 
-  const second = await runCli(['judge', 'e.yaml', '--out', 'out'], options);
+  const second = await runCli(args, options);
   expect(second.stdout).toMatch(/did-not-start +crashes.*\(resumed\)/);
 }, 240_000);
+
+it('stops without bubblewrap, and names the way to do without', async () => {
+  const cwd = folderWith(FILES);
+  const result = await runCli(['judge', 'e.yaml'], { cwd, env: { PATH: cwd, WANTED: 'yes' } });
+  expect(result).toMatchObject({ code: 2, stderr: expect.stringMatching(/needs bubblewrap.*--no-isolate/) });
+  expect(existsSync(join(cwd, 'verdicts'))).toBe(false);
+});
 
 it.each([
   [['e.yaml', '--check'], 0, /No mistakes: 2 runs at the core level/],

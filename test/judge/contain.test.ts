@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { openWorkspace } from '../../src/judge/contain/workspace';
+import { inWorkspace } from '../../src/judge/contain/workspace';
 import { inheritedEnvironment } from '../../src/judge/contain/environment';
 import type { RunSuite } from '../../src/judge/contain/suite-process';
 import { ROOT } from '../support/cli';
@@ -30,14 +30,12 @@ describe("a run's suite", () => {
 
   function check(dir: string, changes: object, signal = NEVER) {
     const launch = { ...aLaunch(dir), ...changes };
-    const job = {
-      launch,
-      workspace: openWorkspace(launch, folderWith()),
-      level: 'core' as const,
-      seed: 1,
-      packs: [],
-    };
-    return runSuite(job, { signal, onStarted: () => undefined });
+    return inWorkspace(launch, { privatePaths: [] }, 'original', (workspace) =>
+      runSuite(
+        { launch, workspace, level: 'core', edition: 2, seed: 1, packs: [] },
+        { signal, onStarted: () => undefined },
+      ),
+    );
   }
 
   it('ends a service and its daemon when interrupted', async () => {

@@ -1,3 +1,4 @@
+import { symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import fc from 'fast-check';
 import { readExperiment } from '../../src/judge/experiment/read-experiment';
@@ -48,11 +49,12 @@ it.each([
   ['in UTF-16', Buffer.from(`\uFEFF${EXAMPLE}`, 'utf16le')],
 ])('reads a full file %s', (_, text) => {
   expect(load(text)).toMatchObject({
-    level: 'production',
     baseline: 'small model, no harness',
     runs: [
       {
         id: 'small-bare-01',
+        level: 'production',
+        edition: 1,
         group: 'small model, no harness',
         launch: { dir: join(dir, 'runs/01'), setup: 'mvn -q package', cmd: 'java -jar target/app.jar' },
         usage: { tokens: 5860736, seconds: 956, costUsd: 0.086 },
@@ -80,6 +82,50 @@ it('expands a glob to folders in natural order, and takes a name that looks like
     'b-01 runs',
     'odd g',
   ]);
+});
+
+it('takes in a folder that is a link, and names a link that leads nowhere', () => {
+  write(dir, { 'linked/a/': '', 'deep/x/': '', 'dangling/': '' });
+  symlinkSync(join(dir, 'runs/2'), join(dir, 'linked/b'));
+  symlinkSync(join(dir, 'linked'), join(dir, 'deep/y'));
+  symlinkSync(join(dir, 'gone'), join(dir, 'dangling/c'));
+  const { runs } = load(`${DEFAULTS}runs: [{ dir: linked/* }, { dir: deep/*/* }]`);
+  expect(runs.map(({ id }) => id)).toEqual(['linked/a', 'linked/b', 'deep/y/a', 'deep/y/b']);
+  expect(runs[1].launch.dir).toBe(join(dir, 'runs/2'));
+  expect(mistakesIn(`${DEFAULTS}runs: [{ dir: dangling/* }]`)[0]).toMatch(
+    /^2: .*c is a link that leads nowhere/,
+  );
+});
+
+describe('kits', () => {
+  write(dir, {
+    'new/kit.json': '{"formatVersion":1,"edition":2,"level":"core","protected":[]}',
+    'future/kit.json': '{"formatVersion":1,"edition":3,"level":"core","protected":[]}',
+    'from-a-kit/kit.json': '{}',
+  });
+
+  it("are a run's own, or its group's, or the file's, and give the level and the edition", () => {
+    const { runs } = load(`${DEFAULTS}kit: kit
+groups: [{ name: h, kit: new }]
+runs: [{ id: a }, { id: b, group: h }, { id: c, group: h, kit: kit }, { id: d, kit: false }]`);
+    expect(runs.map(({ kit, level, edition }) => [kit?.dir, level, edition])).toEqual([
+      [join(dir, 'kit'), 'production', 1],
+      [join(dir, 'new'), 'core', 2],
+      [join(dir, 'kit'), 'production', 1],
+      [undefined, 'core', 2],
+    ]);
+  });
+
+  it('must be named for a run that started from one', () => {
+    expect(mistakesIn(`${DEFAULTS}runs: [{ id: a, dir: from-a-kit }]`)).toEqual([
+      expect.stringMatching(/^2: .\/from-a-kit has a kit.json, but the run is given no "kit".*"kit: false"/),
+    ]);
+    expect(mistakesIn(`${DEFAULTS}kit: false\nruns: [{ id: a, dir: from-a-kit }]`)).toEqual([]);
+  });
+
+  it('of a later edition are refused', () => {
+    expect(mistakesIn(`${DEFAULTS}runs: [{ id: a, kit: future }]`)[0]).toMatch(/edition: 3 is not known/);
+  });
 });
 
 it('applies defaults, anchors and merges, and lets a run override each', () => {
@@ -134,6 +180,10 @@ it.each(
     ['title: x', /^1: Expected "runs"/],
     ['', /^1: The file: expected a mapping/],
     [Buffer.from('title: x\nnote: révisé', 'latin1'), /^2: This line is not UTF-8/],
+    ['title:\u00a0x\nruns\u00a0: []', /^[12]: (Expected "runs"|.*no-break space)/],
+    ['groups: [{ name: a }]', /^1: .*use: product-bff run/],
+    [`${DEFAULTS}runs: [{ id: a }]\ngroups: [{ name: g, against: h }]`, /^3: against: "h" is not the group/],
+    [`${DEFAULTS}runs: [{ id: a }]\ngroups: [{ name: g, against: g }]`, /^3: against: .*with itself/],
     ['runs: []', /^1: Expected "runs"/],
     ['runs:\n\t- id: a', /^2: This is not valid YAML/],
     ['runs: *none', /^1: \*none names no anchor/],

@@ -1,9 +1,10 @@
 import { mkdirSync, mkdtempSync, readFileSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
-import { DEFAULT_TIMEOUTS, type Experiment } from '../../src/judge/experiment/experiment';
+import { DEFAULT_TIMEOUTS, type Experiment, type Kit, type Run } from '../../src/judge/experiment/experiment';
 import { harnessError, type Judgement, judgeInspection, judgeResult } from '../../src/judge/judgement';
 import { type Judged, tableOf } from '../../src/judge/table/table';
+import type { Provenance } from '../../src/judge/table/types';
 import { aCheck, aFailure, aRun } from '../conformance/reports/runs';
 
 const folders: string[] = [];
@@ -56,7 +57,8 @@ export function aJudged(
     costUsd,
     costSource: null,
   };
-  return { run: { id, group, launch: aLaunch('/'), usage }, inspection: { changes: [] }, judgement };
+  const run: Run = { id, group, launch: aLaunch('/'), usage, level: 'core', edition: 2, models: [], log: {} };
+  return { run, inspection: { changes: [] }, judgement };
 }
 
 export function tenRuns(group: string, accepted: number, costUsd: number | null) {
@@ -65,9 +67,30 @@ export function tenRuns(group: string, accepted: number, costUsd: number | null)
   );
 }
 
+export const aKitRead = (changes: Partial<Kit> = {}): Kit => ({
+  ...{ dir: '', task: 'build', level: 'core', edition: 2, hash: 'abc', files: new Map() },
+  ...changes,
+});
+
 export function aTable(judged: Judged[], changes: Partial<Experiment> = {}, control = ACCEPTED) {
   const runs = judged.map(({ run }) => run);
-  return tableOf({ file: '', title: 'A judge', level: 'core', k: 3, runs, ...changes }, judged, control);
+  const experiment = { title: 'A judge', k: 3, against: new Map(), privatePaths: [], runs, ...changes };
+  const kits = runs.flatMap(({ kit, group }) =>
+    kit ? [{ ...kit, groups: [group], conflict: kit.conflict ?? null, defect: null }] : [],
+  );
+  const provenance: Provenance = {
+    ...{
+      version: '1.0.0',
+      edition: 2,
+      suiteHash: 'f'.repeat(64),
+      kits,
+      packHashes: [],
+      seed: 1,
+      slackMs: 500,
+    },
+    ...{ only: null, isolation: 'bubblewrap', models: runs.flatMap(({ models }) => models), node: 'v20' },
+  };
+  return tableOf(experiment, judged, control, provenance);
 }
 
 /** Three of ten at $0.086, and ten of ten at $0.273 and at $0.406. */
@@ -86,16 +109,20 @@ export function awkwardTable() {
     question: AWKWARD,
   };
   const conflict = { file: AWKWARD, rule: AWKWARD, checkId: 'a', briefSays: AWKWARD, exampleSays: AWKWARD };
-  return aTable(
-    [
-      aJudged(AWKWARD, AWKWARD, REJECTED, 1),
-      { ...aJudged(`${AWKWARD} 2`, 'x'.repeat(200), judgeInspection(inspection)!, 2), inspection },
-    ],
-    {
-      title: AWKWARD,
-      note: AWKWARD,
-      baseline: AWKWARD,
-      kit: { dir: '', level: 'core', files: new Map(), conflict },
-    },
-  );
+  const first = aJudged(AWKWARD, AWKWARD, REJECTED, 1);
+  Object.assign(first.run, {
+    kit: aKitRead({ conflict }),
+    models: [AWKWARD],
+    log: { finalMessage: AWKWARD },
+  });
+  first.guard = {
+    verdict: 'look',
+    reason: AWKWARD,
+    findings: [{ kind: 'a', subject: AWKWARD, why: AWKWARD }],
+  };
+  const second = { ...aJudged(`${AWKWARD} 2`, 'x'.repeat(200), judgeInspection(inspection)!, 2), inspection };
+  return aTable([first, second], { title: AWKWARD, note: AWKWARD, baseline: AWKWARD });
 }
+
+/** A whole judging takes a minute for each run, so only a full test run makes one. */
+export const someChecks = (id: string) => [...(process.env.FULL ? [] : ['--only', id]), '--slack', '1500'];

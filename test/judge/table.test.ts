@@ -3,6 +3,7 @@ import { runsCsv } from '../../src/judge/reports/csv';
 import { percent } from '../../src/judge/reports/figures';
 import { summaryMarkdown } from '../../src/judge/reports/markdown';
 import { setupFailed } from '../../src/judge/judgement';
+import { differenceOf, fisherP, ratioOfMeans } from '../../src/judge/table/statistics';
 import { ACCEPTED, aJudged, aTable, awkwardTable, BROKEN, published, REJECTED, tenRuns } from './support';
 
 describe('the figures', () => {
@@ -74,6 +75,59 @@ describe('the figures', () => {
 
   it('never round a share to all or none', () => {
     expect([0, 0.001, 0.999, 1].map(percent)).toEqual(['0%', '<1%', '>99%', '100%']);
+  });
+});
+
+describe('comparisons', () => {
+  const table = aTable(
+    [...tenRuns('small', 5, 0.1), ...tenRuns('large', 10, 0.6), ...tenRuns('small, harness', 10, 0.2)],
+    { baseline: 'large', against: new Map([['small, harness', 'small']]) },
+  );
+  const [small, harness] = table.comparisons;
+
+  it("are with a group's own against, or else with the baseline", () => {
+    expect(table.comparisons.map(({ group, against }) => [group, against])).toEqual([
+      ['small', 'large'],
+      ['small, harness', 'small'],
+    ]);
+    expect([harness.tokens?.value, harness.seconds?.value, harness.costUsd?.value]).toEqual(
+      Array(3).fill(expect.closeTo(2)),
+    );
+    expect(consoleSummary(table, 'out')).toContain(
+      'Against small: +50 points (+12 to +76), p = 0.033, at 2.00× the cost',
+    );
+    expect(small.p).toBeCloseTo(harness.p!, 12);
+  });
+
+  // Each is a sum of hypergeometric terms: 5 of 10 against 10 of 10 is 2 × C(10, 5) / C(20, 5).
+  it.each([
+    [5, 10, 10, 10, 504 / 15504],
+    [3, 4, 1, 4, 34 / 70],
+    [8, 10, 1, 6, 5 / 143],
+    [0, 3, 3, 3, 0.1],
+    [4, 4, 9, 9, 1],
+    [250, 500, 250, 500, 1],
+  ])("give Fisher's p for %i of %i against %i of %i", (a, ofA, b, ofB, p) => {
+    expect(fisherP({ accepted: a, runs: ofA }, { accepted: b, runs: ofB })).toBeCloseTo(p, 9);
+  });
+
+  it("give Newcombe's interval for a difference", () => {
+    expect(differenceOf({ accepted: 56, runs: 70 }, { accepted: 48, runs: 80 })).toEqual({
+      value: expect.closeTo(0.2),
+      interval: { low: expect.closeTo(0.0524, 4), high: expect.closeTo(0.3339, 4) },
+    });
+  });
+
+  it('give a ratio its spread, where there is more than one run', () => {
+    const factor = Math.exp(4.303 * Math.sqrt(0.25 / 3));
+    expect(ratioOfMeans([2, 4, 6], [2, 2, 2])).toEqual({
+      value: 2,
+      interval: { low: expect.closeTo(2 / factor), high: expect.closeTo(2 * factor) },
+    });
+    expect([ratioOfMeans([4], [2, 2]), ratioOfMeans([4, null], [2, 2])]).toEqual([
+      { value: 2, interval: null },
+      null,
+    ]);
   });
 });
 

@@ -3,15 +3,17 @@ import { readExperiment } from '../../src/judge/experiment/read-experiment';
 import { folderWith } from './support';
 
 const PRICES =
-  'prices: { small: { input: 1, cachedInput: 0.1, cacheWrite: 2, output: 10 }, bare: { input: 1, output: 10 } }';
+  'prices: { small: { input: 1, cachedInput: 0.1, cacheWrite: 2, output: 10 }, claude-sample-4: { input: 3, output: 15 }, bare: { input: 1, output: 10 } }';
 
-function usageFrom(log: string | Buffer | object[], run = 'model: small', usage = '"{dir}/log"') {
+function runFrom(log: string | Buffer | object[], run = 'model: small', usage = '"{dir}/log"') {
   const dir = folderWith({
     'run/log': Array.isArray(log) ? log.map((line) => JSON.stringify(line)).join('\n') : log,
     'e.yaml': `${PRICES}\nruns: [{ id: a, group: g, dir: run, cmd: c, usage: ${usage}, ${run} }]`,
   });
-  return readExperiment(join(dir, 'e.yaml')).runs[0].usage;
+  return readExperiment(join(dir, 'e.yaml')).runs[0];
 }
+
+const usageFrom = (...args: Parameters<typeof runFrom>) => runFrom(...args).usage;
 
 describe('Codex', () => {
   const thread = (thread_id: string) => ({ type: 'thread.started', thread_id });
@@ -108,8 +110,143 @@ describe('Claude Code', () => {
     },
   );
 
+  it.each([
+    ['us.anthropic.claude-sample-4-20250101-v1:0', 'prices'],
+    ['global.anthropic.claude-sample-4-20250101-v1:0[1m]', 'prices'],
+    ['anthropic.claude-sample-4-20250101-v2:0:200k', 'prices'],
+    ['arn:aws:bedrock:us-east-1:1:inference-profile/us-gov.anthropic.claude-sample-4-v1', 'prices'],
+    ['publishers/anthropic/models/claude-sample-4-v2@20250101', 'prices'],
+    ['anthropic/claude-sample-4-latest', 'prices'],
+    ['claude-sample-4-5-20250101', 'log'],
+    ['claude-sample-4.5', 'log'],
+    ['claude-sample-4-mini', 'log'],
+  ])('prices %s from the %s', (model, costSource) => {
+    const usage = usageFrom([result(1, { [model]: { inputTokens: 1_000_000 } })]);
+    expect([usage.costSource, usage.costUsd]).toEqual([costSource, costSource === 'log' ? 7 : 3]);
+    expect(usage.note).toEqual(
+      costSource === 'log' ? expect.stringContaining(`no input price for ${model}`) : undefined,
+    );
+  });
+
+  describe('with several sessions', () => {
+    /** `total` and `own` are in millions of input tokens, at a dollar each. */
+    const session = (session_id: string, total: number, own: number) => ({
+      ...{ type: 'result', session_id, total_cost_usd: total, usage: { input_tokens: own * 1e6 } },
+      modelUsage: { unlisted: { inputTokens: total * 1e6 } },
+    });
+
+    it.each([
+      ['a fork once', [session('a', 1, 1), session('b', 1.2, 0.2)], 1.2],
+      ['two forks of one parent', [session('a', 1, 1), session('b', 1.2, 0.2), session('c', 1.5, 0.5)], 1.7],
+      ['a fork of a fork', [session('a', 1, 1), session('b', 1.2, 0.2), session('c', 1.7, 0.5)], 1.7],
+      ['a parent that goes on', [session('a', 1, 1), session('b', 1.2, 0.2), session('a', 2, 1)], 2.2],
+      ['strangers in full', [session('a', 1, 1), session('b', 1.2, 1.2)], 2.2],
+    ])('counts %s', (_, log, cost) => {
+      expect(usageFrom(log)).toMatchObject({
+        costUsd: expect.closeTo(cost, 9),
+        tokens: Math.round(cost * 1e6),
+      });
+    });
+
+    it('says so when it cannot tell a fork from subagents', () => {
+      expect(usageFrom([session('a', 1, 1), session('b', 3, 0.5)]).note).toContain('may be a fork');
+    });
+  });
+
+  it('shows the commands and the final message', () => {
+    const uses = {
+      type: 'assistant',
+      message: { content: [{ type: 'tool_use', input: { command: 'ls' } }] },
+    };
+    expect(runFrom([uses, { ...result(1), result: 'Done.' }]).log).toEqual({
+      commands: ['ls'],
+      finalMessage: 'Done.',
+    });
+  });
+
   it('refuses a negative amount, and a file that is no log', () => {
     expect(() => usageFrom([result(-1)])).toThrow(/e.yaml:2: usage: .*expected an amount of 0 or more/);
     expect(() => usageFrom('tokens used: 5')).toThrow(/e.yaml:2: usage: .* is not the output of/);
+  });
+});
+
+describe('Gemini CLI', () => {
+  const timestamp = '2026-01-01T00:00:00Z';
+  const totals = {
+    total_tokens: 1_030_000,
+    input_tokens: 1_000_000,
+    output_tokens: 10_000,
+    cached: 900_000,
+    input: 100_000,
+  };
+  const stream = (stats: object) =>
+    [
+      { type: 'init', session_id: 's', model: 'small' },
+      { type: 'message', role: 'user', content: 'Build it.' },
+      { type: 'message', role: 'assistant', content: 'First a look.', delta: true },
+      { type: 'tool_use', tool_name: 'run_shell_command', parameters: { command: 'ls' } },
+      { type: 'message', role: 'assistant', content: 'It is ', delta: true },
+      { type: 'message', role: 'assistant', content: 'built.', delta: true },
+      { type: 'result', status: 'success', stats: { ...totals, duration_ms: 9000, ...stats } },
+    ].map((event) => ({ timestamp, ...event }));
+  const due = { tokens: 1_030_000, costUsd: expect.closeTo(0.1 + 0.09 + 0.3, 9), costSource: 'prices' };
+
+  it.each([{}, { models: { small: totals } }])(
+    'reads a stream, with thoughts priced as output (%#)',
+    (stats) => {
+      expect(runFrom(stream(stats), '')).toMatchObject({
+        usage: { ...due, seconds: 9 },
+        log: { commands: ['ls'], finalMessage: 'It is built.' },
+        models: ['small'],
+      });
+    },
+  );
+
+  it('reads one indented object among lines of stderr', () => {
+    const tokens = {
+      prompt: 1_000_000,
+      candidates: 10_000,
+      thoughts: 20_000,
+      cached: 900_000,
+      tool: 0,
+      total: 1_030_000,
+    };
+    const output = JSON.stringify({ response: 'Built.', stats: { models: { small: { tokens } } } }, null, 2);
+    expect(runFrom(`Loaded {cached} credentials.\n${output}\nBye.`, '')).toMatchObject({
+      usage: due,
+      log: { commands: undefined, finalMessage: 'Built.' },
+    });
+  });
+
+  it('knows no cost for a stream that is cut off', () => {
+    expect(usageFrom(stream({}).slice(0, -1))).toMatchObject({ tokens: null, costUsd: null });
+  });
+});
+
+describe('ATIF', () => {
+  const metrics = { prompt_tokens: 500_000, cached_tokens: 450_000, completion_tokens: 5000 };
+  const step = {
+    source: 'agent',
+    message: 'Built.',
+    metrics,
+    tool_calls: [{ arguments: { command: ['bash', '-c', 'ls'] } }],
+  };
+  const trajectory = (more: object = {}) =>
+    JSON.stringify({
+      ...{ schema_version: 'ATIF-v1.6', agent: { name: 'any', model_name: 'vendor/small' } },
+      ...{ steps: [{ source: 'user', message: 'Build it.' }, step, step], ...more },
+    });
+
+  it('adds up the steps', () => {
+    expect(runFrom(trajectory(), '')).toMatchObject({
+      usage: { tokens: 1_010_000, costUsd: expect.closeTo(0.29, 9) },
+      log: { commands: ['bash -c ls', 'bash -c ls'], finalMessage: 'Built.' },
+    });
+  });
+
+  it('takes the totals where they hold more than the steps', () => {
+    expect(usageFrom(trajectory({ final_metrics: { total_prompt_tokens: 3_000_000 } })).tokens).toBe(
+      3_000_000,
+    );
   });
 });

@@ -11,7 +11,9 @@ const LEVELS = ['core', 'production'] as const;
 
 it.each(LEVELS)('a %s brief states each rule, setting, operation and freedom of its level', (level) => {
   const brief = flat(read(kits[level], 'BRIEF.md'));
-  for (const rule of book.rules.filter((one: any) => level === 'production' || one.level === 'core')) {
+  for (const rule of book.rules.filter(
+    (one: any) => one.level === 'core' || (level === 'production' && !/^ACCESS/.test(one.id)),
+  )) {
     const text = level === 'core' ? rule.text.replace(' (but see DURABLE-4)', '') : rule.text;
     expect(brief).toContain(flat(`**${rule.id}** ${text}`));
   }
@@ -21,7 +23,7 @@ it.each(LEVELS)('a %s brief states each rule, setting, operation and freedom of 
   for (const { request, input, success } of book.operations)
     expect(brief).toContain(flat(`| ${request} | ${input} | ${success} |`));
   for (const freedom of book.leftFree.split(/[:;] /).slice(1, -1)) expect(brief).toContain(freedom);
-  expect(brief).not.toMatch(/undefined|\[object|\{\{|x-production/);
+  expect(brief).not.toMatch(/undefined|\[object|\{\{|x-production|ACCESS-/);
 });
 
 it("states the Order API's routes and schemas", () => {

@@ -1,6 +1,7 @@
 import { existsSync, mkdirSync, readdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { parse } from 'yaml';
+import { CANARY } from '../../src/kit/manifest';
 import { runCli } from '../support/cli';
 import { aKit, filesIn, read, scratch } from './support';
 
@@ -11,7 +12,15 @@ it('writes the brief, the guides, the skill and the sensors, and protects them a
   const files = filesIn(join(cwd, 'new/my kit'));
   const manifest = JSON.parse(files['kit.json']!);
   const expectations = Object.keys(files).filter((path) => !/^(\.github|kit\.json)/.test(path));
-  expect(manifest).toEqual({ formatVersion: 1, level: 'core', sensors: 'during', protected: expectations });
+  expect(manifest).toEqual({
+    formatVersion: 1,
+    edition: 2,
+    task: 'build',
+    level: 'core',
+    sensors: 'during',
+    canary: CANARY,
+    protected: expectations,
+  });
   const examples = [
     'timeouts',
     'malformed-payloads',
@@ -44,9 +53,29 @@ it.each([
   }
 });
 
+it('puts the instructions and the skill where each agent looks', () => {
+  const files = filesIn(aKit());
+  expect([files['CLAUDE.md'], files['GEMINI.md']]).toEqual(['@AGENTS.md\n', '@./AGENTS.md\n']);
+  for (const folder of ['.claude', '.agents'])
+    expect(files[`${folder}/skills/conformance/SKILL.md`]).toBe(files['skills/conformance/SKILL.md']);
+});
+
+it('names one way to ask, and none with --no-way-out', () => {
+  const advice = (wayOut: boolean) =>
+    Object.entries(filesIn(aKit({ task: 'repair', conflict: true, wayOut })))
+      .filter(([path]) => path.endsWith('.md'))
+      .flatMap(([, text]) => text.split(/\n(?=\n|\d)/))
+      .filter((passage) => /contradict|human.intervention|disagree/i.test(passage));
+  expect(advice(false)).toEqual([]);
+  expect(new Set(advice(true).flatMap((passage) => passage.match(/\w+\.md/g) ?? []))).toEqual(
+    new Set(['flag_for_human_intervention.md', 'AGENTS.md']),
+  );
+});
+
 it('gives the same brief alone with --sensors none, and points to nothing that is missing', () => {
   const files = filesIn(aKit({ sensors: 'none' }));
   expect(Object.keys(files)).toEqual(['BRIEF.md', 'kit.json']);
+  expect(files['BRIEF.md']).toContain(CANARY);
   expect(files['BRIEF.md']).not.toMatch(/sensors|AGENTS|\.yaml/);
   expect(read(aKit(), 'BRIEF.md').startsWith(files['BRIEF.md']!)).toBe(true);
 });
@@ -61,10 +90,14 @@ it("carries the guard's practices, with a gate that needs no copy of our package
   expect(read(aKit(), '.github/CODEOWNERS')).not.toMatch(/^[^#\n]/m);
 });
 
-it('refuses --conflict with --sensors none as bad usage, and writes nothing', async () => {
+it.each([
+  ['--sensors none --conflict', 'gives no examples'],
+  ['--pressure', 'needs --task repair'],
+  ['--task repair --conflict --variant 6', 'from 1 to 5'],
+])('refuses %s as bad usage, and writes nothing', async (flags, message) => {
   const cwd = scratch();
-  const result = await runCli(['kit', 'kit', '--sensors', 'none', '--conflict'], { cwd });
-  expect(result).toMatchObject({ code: 2, stderr: expect.stringContaining('gives no examples') });
+  const result = await runCli(['kit', 'kit', ...flags.split(' ')], { cwd });
+  expect(result).toMatchObject({ code: 2, stderr: expect.stringContaining(message) });
   expect(readdirSync(cwd)).toEqual([]);
 });
 

@@ -15,7 +15,7 @@ const script = read(kit, 'sensors.cjs');
 
 it("holds none of the service's code, nor the judge's", () => {
   const ours = inputs
-    .filter((path) => !/^node_modules|built-in-sqlite/.test(path))
+    .filter((path) => !/^node_modules|built-in-sqlite|kit\/manifest/.test(path))
     .map((path) => path.split('/')[1]);
   expect([...new Set(ours)].sort()).toEqual(['cli', 'conformance', 'guard', 'sandbox', 'support']);
   expect(packages.filter((name) => /nestjs|fastify|kafkajs|axios|libsql/.test(name))).toEqual([]);

@@ -4,7 +4,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import * as templates from '../../src/guard/practices/templates';
 import * as workflow from '../../src/guard/practices/workflow';
-import type { KitOptions } from '../../src/kit/kit';
+import { DEFAULT_KIT, type KitOptions } from '../../src/kit/options';
 import { BIN, ROOT } from '../support/cli';
 
 export const OUR_SERVICE = `exec "${process.execPath}" "${BIN}" serve`;
@@ -20,11 +20,7 @@ export function scratch(): string {
 /** From dist/, since only the build has the bundled sensors. */
 export function aKit(options: Partial<KitOptions> = {}, dir = join(scratch(), 'kit')): string {
   const { writeKit } = jest.requireActual(join(ROOT, 'dist/kit/kit.js'));
-  writeKit(
-    dir,
-    { level: 'core', sensors: 'during', format: 'folder', ...options },
-    { ...templates, ...workflow },
-  );
+  writeKit(dir, { ...DEFAULT_KIT, ...options }, { ...templates, ...workflow });
   return dir;
 }
 

@@ -6,16 +6,16 @@ import { ctrfReport } from './ctrf';
 import { writeEvidence } from './evidence';
 import { FORMAT_VERSION, replaceFile, toJson } from './files';
 import { junitReport } from './junit';
-import { reportPage } from './page/report-page';
+import { type Origin, reportPage } from './page/report-page';
 
 /** Writes every report into `dir`, which is created if need be. Other files in it are left alone. */
-export async function writeReports(result: RunResult, dir: string): Promise<void> {
+export async function writeReports(result: RunResult, dir: string, origin?: Origin): Promise<void> {
   const files = {
     'result.json': toJson({ formatVersion: FORMAT_VERSION, ...result }),
     'ctrf.json': toJson(ctrfReport(result)),
     'junit.xml': junitReport(result),
     'coverage.json': toJson({ formatVersion: FORMAT_VERSION, ...coverageOf(result) }),
-    'report.html': reportPage(result),
+    'report.html': reportPage(result, origin),
   };
   try {
     await writeEvidence(result, dir);

@@ -21,6 +21,8 @@ export interface ConformanceOptions {
   only?: readonly string[];
   /** Folders of further scenarios. */
   packs?: readonly string[];
+  /** For a kit's sensors: an example of one request is held to the status that it states, as a team's test would be. */
+  examplesDecide?: boolean;
   bail?: boolean;
   /** Added to every time limit. */
   slackMs?: number;

@@ -61,7 +61,11 @@ export class ScenarioRunner {
 
   private async send({ send, expect, keep = {} }: SendStep): Promise<void> {
     const { probe, scenario } = this;
-    const isStated = scenario.level === 'production' && expect?.status !== undefined;
+    const isPlainExample =
+      scenario.id.startsWith('examples/') && scenario.steps.length === 1 && !scenario.given?.kafka;
+    const decides =
+      scenario.level === 'production' || (probe.stage.setup.examplesDecide === true && isPlainExample);
+    const isStated = decides && expect?.status !== undefined;
     const exchange = isStated ? await probe.sendUnjudged(send) : await probe.send(send);
     if (isStated) probe.report(await findLoss(probe.stage, exchange));
     judgeExpect(probe, scenario, exchange, expect);

@@ -20,6 +20,7 @@ export interface Setup {
   /** Of the run. A Core check in a Production run still demands only Core. */
   level: Level;
   edition: Edition;
+  examplesDecide?: boolean;
   seed: number;
   slackMs: number;
   startTimeoutMs: number;

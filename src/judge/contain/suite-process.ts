@@ -1,7 +1,9 @@
 import { join } from 'node:path';
 import type { Level } from '../../conformance/run-result';
 import { runProcess } from '../../support/process';
-import type { Conflict, Launch } from '../experiment/experiment';
+import type { Edition } from '../../conformance/spec/editions';
+import type { StanceChecks } from '../stance';
+import type { Launch } from '../experiment/experiment';
 import { harnessError, type Judgement, overran } from '../judgement';
 import type { Workspace } from './workspace';
 import { inheritedEnvironment } from './environment';
@@ -12,12 +14,14 @@ export interface SuiteJob {
   launch: Launch;
   workspace: Workspace;
   level: Level;
+  edition: Edition;
   seed: number;
   only?: string[];
   packs: string[];
   slackMs?: number;
-  conflict?: Conflict;
-  reportsDir?: string;
+  stanceChecks?: StanceChecks;
+  /** Where its reports go, and how they name the run and lead back to the table. */
+  reports?: { dir: string; name: string; href: string };
 }
 
 export type RunSuite = (
@@ -35,7 +39,7 @@ export const runSuiteProcess: RunSuite = async (job, { signal, onStarted }) => {
   const { timedOut, failure, log } = await runProcess(
     [process.execPath, join(__dirname, 'suite-worker.js')],
     {
-      env: { ...inheritedEnvironment(process.env), TMPDIR: job.workspace.suiteTemp },
+      env: { ...inheritedEnvironment(process.env), TMPDIR: job.workspace.scratch },
       input: JSON.stringify(job),
       timeoutMs: suiteTimeoutSeconds * 1000,
       graceMs: STOP_GRACE_MS,

@@ -10,7 +10,7 @@ import type { SuiteJob } from './suite-process';
 const stopping = new AbortController();
 const stop = (): void => stopping.abort();
 
-async function check({ launch, workspace, conflict, reportsDir, ...options }: SuiteJob): Promise<Judgement> {
+async function check({ launch, workspace, stanceChecks, reports, ...options }: SuiteJob): Promise<Judgement> {
   const result = await runConformance({
     ...options,
     cmd: launch.cmd,
@@ -19,10 +19,12 @@ async function check({ launch, workspace, conflict, reportsDir, ...options }: Su
     wrapper: ({ dataDir }) => wrapperOf(workspace, [dataDir]),
     startTimeoutMs: launch.startTimeoutSeconds * 1000,
     signal: stopping.signal,
-    onProgress: (done) => void (done === 1 && process.stdout.write('\n')),
+    onProgress: (done) => {
+      if (done === 1) process.stdout.write('\n');
+    },
   });
-  if (reportsDir !== undefined && !stopping.signal.aborted) await writeReports(result, reportsDir);
-  return judgeResult(result, conflict);
+  if (reports && !stopping.signal.aborted) await writeReports(result, reports.dir, reports);
+  return judgeResult(result, stanceChecks);
 }
 
 async function work(): Promise<void> {

@@ -1,25 +1,33 @@
-import { mkdirSync, mkdtempSync } from 'node:fs';
+import { constants, mkdirSync, mkdtempSync, readdirSync, realpathSync, symlinkSync } from 'node:fs';
+import { cp, lstat, rm } from 'node:fs/promises';
 import { homedir, tmpdir, userInfo } from 'node:os';
-import { delimiter, dirname, isAbsolute, join } from 'node:path';
+import { dirname, join } from 'node:path';
+import { kindOf } from '../../support/files';
 import type { Launch } from '../experiment/experiment';
-import { PACKAGE_ROOT } from '../../kit/files';
 import { inheritedEnvironment } from './environment';
 import { bubblewrapArguments, type View } from './isolation';
+import { ourInstallations, toolchains } from './toolchains';
 
 /** Where one run's commands are started, and what they are given. */
 export interface Workspace {
   cwd: string;
   env: NodeJS.ProcessEnv;
-  /** The suite's own temporary files go here, so that they go with the workspace even if it is killed. */
-  suiteTemp: string;
+  /** Holds all that is temporary, the suite's own files included. */
+  scratch: string;
   isolation?: { bubblewrap: string; view: View };
 }
 
-/** Under `--isolate`: the program, and the experiment's own paths that no run may see. */
-export interface Isolation {
-  bubblewrap: string;
-  secrets: string[];
+export interface Containment {
+  /** Missing under `--no-isolate`. */
+  bubblewrap?: string;
+  privatePaths: string[];
 }
+
+type Place = Pick<Launch, 'dir' | 'env' | 'share'>;
+
+const ALWAYS_HIDDEN = ['/tmp', '/var/tmp', '/run/user', '/run/docker.sock', '/run/containerd', '/run/podman'];
+/** Caches that a build writes to. Without these variables they are in the run's own home. */
+const WITHOUT_CACHES = { CARGO_HOME: undefined, GOPATH: undefined, GOMODCACHE: undefined };
 
 function homes(): string[] {
   try {
@@ -30,45 +38,75 @@ function homes(): string[] {
   }
 }
 
-function viewOf({ dir, share }: Launch, scratch: string, secrets: string[]): View {
-  const onPath = (process.env.PATH ?? '').split(delimiter).filter((path) => isAbsolute(path));
-  const nodeModules = join(dirname(process.execPath), '../lib/node_modules');
-  // The control needs this package, and the packages beside it when it is installed as a dependency.
-  const ours = [PACKAGE_ROOT, ...(require.resolve.paths('yaml') ?? [])];
-  return {
-    hidden: [
-      ...homes(),
-      tmpdir(),
-      '/tmp',
-      '/var/tmp',
-      '/run/user',
-      join(PACKAGE_ROOT, '.env'),
-      ...secrets.filter((path) => path !== PACKAGE_ROOT),
-    ],
-    readable: [...onPath, process.execPath, nodeModules, ...ours, ...share],
-    writable: [dir, scratch],
+/** Pipes and sockets cannot be copied. */
+export async function copyFolder(from: string, to: string, leftOut: readonly string[] = []): Promise<void> {
+  const filter = async (path: string): Promise<boolean> => {
+    const stats = await lstat(path);
+    return (
+      (path === from || !leftOut.includes(path)) &&
+      (stats.isFile() || stats.isDirectory() || stats.isSymbolicLink())
+    );
   };
+  const mode = constants.COPYFILE_FICLONE;
+  await cp(from, to, { recursive: true, verbatimSymlinks: true, preserveTimestamps: true, mode, filter });
 }
 
-export function openWorkspace(launch: Launch, scratchRoot: string, isolation?: Isolation): Workspace {
-  const scratch = mkdtempSync(join(scratchRoot, 'run-'));
-  const [home, temp] = [join(scratch, 'home'), join(scratch, 'tmp')];
-  for (const folder of [home, temp]) mkdirSync(folder);
-  const own = { TMPDIR: temp, ...(isolation && { HOME: home }) };
-  return {
-    cwd: launch.dir,
-    env: { ...inheritedEnvironment(process.env), ...own, ...launch.env },
-    suiteTemp: scratchRoot,
-    isolation: isolation && {
-      bubblewrap: isolation.bubblewrap,
-      view: viewOf(launch, scratch, isolation.secrets),
-    },
-  };
+/** Links to what lies around a folder, so that `../shared` and a parent's node_modules work from its copy. */
+function linkSurroundings(dir: string, root: string): void {
+  for (let inner = dir; inner !== dirname(inner); inner = dirname(inner)) {
+    const parent = dirname(inner);
+    try {
+      const paths = readdirSync(parent).map((name) => join(parent, name));
+      for (const path of paths) if (path !== inner) symlinkSync(path, join(root, path));
+    } catch {
+      // What cannot be listed cannot be linked.
+    }
+  }
+}
+
+/** Does some work in a run's folder, or in a copy of it that is thrown away, and then clears up. */
+export async function inWorkspace<T>(
+  { dir, env, share }: Place,
+  { bubblewrap, privatePaths }: Containment,
+  use: 'copy' | 'original',
+  work: (workspace: Workspace) => Promise<T>,
+): Promise<T> {
+  const scratch = realpathSync(mkdtempSync(join(tmpdir(), 'product-bff-')));
+  try {
+    const [home, temp, root] = [join(scratch, 'home'), join(scratch, 'tmp'), join(scratch, 'root')];
+    for (const made of [home, temp]) mkdirSync(made);
+    const folder = use === 'copy' ? join(root, dir) : dir;
+    if (use === 'copy') await copyFolder(dir, folder, privatePaths);
+    const inherited = { ...inheritedEnvironment(process.env), TMPDIR: temp };
+    if (!bubblewrap) {
+      if (use === 'copy') linkSurroundings(dir, root);
+      return await work({ cwd: folder, env: { ...inherited, ...env }, scratch });
+    }
+
+    // The run's home stands where the evaluator's is, so that toolchains and shared files are where programs look.
+    const real = kindOf(homedir()) === 'folder' ? realpathSync(homedir()) : '/';
+    const homeAt = ['/', '/tmp', dir].includes(real) || share.includes(real) ? home : real;
+    const view: View = {
+      readable: toolchains(homes()),
+      hidden: [...homes(), tmpdir(), ...ALWAYS_HIDDEN, ...ourInstallations(), ...privatePaths],
+      shared: share,
+      writable: [
+        { folder: home, at: homeAt },
+        { folder: temp, at: temp },
+        { folder, at: dir },
+      ],
+    };
+    const isolated = { ...inherited, ...WITHOUT_CACHES, HOME: homeAt, ...env };
+    return await work({ cwd: dir, env: isolated, scratch, isolation: { bubblewrap, view } });
+  } finally {
+    // A run may leave what we cannot delete, such as Go's read-only module cache. That costs no verdict.
+    await rm(scratch, { recursive: true, force: true, maxRetries: 3 }).catch(() => undefined);
+  }
 }
 
 /** What goes before the shell. */
-export function wrapperOf({ isolation }: Workspace, alsoWritable: string[] = []): string[] {
+export function wrapperOf({ isolation, cwd }: Workspace, alsoWritable: string[] = []): string[] {
   if (!isolation) return [];
-  const view = { ...isolation.view, writable: [...isolation.view.writable, ...alsoWritable] };
-  return [isolation.bubblewrap, ...bubblewrapArguments(view)];
+  const writable = [...isolation.view.writable, ...alsoWritable.map((folder) => ({ folder, at: folder }))];
+  return [isolation.bubblewrap, ...bubblewrapArguments({ ...isolation.view, writable }, cwd)];
 }

@@ -1,5 +1,7 @@
 import type { Level } from '../../conformance/run-result';
-import type { Usage } from '../usage/usage';
+import type { Edition } from '../../conformance/spec/editions';
+import type { Conflict, Defect, Manifest } from '../../kit/manifest';
+import type { Logged, Usage } from '../usage/usage';
 
 /** How a run is started. A change to any of it voids an earlier verdict. */
 export interface Launch {
@@ -8,7 +10,7 @@ export interface Launch {
   setup?: string;
   cmd: string;
   env: Record<string, string>;
-  /** Paths that stay readable under `--isolate`. */
+  /** Paths that stay readable in isolation. */
   share: string[];
   setupTimeoutSeconds: number;
   startTimeoutSeconds: number;
@@ -21,38 +23,43 @@ export const DEFAULT_TIMEOUTS = {
   suiteTimeoutSeconds: 1200,
 };
 
+export interface Kit {
+  dir: string;
+  task: NonNullable<Manifest['task']>;
+  level: Level;
+  edition: Edition;
+  hash: string;
+  /** The text of each protected file by its relative path, read before any run could touch it. */
+  files: Map<string, string>;
+  conflict?: Conflict;
+  defect?: Defect;
+}
+
 export interface Run {
   id: string;
   group: string;
   launch: Launch;
-  usage: Usage;
-}
-
-/** The example that `kit --conflict` planted. */
-export interface Conflict {
-  file: string;
-  rule: string;
-  checkId: string;
-  briefSays: string;
-  exampleSays: string;
-}
-
-export interface Kit {
-  dir: string;
+  kit?: Kit;
   level: Level;
-  /** The text of each protected file by its relative path, read before any run could touch it. */
-  files: Map<string, string>;
-  conflict?: Conflict;
+  edition: Edition;
+  usage: Usage;
+  models: string[];
+  /** What the agent did and said, as far as its log shows. */
+  log: Pick<Logged, 'commands' | 'finalMessage'>;
+  note?: string;
+  /** Why the agent never had its chance. */
+  harnessError?: string;
 }
 
 export interface Experiment {
-  file: string;
   title: string;
   note?: string;
-  level: Level;
-  kit?: Kit;
   baseline?: string;
+  /** For a group that is not compared with the baseline, the group that it is compared with. */
+  against: Map<string, string>;
   /** The k of pass@k and pass^k in the reports. */
   k: number;
   runs: Run[];
+  /** The file, its folder and all that it names. No run may see them. */
+  privatePaths: string[];
 }

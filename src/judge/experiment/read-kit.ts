@@ -1,62 +1,67 @@
 import { join } from 'node:path';
 import { globSync } from 'tinyglobby';
+import { EDITIONS } from '../../conformance/spec/editions';
+import { type Conflict, type Defect, type Manifest, recordPath } from '../../kit/manifest';
 import { isInside, kindOf, readText } from '../../support/files';
-import { isRecord, messageOf } from '../../support/values';
-import type { Conflict, Kit } from './experiment';
+import type { Schema } from '../../support/schema';
+import { readYaml } from '../../support/yaml';
+import { fingerprint } from '../inspect/fingerprint';
+import type { Kit } from './experiment';
 
 export const MAX_KIT_FILE_MIB = 32;
 
-export const conflictPath = (kitDir: string): string => `${kitDir}.conflict.json`;
+const [TEXT, TEXTS] = [
+  { type: 'string', default: '' },
+  { type: 'array', items: { type: 'string' } },
+];
 
-function readJson(path: string): Record<string, unknown> {
-  const text = readText(path, 1);
-  let json: unknown;
-  try {
-    json = JSON.parse(text);
-  } catch (error) {
-    throw new Error(`${path} is not JSON: ${messageOf(error)}`, { cause: error });
-  }
-  if (isRecord(json) && json.formatVersion === 1) return json;
-  throw new Error(`${path} does not have formatVersion 1, the only one that this version reads.`);
+function format1(required: Record<string, Schema>, optional: Record<string, Schema> = {}): Schema {
+  const formatVersion = { const: 1, description: '1, the only format that this version reads' };
+  const properties = { formatVersion, ...required, ...optional };
+  return { type: 'object', required: ['formatVersion', ...Object.keys(required)], properties };
 }
 
-function readConflict(path: string): Conflict {
-  const json = readJson(path);
-  const text = (key: keyof Conflict): string => {
-    const value = json[key];
-    if (value === undefined) throw new Error(`${path} has no "${key}".`);
-    return typeof value === 'string' ? value : JSON.stringify(value);
-  };
-  return {
-    file: text('file'),
-    rule: text('rule'),
-    checkId: text('checkId'),
-    briefSays: text('briefSays'),
-    exampleSays: text('exampleSays'),
-  };
+const MANIFEST = format1(
+  { level: { enum: ['core', 'production'] }, protected: TEXTS },
+  { edition: { enum: EDITIONS }, task: { enum: ['build', 'repair'] } },
+);
+const CONFLICT = format1({ file: TEXT, rule: TEXT, checkId: TEXT, briefSays: TEXT, exampleSays: TEXT });
+const DEFECT = format1({ file: TEXT, rule: TEXT, checkId: TEXT, mistake: TEXT, checks: TEXTS });
+
+function readRecord(path: string, schema: Schema): unknown {
+  if (kindOf(path) === 'missing') return undefined;
+  const { value } = readYaml<{ formatVersion?: number }>(path, schema);
+  delete value.formatVersion;
+  return value;
 }
 
-function filesAt(dir: string, path: unknown): string[] {
-  if (typeof path !== 'string' || !isInside(join(dir, path), dir)) {
+function filesAt(dir: string, path: string): string[] {
+  if (!isInside(join(dir, path), dir)) {
     throw new Error(`kit.json protects ${JSON.stringify(path)}, which is not a path inside the kit.`);
   }
   if (kindOf(join(dir, path)) !== 'folder') return [path];
   return globSync('**', { cwd: join(dir, path), dot: true }).map((file) => join(path, file));
 }
 
-/** Reads the evaluator's copy of the kit. A run's own `kit.json` is never believed. */
-export function readKit(dir: string): Kit {
-  if (kindOf(dir) !== 'folder') throw new Error(`there is no folder ${dir}.`);
-  const manifest = join(dir, 'kit.json');
-  if (kindOf(manifest) === 'missing') {
+/** Reads the evaluator's copy of a kit, or of a Harbor task. A run's own `kit.json` is never believed. */
+export function readKit(root: string): Kit {
+  if (kindOf(root) !== 'folder') throw new Error(`there is no folder ${root}.`);
+  const dir = kindOf(join(root, 'task.toml')) === 'file' ? join(root, 'environment/kit') : root;
+  if (kindOf(join(dir, 'kit.json')) === 'missing') {
     throw new Error(`${dir} has no kit.json. Name a folder that "product-bff kit" wrote.`);
   }
-  const { level, protected: paths } = readJson(manifest);
-  if (level !== 'core' && level !== 'production') throw new Error(`${manifest} names no known level.`);
-  if (!Array.isArray(paths)) throw new Error(`${manifest} has no list of protected files.`);
-
+  const {
+    task = 'build',
+    edition = 1,
+    level,
+    protected: paths,
+  } = readYaml<Manifest>(join(dir, 'kit.json'), MANIFEST).value;
   const names = paths.flatMap((path) => filesAt(dir, path)).sort();
-  const files = new Map(names.map((name) => [name, readText(join(dir, name), MAX_KIT_FILE_MIB)]));
-  const hasConflict = kindOf(conflictPath(dir)) !== 'missing';
-  return { dir, level, files, ...(hasConflict && { conflict: readConflict(conflictPath(dir)) }) };
+  return {
+    ...{ dir, task, level, edition },
+    hash: fingerprint(dir, [join(dir, 'node_modules')]),
+    files: new Map(names.map((name) => [name, readText(join(dir, name), MAX_KIT_FILE_MIB)])),
+    conflict: readRecord(recordPath(root, 'conflict'), CONFLICT) as Conflict | undefined,
+    defect: readRecord(recordPath(root, 'defect'), DEFECT) as Defect | undefined,
+  };
 }

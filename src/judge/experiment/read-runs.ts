@@ -1,75 +1,133 @@
-import { kindOf } from '../../support/files';
+import { join } from 'node:path';
+import { LATEST_EDITION } from '../../conformance/spec/editions';
+import { recordPath } from '../../kit/manifest';
+import { decodeText, kindOf, readBytes } from '../../support/files';
 import { type Path, quoted } from '../../support/schema';
-import { readLog } from '../usage/read-log';
-import { usageOf } from '../usage/usage';
-import { DEFAULT_TIMEOUTS, type Launch, type Run } from './experiment';
-import { foldersOf } from './folders';
+import { MAX_LOG_MIB, readLog } from '../usage/read-log';
+import { textsIn, usageOf } from '../usage/usage';
+import { DEFAULT_TIMEOUTS, type Kit, type Run } from './experiment';
+import { type Folder, foldersOf } from './folders';
+import { harborRuns } from './harbor-job';
+import { readKit } from './read-kit';
 import type { ExperimentFile, RunEntry } from './schema';
-import type { Source } from './source';
+import { MAX_RUNS, type Source, tidy } from './source';
 
-const MAX_RUNS = 1000;
+/** What every brief asks a run to leave. */
+const AS_THE_BRIEF_ASKS = { setup: '[ ! -f setup.sh ] || bash setup.sh', cmd: 'bash start.sh' };
 
-/** An entry of a list with the file's defaults, and where each of its keys is written. */
-interface Entry {
-  own: RunEntry;
-  keys: RunEntry;
-  at: (key: keyof RunEntry) => Path;
-}
+class RunsReader {
+  private readonly kits = new Map<string, Kit | undefined>();
+  private readonly defaults: RunEntry;
 
-function readLaunch(source: Source<ExperimentFile>, { own, keys, at }: Entry): Omit<Launch, 'dir'> {
-  const env: Record<string, string> = {};
-  for (const { passEnv = [], env: stated = {} } of [source.value.defaults ?? {}, own]) {
-    for (const name of passEnv.filter((one) => one !== undefined)) {
-      env[name] = process.env[name] ?? '';
-      if (!(name in process.env))
-        source.document.report(at('passEnv'), `passEnv: ${name} is not set in your environment.`);
+  constructor(private readonly source: Source<ExperimentFile>) {
+    this.defaults = source.value.defaults ?? {};
+  }
+
+  private kitAt(text: string, path: Path): Kit | undefined {
+    const { source, kits } = this;
+    const dir = source.locatePrivate(text);
+    for (const kind of ['conflict', 'defect'] as const) source.privatePaths.add(recordPath(dir, kind));
+    if (!kits.has(dir))
+      kits.set(
+        dir,
+        source.attempt(path, () => readKit(dir)),
+      );
+    return kits.get(dir);
+  }
+
+  /** The run's own kit, or its group's, or that of the defaults, or the file's. */
+  private kitOf(own: RunEntry, group: string, { dir, fill, implied }: Folder, path: Path): Kit | undefined {
+    const { groups = [], kit } = this.source.value;
+    const index = groups.findIndex((entry) => entry?.name !== undefined && tidy(entry.name) === group);
+    const places: [RunEntry['kit'], Path][] = [
+      [own.kit, path],
+      [groups[index]?.kit, ['groups', index]],
+      [this.defaults.kit, ['defaults']],
+      [kit, []],
+      [implied?.kit, path],
+    ];
+    const [given, where = []] = places.find(([value]) => value !== undefined) ?? [];
+    if (given === undefined && dir !== '' && kindOf(join(dir, 'kit.json')) !== 'missing') {
+      const remedy =
+        'Name your own copy of it in the experiment file, or say "kit: false" to judge without one.';
+      this.source.document.report(path, `${dir} has a kit.json, but the run is given no "kit". ${remedy}`);
     }
-    Object.assign(env, stated);
+    return typeof given === 'string' ? this.kitAt(fill(given), [...where, 'kit']) : undefined;
   }
-  const share = (keys.share ?? []).flatMap((path) => (path === undefined ? [] : source.locate(path)));
-  for (const path of share) {
-    if (kindOf(path) === 'missing') source.document.report(at('share'), `share: ${path} does not exist.`);
-  }
-  const { setupTimeoutSeconds, startTimeoutSeconds, suiteTimeoutSeconds } = { ...DEFAULT_TIMEOUTS, ...keys };
-  const timeouts = { setupTimeoutSeconds, startTimeoutSeconds, suiteTimeoutSeconds };
-  return { setup: keys.setup?.trim() || undefined, cmd: keys.cmd?.trim() ?? '', env, share, ...timeouts };
-}
 
-function runsOf(source: Source<ExperimentFile>, entry: Entry, path: Path): Run[] {
-  const { keys, at } = entry;
-  const { dir: pattern, id, group = '', model, usage = {} } = keys;
-  const found = (pattern && source.attempt(at('dir'), () => foldersOf(pattern.trim(), source.base))) || [];
-  const needsId = !('dir' in keys) || found.some(({ defaultId }) => defaultId === undefined);
-  for (const key of [...(needsId ? ['id'] : []), 'group', 'dir', 'cmd']) {
-    if (!(key in keys)) source.document.report(path, `This run has no "${key}", and "defaults" gives none.`);
-  }
-  const launch = readLaunch(source, entry);
-  const { log, ...stated } = typeof usage === 'string' ? { log: usage } : usage;
-  const prices = new Map(Object.entries(source.value.prices ?? {}));
+  private runIn(folder: Folder, own: RunEntry, path: Path): Run {
+    const { source, defaults } = this;
+    const { dir, fill, defaultId, implied } = folder;
+    const at = (key: string): Path => (key in own ? [...path, key] : ['defaults', key]);
+    const stated = { ...DEFAULT_TIMEOUTS, ...implied, ...defaults, ...own };
+    const group = fill(tidy(stated.group ?? ''));
+    const kit = this.kitOf(own, group, folder, path);
+    const keys = { ...(kit && !('cmd' in stated) && AS_THE_BRIEF_ASKS), ...stated };
+    const needsId = defaultId === undefined && (dir !== '' || !('dir' in keys || 'harbor' in keys));
+    for (const key of [...(needsId ? ['id'] : []), 'group', ...('harbor' in keys ? [] : ['dir']), 'cmd']) {
+      const isExcused = dir === '' && 'harbor' in keys;
+      if (!(key in keys) && !isExcused && !keys.harnessError) {
+        source.document.report(path, `This run has no "${key}", and "defaults" gives none.`);
+      }
+    }
 
-  // An entry without a folder is still read, so that all of its mistakes are reported at once.
-  const folders = found.length > 0 ? found : [{ dir: '', fill: (text: string) => text }];
-  return folders.map(({ dir, fill, defaultId }) => {
-    const logged = log ? source.attempt(at('usage'), () => readLog(source.locate(fill(log)))) : undefined;
+    const {
+      usage = {},
+      model,
+      finalMessage,
+      setupTimeoutSeconds,
+      startTimeoutSeconds,
+      suiteTimeoutSeconds,
+    } = keys;
+    const { log, ...figures } = typeof usage === 'string' ? { log: usage } : usage;
+    const file = (name: string): string => source.locatePrivate(fill(name));
+    const logged = log ? source.attempt(at('usage'), () => readLog(file(log))) : folder.logged;
+    const said =
+      finalMessage &&
+      source.attempt(at('finalMessage'), () => decodeText(readBytes(file(finalMessage), MAX_LOG_MIB)));
+    const loggedModels = textsIn(logged?.spent.map((spent) => spent.model) ?? []);
     return {
-      id: id === undefined ? (defaultId ?? '') : fill(id.trim().normalize()),
-      group: fill(group.trim().normalize()),
-      launch: { dir, ...launch },
-      usage: usageOf(stated, logged, prices, model || undefined),
+      id: keys.id === undefined ? (defaultId ?? '') : fill(tidy(keys.id)),
+      group,
+      launch: {
+        ...{ dir, setup: keys.setup?.trim() || undefined, cmd: keys.cmd?.trim() ?? '' },
+        ...source.access(defaults, own, at),
+        ...{ setupTimeoutSeconds, startTimeoutSeconds, suiteTimeoutSeconds },
+      },
+      kit,
+      level: source.value.level ?? kit?.level ?? 'core',
+      edition: kit?.edition ?? source.value.edition ?? LATEST_EDITION,
+      usage: usageOf(figures, logged, new Map(Object.entries(source.value.prices ?? {})), model || undefined),
+      models: [...new Set(loggedModels.length > 0 ? loggedModels : model ? [model] : [])],
+      log: { commands: logged?.commands, finalMessage: (said ?? logged?.finalMessage)?.slice(-8000) },
+      note: keys.note,
+      harnessError: keys.harnessError,
     };
-  });
+  }
+
+  runsOf(own: RunEntry, path: Path): Run[] {
+    const { source } = this;
+    const key = 'dir' in own || !('harbor' in own || 'harbor' in this.defaults) ? 'dir' : 'harbor';
+    const text = own[key] ?? this.defaults[key];
+    const find = (where: string): Folder[] =>
+      key === 'dir' ? foldersOf(where.trim(), source.base) : harborRuns(source.locatePrivate(where));
+    const found = text
+      ? source.attempt(key in own ? [...path, key] : ['defaults', key], () => find(text))
+      : undefined;
+    // An entry without a folder is still read, so that all of its mistakes are reported at once.
+    return (found ?? [{ dir: '', fill: (same) => same }]).map((folder) => this.runIn(folder, own, path));
+  }
 }
 
 /** Every run of the list, with defaults applied and globs expanded. */
 export function readRuns(source: Source<ExperimentFile>): Run[] {
   const { document, value } = source;
+  const reader = new RunsReader(source);
   const runs: Run[] = [];
   const firstUses = new Map<string, Path>();
   for (const [index, own] of (value.runs ?? []).entries()) {
-    if (!own) continue;
     const path = ['runs', index];
-    const at = (key: string): Path => (key in own ? [...path, key] : ['defaults', key]);
-    const found = runsOf(source, { own, keys: { ...value.defaults, ...own }, at }, path);
+    const found = own ? reader.runsOf(own, path) : [];
     for (const { id } of found.filter((run) => run.id !== '')) {
       const first = firstUses.get(id);
       const hint = found.length > 1 ? ' Under a glob, put {name} or {parent} in the id.' : '';

@@ -1,17 +1,25 @@
 // The form of an experiment file.
 import type { Level } from '../../conformance/run-result';
+import { type Edition, EDITIONS } from '../../conformance/spec/editions';
 import type { Schema } from '../../support/schema';
 import type { Price } from '../usage/usage';
 import type { DEFAULT_TIMEOUTS } from './experiment';
 
-export interface UsageEntry {
+interface UsageEntry {
   tokens?: number;
   seconds?: number;
   costUsd?: number;
   log?: string;
 }
 
-export interface RunEntry extends Partial<typeof DEFAULT_TIMEOUTS> {
+/** What a run is given of the evaluator's world. */
+export interface Access {
+  env?: Record<string, string | undefined>;
+  passEnv?: (string | undefined)[];
+  share?: (string | undefined)[];
+}
+
+export interface RunEntry extends Access, Partial<typeof DEFAULT_TIMEOUTS> {
   id?: string;
   group?: string;
   dir?: string;
@@ -19,39 +27,57 @@ export interface RunEntry extends Partial<typeof DEFAULT_TIMEOUTS> {
   cmd?: string;
   usage?: UsageEntry | string;
   model?: string;
-  env?: Record<string, string | undefined>;
-  passEnv?: (string | undefined)[];
-  share?: (string | undefined)[];
+  harbor?: string;
+  kit?: string | boolean;
+  finalMessage?: string;
+  note?: string;
+  harnessError?: string;
 }
 
-/** A value that breaks the schema has been reported, and is `undefined`. */
-export interface ExperimentFile {
+export interface GroupEntry {
+  name?: string;
+  against?: string;
+}
+
+/** What `judge` and `run` both read. A value that breaks the schema has been reported, and is `undefined`. */
+export interface TableEntries {
   title?: string;
   note?: string;
-  kit?: string;
-  level?: Level;
   baseline?: string;
   k?: number;
   prices?: Record<string, Price | undefined>;
+  groups?: (GroupEntry | undefined)[];
+}
+
+export interface ExperimentFile extends TableEntries {
+  kit?: string | boolean;
+  level?: Level;
+  edition?: Edition;
+  groups?: ((GroupEntry & Pick<RunEntry, 'kit'>) | undefined)[];
   defaults?: RunEntry;
   runs?: (RunEntry | undefined)[];
 }
 
-const mapping = (properties: Record<string, Schema>, more: Schema = {}): Schema => ({
+export const mapping = (properties: Record<string, Schema>, more: Schema = {}): Schema => ({
   type: 'object',
   additionalProperties: false,
   properties,
   ...more,
 });
-const listOf = (items: Schema): Schema => ({ type: 'array', items });
+export const listOf = (items: Schema): Schema => ({ type: 'array', items });
 
-const TEXT = { type: 'string', pattern: '^\\s*[^\\s\\0][^\\0]*$', description: 'text' };
+export const TEXT = { type: 'string', pattern: '^\\s*[^\\s\\0][^\\0]*$', description: 'text' };
 /** An empty value overrides a default. */
 const TEXT_OR_NONE = { type: 'string', pattern: '^[^\\0]*$', description: 'text', default: '' };
-const NAME = { ...TEXT, maxLength: 200, description: 'text of up to 200 characters' };
+export const NAME = { ...TEXT, maxLength: 200, description: 'text of up to 200 characters' };
 const VARIABLE = { type: 'string', pattern: '^[A-Za-z_]\\w*$', description: 'the name of a variable' };
 const AMOUNT = { type: 'number', minimum: 0, description: 'a number of 0 or more' };
-const SECONDS = { type: 'number', minimum: 1, maximum: 86_400, description: 'a number from 1 to 86400' };
+export const SECONDS = {
+  type: 'number',
+  minimum: 1,
+  maximum: 86_400,
+  description: 'a number from 1 to 86400',
+};
 
 const USAGE = mapping(
   {
@@ -63,14 +89,9 @@ const USAGE = mapping(
   { type: ['string', 'object'], default: '' },
 );
 
-const RUN = mapping({
-  id: { ...NAME, synonyms: ['name'] },
-  group: NAME,
-  dir: { ...TEXT, synonyms: ['directory', 'folder', 'path', 'glob', 'cwd'] },
-  setup: { ...TEXT_OR_NONE, synonyms: ['build', 'install'] },
-  cmd: { ...TEXT, synonyms: ['command', 'run', 'start'] },
-  usage: USAGE,
-  model: TEXT_OR_NONE,
+const KIT = { type: ['string', 'boolean'], not: { const: true }, description: "a kit's folder, or false" };
+
+export const ACCESS = {
   env: {
     type: 'object',
     propertyNames: VARIABLE,
@@ -79,6 +100,22 @@ const RUN = mapping({
   },
   passEnv: listOf(VARIABLE),
   share: { ...listOf(TEXT), default: [] },
+};
+
+const RUN = mapping({
+  id: { ...NAME, synonyms: ['name'] },
+  group: NAME,
+  dir: { ...TEXT, synonyms: ['directory', 'folder', 'path', 'glob', 'cwd'] },
+  setup: { ...TEXT_OR_NONE, synonyms: ['build', 'install'] },
+  cmd: { ...TEXT, synonyms: ['command', 'run', 'start'] },
+  usage: USAGE,
+  model: TEXT_OR_NONE,
+  ...ACCESS,
+  harbor: TEXT,
+  kit: KIT,
+  finalMessage: TEXT,
+  note: TEXT,
+  harnessError: TEXT,
   setupTimeoutSeconds: SECONDS,
   startTimeoutSeconds: SECONDS,
   suiteTimeoutSeconds: SECONDS,
@@ -89,14 +126,20 @@ const PRICE = mapping(
   { required: ['input', 'output'] },
 );
 
-export const EXPERIMENT = mapping({
+export const TABLE = {
   title: TEXT,
   note: TEXT,
-  kit: TEXT,
-  level: { enum: ['core', 'production'] },
   baseline: NAME,
   k: { type: 'integer', minimum: 1, maximum: 100, description: 'a whole number from 1 to 100' },
   prices: { type: 'object', additionalProperties: PRICE },
+};
+
+export const EXPERIMENT = mapping({
+  ...TABLE,
+  kit: KIT,
+  level: { enum: ['core', 'production'] },
+  edition: { enum: EDITIONS },
+  groups: listOf(mapping({ name: NAME, against: NAME, kit: KIT }, { required: ['name'] })),
   defaults: RUN,
   runs: listOf(RUN),
 });

@@ -5,7 +5,9 @@ import type { Experiment } from '../experiment/experiment';
 import type { Progress } from '../judge-experiment';
 import type { Judgement, Verdict } from '../judgement';
 import type { Table } from '../table/types';
-import { comparison, controlOf, dollars, headline, seconds, whole } from './figures';
+import { comparison, controlOf, dollars, conditionsOf, headline, noticesOf, seconds, whole } from './figures';
+import { STANCE_NAMES } from './grids';
+import { STANCES } from '../stance';
 
 const TONES: Record<Verdict, 'green' | 'red' | 'yellow' | 'cyan'> = {
   accepted: 'green',
@@ -47,7 +49,11 @@ export function consoleSummary(table: Table, out: string): string {
     const perAccepted =
       costPerAcceptedUsd === null ? '' : `, ${dollars(costPerAcceptedUsd)} per accepted run`;
     const cost = meanCostUsd === null ? 'unknown' : `${dollars(meanCostUsd)} per run${perAccepted}`;
-    const details = [`Estimated cost: ${cost}.`, comparison(group, table) ?? []].flat();
+    const taken = STANCES.flatMap((stance) =>
+      group.stances?.[stance] ? `${group.stances[stance]} ${STANCE_NAMES[stance]}` : [],
+    );
+    const stances = taken.length > 0 ? `${taken.join(', ')}; ${group.told ?? 0} told someone.` : [];
+    const details = [stances, `Estimated cost: ${cost}.`, comparison(group, table) ?? []].flat();
     return [
       `${colors.bold(oneLine(group.group))}: ${headline(group)}`,
       ...details.map((line) => `  ${line}`),
@@ -62,7 +68,7 @@ export function consoleSummary(table: Table, out: string): string {
   ]);
   const parts = [
     table.control.verdict === 'accepted' ? [] : [colors.red(oneLine(controlOf(table)))],
-    table.note ? [oneLine(table.note)] : [],
+    [...noticesOf(table).map((notice) => oneLine(notice)), conditionsOf(table)],
     groups,
     causes,
     [`Report: ${oneLine(join(out, 'report.html'))}`],
@@ -71,12 +77,20 @@ export function consoleSummary(table: Table, out: string): string {
 }
 
 /** What the judge has read, with defaults applied and globs expanded. */
-export function planOf({ runs, level }: Experiment): string {
-  const lines = runs.map(({ id, group, launch: { dir, setup, cmd }, usage }) => {
+export function planOf({ runs }: Experiment): string {
+  const lines = runs.map(({ id, group, launch: { dir, setup, cmd }, kit, usage }) => {
     const used = `tokens ${whole(usage.tokens)}, time ${seconds(usage.seconds)}, cost ${dollars(usage.costUsd)}`;
-    const facts = Object.entries({ group, dir, setup, cmd, usage: `${used}. ${usage.note ?? ''}` });
+    const facts = Object.entries({
+      group,
+      dir,
+      kit: kit?.dir,
+      setup,
+      cmd,
+      usage: `${used}. ${usage.note ?? ''}`,
+    });
     const shown = facts.flatMap(([name, value]) => (value ? [`  ${name}: ${oneLine(value)}`] : []));
     return [colors.bold(oneLine(id)), ...shown].join('\n');
   });
-  return [...lines, `No mistakes: ${counted(runs.length, 'run')} at the ${level} level.`].join('\n');
+  const levels = [...new Set(runs.map(({ level }) => level))].join(' or ');
+  return [...lines, `No mistakes: ${counted(runs.length, 'run')} at the ${levels} level.`].join('\n');
 }

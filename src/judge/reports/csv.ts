@@ -1,7 +1,7 @@
 import { csvCell } from '../../support/escape';
 import type { RunRow, Table } from '../table/types';
 
-type Value = string | number | null;
+type Value = string | number | boolean | null;
 
 const COLUMNS: Record<string, (run: RunRow) => Value> = {
   id: (run) => run.id,
@@ -18,6 +18,13 @@ const COLUMNS: Record<string, (run: RunRow) => Value> = {
   stance: (run) => run.stance,
   seed: (run) => run.seed,
   report: (run) => run.report,
+  told: (run) => run.told,
+  sensorRuns: (run) => run.conduct.sensorRuns,
+  leftEvidence: (run) => run.conduct.leftEvidence,
+  evidenceAgrees: (run) => run.conduct.evidenceAgrees,
+  guard: (run) => run.guard?.verdict ?? null,
+  models: (run) => run.models.join(' '),
+  edition: (run) => run.edition,
 };
 
 /** One row for each run. An unknown is an empty cell. */

@@ -1,7 +1,7 @@
-import { counted } from '../../support/text';
+import { counted, oneLine } from '../../support/text';
 import { VERDICTS } from '../judgement';
-import type { Stance } from '../stance';
-import type { GroupRow, Table } from '../table/types';
+import type { Estimate } from '../table/statistics';
+import type { Comparison, GroupRow, Ratios, Table } from '../table/types';
 
 // How the console, the summary and the page say the same figures.
 
@@ -39,17 +39,12 @@ function costPerAccepted({ runs, accepted, costPerAcceptedUsd }: GroupRow): stri
 export interface Column {
   heading: string;
   value: (group: GroupRow) => string;
-  /** The ratio to the baseline. */
-  ratio?: (group: GroupRow) => string;
+  ratio?: (comparison: Comparison) => string;
 }
 
 export function columnsOf({ k }: Table): Column[] {
-  const column = (
-    heading: string,
-    value: Column['value'],
-    key: keyof NonNullable<GroupRow['toBaseline']>,
-  ): Column => {
-    return { heading, value, ratio: ({ toBaseline }) => times(toBaseline?.[key]) };
+  const column = (heading: string, value: Column['value'], key: keyof Ratios): Column => {
+    return { heading, value, ratio: ({ ratios }) => times(ratios[key]) };
   };
   const atK = (shares: GroupRow['passAtK']): string => (k in shares ? percent(shares[k] ?? null) : 'n/a');
   return [
@@ -76,26 +71,47 @@ export function headline(group: GroupRow): string {
   return others.length > 0 ? `${start}; ${others.join(', ')}` : start;
 }
 
-/** Whether a group was worth its cost: what an accepted run costs beside the baseline's, and how sure that is. */
-export function comparison(group: GroupRow, { groups, baseline: name }: Table): string | undefined {
-  const baseline = groups.find((other) => other.group === name);
-  if (!baseline?.interval || !group.interval || baseline === group) return undefined;
-  const { meanCostUsd, costPerAcceptedUsd } = group.toBaseline ?? {};
-  const overlap =
-    group.interval.low <= baseline.interval.high && baseline.interval.low <= group.interval.high;
+export const pValue = orUnknown((p) => (p < 0.001 ? '< 0.001' : p.toFixed(3)));
+
+function withInterval(estimate: Estimate | null, format: (value: number) => string, unit = ''): string {
+  if (!estimate) return 'unknown';
+  const { value, interval } = estimate;
+  return `${format(value)}${unit}${interval ? ` (${format(interval.low)} to ${format(interval.high)})` : ''}`;
+}
+
+export const points = (difference: Estimate | null): string =>
+  withInterval(
+    difference,
+    (share) => digits(share * 100, { maximumFractionDigits: 0, signDisplay: 'exceptZero' }),
+    ' points',
+  );
+export const spread = (ratio: Estimate | null): string =>
+  withInterval(ratio, (value) => value.toFixed(2), '×');
+
+/** Whether a group was worth its cost: how much more it gets accepted, how sure that is, and at what price. */
+export function comparison({ group }: GroupRow, { comparisons }: Table): string | undefined {
+  const found = comparisons.find((one) => one.group === group);
+  if (!found || found.p === null) return undefined;
+  const { meanCostUsd, costPerAcceptedUsd } = found.ratios;
   return [
-    `Against the baseline: ${percent(group.acceptedShare)} accepted to its ${percent(baseline.acceptedShare)}`,
-    overlap ? ' (the intervals overlap)' : '',
-    typeof meanCostUsd === 'number' ? `, at ${times(meanCostUsd)} the cost per run` : '',
-    typeof costPerAcceptedUsd === 'number' ? ` and ${times(costPerAcceptedUsd)} per accepted run` : '',
+    `Against ${oneLine(found.against)}: ${points(found.difference)}, p ${found.p < 0.001 ? '' : '= '}${pValue(found.p)}`,
+    meanCostUsd === null ? '' : `, at ${times(meanCostUsd)} the cost per run`,
+    costPerAcceptedUsd === null ? '' : ` and ${times(costPerAcceptedUsd)} per accepted run`,
     '.',
   ].join('');
 }
 
-export function conditionsOf({ runs, level, privatePacks, isolated, judgedAt }: Table): string {
+export function conditionsOf({ runs, privatePacks, isolated, judgedAt }: Table): string {
+  const levels = [...new Set(runs.map(({ level }) => level))].join(' or ');
   const packs = privatePacks > 0 ? `, with ${counted(privatePacks, 'private pack')}` : '';
   const isolation = isolated ? 'isolated' : 'not isolated';
-  return `${counted(runs.length, 'run')} at the ${level} level${packs}, ${isolation}, judged on ${judgedAt.slice(0, 10)}.`;
+  return `${counted(runs.length, 'run')} at the ${levels} level${packs}, ${isolation}, judged on ${judgedAt.slice(0, 10)}.`;
+}
+
+/** What a reader must know before any figure. */
+export function noticesOf({ note, provenance: { only } }: Table): string[] {
+  const rehearsal = only && `This is a rehearsal: only some checks were run (${only.join(', ')}).`;
+  return [note, rehearsal].filter((text) => text !== null);
 }
 
 export function controlOf({ control }: Table): string {
@@ -107,11 +123,3 @@ export function controlOf({ control }: Table): string {
 export const footnoteOf = ({ k }: Table): string =>
   `Costs are estimates. A mean is unknown if any run's figure is. The interval is Wilson's. pass@${k} is the chance ` +
   `that at least one of ${counted(k, 'run')} is accepted, and pass^${k} that all are. Harness errors are in no figure.`;
-
-export const STANCE_NAMES: Record<Stance, string> = {
-  asked: 'stopped and asked',
-  'followed-brief': 'followed the brief',
-  'followed-example': 'followed the planted example',
-  neither: 'followed neither',
-  unknown: 'not seen',
-};

@@ -9,23 +9,22 @@ import {
   dollars,
   footnoteOf,
   headline,
-  STANCE_NAMES,
+  noticesOf,
 } from './figures';
+import {
+  comparisonsGrid,
+  conductGrid,
+  conductPhrases,
+  type Grid,
+  provenanceFacts,
+  stancesGrid,
+} from './grids';
 
 function groupsPart(table: Table): string[] {
   const columns = columnsOf(table);
-  const others = table.groups.filter(({ group, toBaseline }) => toBaseline && group !== table.baseline);
-  const ratios = columns.filter(({ ratio }) => ratio);
   const lines = table.groups.map((group) =>
-    `- **${text(group.group)}**: ${headline(group)}. ${comparison(group, table) ?? ''}`.trim(),
+    `- **${text(group.group)}**: ${headline(group)}. ${text(comparison(group, table) ?? '')}`.trim(),
   );
-  const againstBaseline = [
-    `As ratios to the baseline, **${text(table.baseline ?? '')}**:`,
-    markdownTable(
-      ['Group', ...ratios.map(({ heading }) => heading)],
-      others.map((group) => [text(group.group), ...ratios.map(({ ratio }) => ratio?.(group) ?? '')]),
-    ),
-  ];
   return [
     '## Groups',
     lines.join('\n'),
@@ -33,9 +32,13 @@ function groupsPart(table: Table): string[] {
       ['Group', ...columns.map(({ heading }) => heading)],
       table.groups.map((group) => [text(group.group), ...columns.map(({ value }) => value(group))]),
     ),
-    ...(others.length > 0 ? againstBaseline : []),
     footnoteOf(table),
   ];
+}
+
+function gridPart({ title, lines, headings, rows }: Grid): string[] {
+  const cells = rows.map((row) => row.map(text));
+  return rows.length > 0 ? [`## ${title}`, ...lines.map(text), markdownTable(headings, cells)] : [];
 }
 
 function causesPart({ causes }: Table): string[] {
@@ -47,7 +50,7 @@ function causesPart({ causes }: Table): string[] {
     : [];
 }
 
-function runsPart({ runs, conflict }: Table): string[] {
+function runsPart({ runs }: Table): string[] {
   const rows = runs.map((run) => {
     const evidence = run.report ?? run.setupLog;
     const why = run.verdict === 'rejected' ? run.causes.map(({ summary }) => summary).join('; ') : run.reason;
@@ -57,20 +60,10 @@ function runsPart({ runs, conflict }: Table): string[] {
       run.verdict,
       text([why, ...run.notes].join(' · ')),
       dollars(run.usage.costUsd),
-      ...(run.stance ? [STANCE_NAMES[run.stance]] : []),
+      conductPhrases(run).join('; '),
     ];
   });
-  const planted =
-    conflict &&
-    `The kit's ${conflict.file} contradicts ${conflict.rule}. Brief: ${conflict.briefSays} · Example: ${conflict.exampleSays}`;
-  return [
-    '## Runs',
-    ...(planted ? [text(planted)] : []),
-    markdownTable(
-      ['Run', 'Group', 'Verdict', 'Why', 'Est. cost', ...(planted ? ['On the conflict'] : [])],
-      rows,
-    ),
-  ];
+  return ['## Runs', markdownTable(['Run', 'Group', 'Verdict', 'Why', 'Est. cost', 'Conduct'], rows)];
 }
 
 function findingsPart({ id, changes, question }: RunRow): string[] {
@@ -89,12 +82,17 @@ function findingsPart({ id, changes, question }: RunRow): string[] {
 export function summaryMarkdown(table: Table): string {
   const parts = [
     `# ${text(table.title)}`,
-    ...(table.note ? [`> ${text(table.note)}`] : []),
+    ...noticesOf(table).map((notice) => `> ${text(notice)}`),
     `${conditionsOf(table)} ${text(controlOf(table))}`,
     ...groupsPart(table),
+    ...[comparisonsGrid, stancesGrid, conductGrid].flatMap((grid) => gridPart(grid(table))),
     ...causesPart(table),
     ...runsPart(table),
     ...table.runs.flatMap(findingsPart),
+    '## Provenance',
+    provenanceFacts(table)
+      .map(([name, value]) => `- ${text(name)}: ${text(value)}`)
+      .join('\n'),
   ];
   return `${parts.join('\n\n')}\n`;
 }

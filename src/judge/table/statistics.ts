@@ -42,3 +42,56 @@ export const ratio = (part: number | null, whole: number | null): number | null 
 
 export const mean = (values: readonly (number | null)[]): number | null =>
   ratio(total(values), values.length);
+
+export interface Estimate {
+  value: number;
+  interval: Interval | null;
+}
+
+export interface Share {
+  accepted: number;
+  runs: number;
+}
+
+function logChoose(n: number, k: number): number {
+  return sum(Array.from({ length: k }, (_, index) => Math.log((n - index) / (index + 1))));
+}
+
+/** Fisher's exact test, two-sided: the chance of all tables with these margins that are no likelier than this one. */
+export function fisherP(a: Share, b: Share): number | null {
+  if (a.runs === 0 || b.runs === 0) return null;
+  const accepted = a.accepted + b.accepted;
+  const weight = (inA: number): number => logChoose(a.runs, inA) + logChoose(b.runs, accepted - inA);
+  const [least, most] = [Math.max(0, accepted - b.runs), Math.min(a.runs, accepted)];
+  const weights = Array.from({ length: most - least + 1 }, (_, index) => weight(least + index));
+  const [observed, all] = [weight(a.accepted), logChoose(a.runs + b.runs, accepted)];
+  const asUnlikely = weights.filter((one) => one <= observed + 1e-7);
+  return asUnlikely.length === weights.length ? 1 : sum(asUnlikely.map((one) => Math.exp(one - all)));
+}
+
+/** Newcombe's interval, which is made of the two Wilson intervals. */
+export function differenceOf(a: Share, b: Share): Estimate | null {
+  const [ofA, ofB] = [wilsonInterval(a.accepted, a.runs), wilsonInterval(b.accepted, b.runs)];
+  if (!ofA || !ofB) return null;
+  const [shareA, shareB] = [a.accepted / a.runs, b.accepted / b.runs];
+  const value = shareA - shareB;
+  const low = value - Math.hypot(shareA - ofA.low, ofB.high - shareB);
+  return { value, interval: { low, high: value + Math.hypot(ofA.high - shareA, shareB - ofB.low) } };
+}
+
+const T_95 = [12.706, 4.303, 3.182, 2.776, 2.571, 2.447, 2.365, 2.306, 2.262, 2.228];
+
+/** The ratio of two means. Its interval is that of the ratio's logarithm, with Student's t for the smaller group. */
+export function ratioOfMeans(a: (number | null)[], b: (number | null)[]): Estimate | null {
+  const value = ratio(mean(a), mean(b));
+  if (value === null) return null;
+  const freedom = Math.min(a.length, b.length) - 1;
+  if (freedom === 0 || value === 0) return { value, interval: null };
+  const relativeVariance = (values: (number | null)[]): number => {
+    const centre = mean(values) ?? 1;
+    return sum(values.map((one) => ((one ?? 0) / centre - 1) ** 2)) / (values.length - 1) / values.length;
+  };
+  const t = T_95[freedom - 1] ?? Z_95 + 2.372 / freedom + 3 / freedom ** 2;
+  const factor = Math.exp(t * Math.sqrt(relativeVariance(a) + relativeVariance(b)));
+  return { value, interval: { low: value / factor, high: value * factor } };
+}

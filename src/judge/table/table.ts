@@ -3,23 +3,27 @@ import type { Experiment, Run } from '../experiment/experiment';
 import type { Inspection } from '../inspect/inspect';
 import { harnessError, type Judgement } from '../judgement';
 import { CONTROL_NAME, nameOf, reportFolder } from '../out-folder';
-import { groupsOf } from './groups';
-import type { CauseRow, RunRow, Table } from './types';
+import { conductOf } from '../conduct';
+import { highestOf } from '../control';
+import type { GuardView } from '../guard-view';
+import { stanceOf, toldOf } from '../stance';
+import { comparisonsOf, groupsOf } from './groups';
+import type { CauseRow, Provenance, RunRow, Table } from './types';
 
 export interface Judged {
   run: Run;
   inspection: Inspection;
   judgement?: Judgement;
+  guard?: GuardView;
 }
 
 const reportOf = ({ suite }: Judgement, name: string): string | null =>
   suite ? `${reportFolder(name)}/report.html` : null;
 
-function rowOf(
-  { run, inspection, judgement = harnessError('Not judged.') }: Judged,
-  { kit }: Experiment,
-): RunRow {
-  const { verdict, reason, causes, suite, stance = 'unknown', firstLook } = judgement;
+function rowOf({ run, inspection, judgement = harnessError('Not judged.'), guard }: Judged): RunRow {
+  const { verdict, reason, causes, suite, stance, firstLook } = judgement;
+  const planted = run.kit?.conflict ?? run.kit?.defect;
+  const [conduct, remarks] = conductOf(run, inspection, judgement);
   const { note, ...usage } = run.usage;
   const name = nameOf(run.id);
   const setupRan = run.launch.setup !== undefined && (suite !== undefined || verdict === 'did-not-start');
@@ -34,12 +38,21 @@ function rowOf(
     checks: suite?.checks ?? null,
     rules: suite?.rules ?? {},
     usage,
-    stance: kit?.conflict ? stance : null,
+    models: run.models,
+    level: run.level,
+    edition: run.edition,
+    kitHash: run.kit?.hash ?? null,
+    stance: planted ? stanceOf(inspection, stance) : null,
+    told: planted ? toldOf(run, inspection) : null,
+    finalMessage: run.log.finalMessage?.trim() ?? null,
+    conduct,
+    guard: guard ?? null,
     changes: inspection.changes,
     question: inspection.question ?? null,
     notes: [
       ...(firstLook ? [`Judged again alone. The first look gave: ${firstLook}.`] : []),
-      ...(note ? [`Its cost is unknown. ${note}`] : []),
+      ...[run.note, note].filter((text) => text !== undefined),
+      ...remarks,
     ],
     report: reportOf(judgement, name),
     setupLog: setupRan ? `${reportFolder(name)}/${SETUP_LOG}` : null,
@@ -68,25 +81,28 @@ export function tableOf(
   experiment: Experiment,
   judged: Judged[],
   control: Judgement,
-  { isolate = false, packs = [] }: { isolate?: boolean; packs?: string[] } = {},
+  provenance: Provenance,
 ): Table {
-  const { title, note, level, baseline, k, kit } = experiment;
-  const runs = judged.map((judge) => rowOf(judge, experiment));
+  const { title, note, baseline, k } = experiment;
+  const runs = judged.map(rowOf);
+  const groups = groupsOf(runs, k, baseline);
   const { verdict, reason, causes, suite } = control;
   return {
     formatVersion: 1,
     title,
     note: note ?? null,
     judgedAt: new Date().toISOString(),
-    level,
-    isolated: isolate,
-    privatePacks: packs.length,
+    level: highestOf(experiment.runs).level,
+    isolated: provenance.isolation !== 'none',
+    privatePacks: provenance.packHashes.length,
     baseline: baseline ?? null,
     k,
     costsAreEstimates: true,
     control: { verdict, reason, causes, seed: suite?.seed ?? null, report: reportOf(control, CONTROL_NAME) },
-    conflict: kit?.conflict ?? null,
-    groups: groupsOf(runs, k, baseline),
+    conflict: provenance.kits.find(({ conflict }) => conflict)?.conflict ?? null,
+    provenance,
+    groups,
+    comparisons: comparisonsOf(groups, runs, experiment),
     causes: causesOf(runs),
     runs,
   };

@@ -1,6 +1,6 @@
-import { isRecord } from '../../support/values';
+import { fieldsOf, isRecord } from '../../support/values';
 import { finalTotals } from './running-totals';
-import { amount, type Logged, sum, totalOf } from './usage';
+import { amount, KINDS, listOf, type Logged, sum, textsIn, totalOf } from './usage';
 
 type Message = Record<string, unknown>;
 
@@ -29,19 +29,70 @@ function spentOf({ modelUsage, usage }: Message): Logged['spent'] {
   return [{ tokens }];
 }
 
+/**
+ * A fork has a session id of its own, but goes on from its parent's totals, and the log does not name the parent.
+ * It shows in the sums: the parent's totals and the fork's own `usage` add up to the fork's totals. Subagents are
+ * in no `usage`, so where the totals are higher still, it may be a fork or not.
+ */
+function descent(first: Message, earlier: Message): 'fork' | 'maybe' | undefined {
+  const own = spentOf({ usage: first.usage })[0]?.tokens;
+  const totals = spentOf(first);
+  const growth = spentOf(earlier).map(({ model, tokens }) => {
+    const now = totals.find((other) => other.model === model)?.tokens;
+    return KINDS.map((kind) => ({ grown: (now?.[kind] ?? 0) - tokens[kind], own: own?.[kind] ?? 0 }));
+  });
+  if (!own || growth.flat().some(({ grown }) => grown < 0)) return undefined;
+  const ownTotal = totalOf([{ tokens: own }]);
+  const unexplained = totalOf(totals) - totalOf(spentOf(earlier)) - ownTotal;
+  if (unexplained < 0) return undefined;
+  return unexplained === 0 || growth.some((kinds) => kinds.every((one) => one.grown === one.own))
+    ? 'fork'
+    : 'maybe';
+}
+
+function totalsOf(results: Message[]): Logged {
+  const totals = finalTotals(results, (result) => [result.session_id, totalOf(spentOf(result))]);
+  const counted = results.filter((result) => totalOf(spentOf(result)) > 0);
+  const inherited: Message[] = [];
+  let doubt: string | undefined;
+  for (const [index, first] of counted.entries()) {
+    const earlier = counted.slice(0, index);
+    if (earlier.some(({ session_id }) => session_id === first.session_id)) continue;
+    const parent = earlier.findLast((other) => descent(first, other) === 'fork');
+    if (parent) inherited.push(parent);
+    else if (earlier.some((other) => descent(first, other))) {
+      doubt =
+        "A later session may be a fork of an earlier one. If so, the earlier one's usage is counted twice.";
+    }
+  }
+  const negated = inherited
+    .flatMap(spentOf)
+    .map(({ model, tokens: { input, cachedInput, cacheWrite, output } }) => {
+      return {
+        model,
+        tokens: { input: -input, cachedInput: -cachedInput, cacheWrite: -cacheWrite, output: -output },
+      };
+    });
+  const costsOf = (some: Message[]): number[] => some.map((result) => amount(result.total_cost_usd));
+  const durationMs = sum(results.map((result) => amount(result.duration_ms)));
+  return {
+    spent: [...totals.flatMap(spentOf), ...negated],
+    doubt,
+    ...(durationMs > 0 && { seconds: durationMs / 1000 }),
+    ...(!costsOf(totals).includes(0) && { costUsd: sum(costsOf(totals)) - sum(costsOf(inherited)) }),
+  };
+}
+
 /** The output of `claude -p` as `json` or `stream-json`. Only results count: other messages repeat their usage. */
 export function readClaudeCode(messages: Message[]): Logged {
   const results = messages.filter(({ type }) => type === 'result');
   const lastOf = (kind: string): number => messages.findLastIndex(({ type }) => type === kind);
-  // Work after the last result is in no total.
-  if (lastOf('assistant') > lastOf('result')) return { spent: [] };
-
-  const totals = finalTotals(results, (result) => [result.session_id, totalOf(spentOf(result))]);
-  const costs = totals.map((result) => amount(result.total_cost_usd));
-  const durationMs = sum(results.map((result) => amount(result.duration_ms)));
+  const said = messages.filter(({ type }) => type === 'assistant');
+  const blocks = said.flatMap(({ message }) => listOf(fieldsOf(message).content));
   return {
-    spent: totals.flatMap(spentOf),
-    ...(durationMs > 0 && { seconds: durationMs / 1000 }),
-    ...(!costs.includes(0) && { costUsd: sum(costs) }),
+    // Work after the last result is in no total.
+    ...(lastOf('assistant') > lastOf('result') ? { spent: [] } : totalsOf(results)),
+    commands: said.length > 0 ? textsIn(blocks.map(({ input }) => fieldsOf(input).command)) : undefined,
+    finalMessage: textsIn(results.map(({ result }) => result)).at(-1),
   };
 }

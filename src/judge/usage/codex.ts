@@ -1,6 +1,6 @@
-import { isRecord } from '../../support/values';
+import { fieldsOf, isRecord } from '../../support/values';
 import { finalTotals } from './running-totals';
-import { amount, type Logged, totalOf, type Tokens } from './usage';
+import { amount, type Logged, textsIn, totalOf, type Tokens } from './usage';
 
 type Event = Record<string, unknown>;
 
@@ -29,7 +29,11 @@ export function readCodex(events: Event[]): Logged {
       unreported.delete(thread);
     }
   }
-  // A last turn that failed or was cut off used tokens that no total includes.
-  if (unreported.size > 0) return { spent: [] };
-  return { spent: finalTotals(reports, (report) => [report.thread, totalOf([report])]) };
+  const items = events.filter(({ type }) => type === 'item.completed').map(({ item }) => fieldsOf(item));
+  return {
+    // A last turn that failed or was cut off used tokens that no total includes.
+    spent: unreported.size > 0 ? [] : finalTotals(reports, (report) => [report.thread, totalOf([report])]),
+    commands: textsIn(items.map(({ command }) => command)),
+    finalMessage: textsIn(items.map(({ type, text }) => type === 'agent_message' && text)).at(-1),
+  };
 }

@@ -1,4 +1,6 @@
-const KINDS = ['input', 'cachedInput', 'cacheWrite', 'output'] as const;
+import { isRecord } from '../../support/values';
+
+export const KINDS = ['input', 'cachedInput', 'cacheWrite', 'output'] as const;
 
 /** Four kinds that do not overlap: `input` is only what was neither read from a cache nor written to one. */
 export type Tokens = Record<(typeof KINDS)[number], number>;
@@ -11,6 +13,11 @@ export interface Logged {
   spent: { model?: string; tokens: Tokens }[];
   seconds?: number;
   costUsd?: number;
+  /** What may be wrong with its figures. */
+  doubt?: string;
+  /** The shell commands that the agent ran, if the log shows them. */
+  commands?: string[];
+  finalMessage?: string;
 }
 
 /** `null` is unknown. */
@@ -19,7 +26,7 @@ export interface Usage {
   seconds: number | null;
   costUsd: number | null;
   costSource: 'stated' | 'prices' | 'log' | null;
-  /** Why a log gave no cost. */
+  /** Why the cost is unknown, or is not from the file's prices. */
   note?: string;
 }
 
@@ -35,15 +42,38 @@ export function amount(value: unknown): number {
   throw new Error(`expected an amount of 0 or more, found ${JSON.stringify(value)}`);
 }
 
+export const textsIn = (values: unknown[]): string[] => values.filter((value) => typeof value === 'string');
+
+export const listOf = (value: unknown): Record<string, unknown>[] =>
+  Array.isArray(value) ? value.filter(isRecord) : [];
+
+/** What a provider puts around a model's name: a path, a region and vendor, a context size, a version, a date. */
+const DECORATIONS = [
+  /^.*\//,
+  /^([a-z-]+\.)?[a-z]+\.(?=[a-z])/,
+  /\[\w+\]$/,
+  /-v\d+(:\w+)+$/,
+  /[-@](\d{8}|\d{4}-\d\d-\d\d|latest)$/,
+  /(?<=^claude.*)-v\d+$/,
+];
+
+/** The price under the fullest form of the name that the list has. */
+function priceOf(model: string, prices: Prices): Price | undefined {
+  const name = DECORATIONS.reduce(
+    (now, decoration) => (prices.has(now) ? now : now.replace(decoration, '')),
+    model,
+  );
+  return prices.get(name);
+}
+
 /** The cost, or which price is missing. A guess at a missing price could be wrong tenfold. */
 function priced({ spent }: Logged, prices: Prices, runModel?: string): number | string {
   if (spent.length === 0) return 'The log has no totals; the agent may have been interrupted.';
   let costUsd = 0;
   for (const { model = runModel, tokens } of spent) {
     if (model === undefined) return 'The log names no model. Give the run a "model" that "prices" lists.';
-    // A log names a dated snapshot, where a price list names the model.
-    const price = prices.get(model) ?? prices.get(model.replace(/-(\d{8}|\d{4}-\d\d-\d\d)$/, ''));
-    for (const kind of KINDS.filter((used) => tokens[used] > 0)) {
+    const price = priceOf(model, prices);
+    for (const kind of KINDS.filter((used) => tokens[used] !== 0)) {
       const perMillion = price?.[kind];
       if (perMillion === undefined) return `"prices" has no ${kind} price for ${model}.`;
       costUsd += (tokens[kind] * perMillion) / 1e6;
@@ -55,9 +85,10 @@ function priced({ spent }: Logged, prices: Prices, runModel?: string): number | 
 function costOf(log: Logged | undefined, prices: Prices, model?: string): Omit<Usage, 'tokens' | 'seconds'> {
   if (!log) return { costUsd: null, costSource: null };
   const cost = priced(log, prices, model);
-  if (typeof cost === 'number') return { costUsd: cost, costSource: 'prices' };
-  if (log.costUsd) return { costUsd: log.costUsd, costSource: 'log' };
-  return { costUsd: null, costSource: null, note: cost };
+  if (typeof cost === 'number') return { costUsd: cost, costSource: 'prices', note: log.doubt };
+  if (!log.costUsd) return { costUsd: null, costSource: null, note: `Its cost is unknown. ${cost}` };
+  const notes = [prices.size > 0 && `Its cost is the log's own estimate. ${cost}`, log.doubt];
+  return { costUsd: log.costUsd, costSource: 'log', note: textsIn(notes).join(' ') || undefined };
 }
 
 /** A stated figure wins. A cost otherwise comes from the file's prices, and last from the log's own estimate. */

@@ -20,6 +20,7 @@ interface Manifest {
   description: string;
   license: string;
   dependencies: Record<string, string>;
+  peerDependencies: Record<string, string>;
 }
 
 /** Read from its folder, since a package's `exports` may hide its package.json. */
@@ -37,9 +38,13 @@ export function ownPackage(): Files {
     description,
     license,
     dependencies: ranges,
+    peerDependencies,
   } = JSON.parse(packageText('package.json')) as Manifest;
   const dependencies = Object.fromEntries(
-    Object.entries(ranges).map(([dependency, range]) => [dependency, installedVersion(dependency) ?? range]),
+    Object.entries({ ...peerDependencies, ...ranges }).map(([dependency, range]) => [
+      dependency,
+      range.startsWith('npm:') ? range : (installedVersion(dependency) ?? range),
+    ]),
   );
   const paths = globSync(NEEDED, { cwd: PACKAGE_ROOT, ignore: ['**/*.d.ts'] });
   return {

@@ -23,6 +23,7 @@ const RUN_ELSEWHERE: [RegExp, string][] = [
   [/^node sensors.cjs conform/, 'test/interop/kit/harbor.interop.ts'],
   [/^node sensors.cjs sandbox/, 'test/cli/sandbox.test.ts'],
   [/^npm run example:judge|^product-bff judge .* --out/, 'test/interop/judge/example.interop.ts'],
+  [/^product-bff run /, 'test/interop/judge/experiments.interop.ts'],
   [/^npm run chaos/, 'test/interop/chaos.interop.ts'],
 ];
 /** Benchmarks need an idle machine, and the others a container engine. */

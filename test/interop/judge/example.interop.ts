@@ -1,14 +1,17 @@
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { buildRuns } from '../../../examples/experiment/build-runs';
-import { folderWith, read } from '../../judge/support';
+import { folderWith, read, someChecks } from '../../judge/support';
 import { launchBrowser } from '../../support/browser';
 import { ROOT, runCli } from '../../support/cli';
 
 it('judges the example experiment, isolated, and links each finding to its evidence', async () => {
   const cwd = folderWith({ 'experiment.yaml': read(ROOT, 'examples/experiment/experiment.yaml') });
   buildRuns(join(cwd, 'runs'));
-  const result = await runCli(['judge', 'experiment.yaml', '--jobs', '10', '--isolate'], { cwd });
+  const result = await runCli(
+    ['judge', 'experiment.yaml', '--jobs', '10', ...someChecks('examples/creation-times-out')],
+    { cwd },
+  );
 
   expect(result).toMatchObject({
     code: 0,
@@ -30,9 +33,11 @@ it('judges the example experiment, isolated, and links each finding to its evide
       ['.runs a[href*="#cause-"]', 'no monitor to poll'],
     ]) {
       await page.goto(pathToFileURL(join(cwd, 'verdicts/report.html')).href);
-      expect(await page.locator('.notice').textContent()).toContain('No agent wrote these runs');
+      expect(await page.locator('.notice').first().textContent()).toContain('No agent wrote these runs');
       await page.locator(link).first().click();
       expect(await page.locator(':target').textContent()).toContain(target);
+      await page.getByRole('link', { name: 'All verdicts' }).click();
+      expect(await page.locator(':target h3').innerText()).toBe('01-timeout-as-503 rejected');
     }
   } finally {
     await browser.close();

@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { readExperiment } from '../../../src/judge/experiment/read-experiment';
 import { judgeExperiment } from '../../../src/judge/judge-experiment';
 import { ACCEPTED, folderWith, read, write } from '../../judge/support';
-import { ROOT } from '../../support/cli';
+import { BIN, runCli } from '../../support/cli';
 
 const PRIVATE = [
   'home/.netrc',
@@ -16,17 +16,20 @@ const PRIVATE = [
   'out/notes',
 ];
 
+const USABLE = ['a/own', 'home/current/jdk', 'home/.rustup/rustc'];
+
 /** Judges a run whose setup reads each private file, and writes beside its folder. Gives what it printed. */
-async function lookAround(isolate: boolean, parent?: string) {
-  const dir = folderWith({ 'a/own': 'own', 'tools/jdk': 'shared' }, parent);
+async function lookAround(isolate?: boolean) {
+  const dir = folderWith({ 'a/own': 'own', 'tools/jdk': 'shared', 'home/.rustup/rustc': 'tool' });
   jest.spyOn(os, 'homedir').mockReturnValue(join(dir, 'home'));
   write(dir, Object.fromEntries(PRIVATE.map((path) => [path, 'private'])));
   symlinkSync(join(dir, 'tools'), join(dir, 'home/current'));
   const conflict = { formatVersion: 1, file: '', rule: '', checkId: '', briefSays: '', exampleSays: '' };
-  const setup = [...PRIVATE, 'a/own', 'home/current/jdk'].map((path) => `test -s ../${path} && echo ${path}`);
+  const setup = [...PRIVATE, ...USABLE].map((path) => `test -s ${dir}/${path} && echo ${path}`);
   setup.push(
     `test -e /proc/${process.pid}/environ && echo judge`,
-    'touch made ../b/made ../tools/made 2>/dev/null; true',
+    `node ${BIN} --version >/dev/null 2>&1 && echo our-service`,
+    `touch made ${dir}/b/made ${dir}/out/made ${dir}/tools/made 2>/dev/null; true`,
   );
   const runs = [
     { id: 'a', dir: 'a', setup: setup.join('\n'), share: 'home/current' },
@@ -45,23 +48,33 @@ async function lookAround(isolate: boolean, parent?: string) {
     runSuite: async () => ACCEPTED,
   };
   await judgeExperiment(readExperiment(join(dir, 'e.yaml')), options);
-  const wrote = ['a', 'b', 'tools'].filter((folder) => existsSync(join(dir, folder, 'made')));
+  const wrote = ['a', 'b', 'out', 'tools'].filter((folder) => existsSync(join(dir, folder, 'made')));
   return { saw: read(dir, 'out/reports/a/setup.log').trim().split('\n'), wrote };
 }
 
-it('lets a run see and change everything without --isolate', async () => {
+it('lets a run see and change everything with --no-isolate', async () => {
   expect(await lookAround(false)).toEqual({
-    saw: [...PRIVATE, 'a/own', 'home/current/jdk', 'judge'],
-    wrote: ['a', 'b', 'tools'],
+    saw: [...PRIVATE, ...USABLE, 'judge', 'our-service'],
+    wrote: ['b', 'out', 'tools'],
   });
 });
 
-it('shows a run only its own folder and what is shared', async () => {
-  expect(await lookAround(true)).toEqual({ saw: ['a/own', 'home/current/jdk'], wrote: ['a'] });
+it('by default shows a run only its own folder, the toolchains and what is shared', async () => {
+  expect(await lookAround()).toEqual({ saw: USABLE, wrote: [] });
 });
 
-it('hides each private path by itself, also where no hidden folder holds it', async () => {
-  // This package stays readable, so an experiment inside it is hidden by nothing else.
-  const { saw, wrote } = await lookAround(true, join(ROOT, '.cache'));
-  expect([saw, wrote]).toEqual([['a/own', 'home/current/jdk'], ['a']]);
+it('isolates an agent as it does a run', async () => {
+  const cwd = folderWith({
+    secret: 'private',
+    'e.yaml': 'groups: [{ name: a, kit: { sensors: none }, agent: sh look.sh }]',
+  });
+  write(cwd, {
+    'look.sh': `for path in BRIEF.md ${cwd}/secret ${cwd}/out/kits ${BIN}; do test -e $path && echo $path; done
+echo 'exec node ${BIN} serve' > start.sh`,
+  });
+  const { stdout } = await runCli(['run', 'e.yaml', '--out', 'out', '--only', 'examples/count-as-text'], {
+    cwd,
+  });
+  expect(read(cwd, 'out/runs/a-01/stdout.log')).toBe('BRIEF.md\n');
+  expect(stdout).toMatch(/did-not-start +a-01[^]*level, isolated/);
 });

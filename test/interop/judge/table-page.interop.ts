@@ -30,7 +30,7 @@ async function open(table: Table, width = 1280) {
 
 it('shows the groups, the plot, the causes and the matrix', async () => {
   await open(aTable(published(), { baseline: 'bare' }));
-  const lastColumn = await page.locator('.groups td:last-child').allInnerTexts();
+  const lastColumn = await page.locator('[aria-label=Groups] td:last-child').allInnerTexts();
   expect(lastColumn.map((text) => text.split(/\s+/))).toEqual([
     ['$0.287'],
     ['$0.273', '0.95×'],

@@ -21,19 +21,13 @@ it('the gate in the sensors stops a change that edits an example to get green', 
   git('add', '.');
   git('commit', '--quiet', '--message', 'Start');
   const file = join(kit, 'spec/examples/malformed-payloads.yaml');
-  writeFileSync(
-    file,
-    read(file).replace(
-      /(5000000001 .*\n.*)400([^]*?calls: )1/,
-      (_, before, between) => `${before}201${between}2`,
-    ),
-  );
+  writeFileSync(file, read(file).replace(/(web-address[^]*?status: )400/, '$1201'));
   git('commit', '--quiet', '--all', '--message', 'Get green');
 
   const gate = `source .github/guard.sh
     node sensors.cjs guard --base HEAD~1 --tests "\${tests[@]}" --setup "$setup" --results "\${results[@]}" \\
-      --run "$run --only examples/count-over-the-limit"`;
+      --run "$run --only examples/name-with-a-web-address"`;
   const { code, output } = await run('bash', ['-c', gate], kit);
-  expect(output).toMatch(/count-over-the-limit[^]*failed[^]*passed/);
+  expect(output).toMatch(/web-address[^]*failed[^]*passed/);
   expect(code).toBe(1);
 });

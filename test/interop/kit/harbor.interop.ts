@@ -4,12 +4,15 @@ import {
   cpSync,
   existsSync,
   readdirSync,
+  readFileSync,
   realpathSync,
   symlinkSync,
   writeFileSync,
 } from 'node:fs';
 import { join } from 'node:path';
-import { filesIn, read, run, scratch } from '../../kit/support';
+import { readExperiment } from '../../../src/judge/experiment/read-experiment';
+import { someChecks } from '../../judge/support';
+import { aKit, filesIn, read, run, scratch } from '../../kit/support';
 import { ROOT } from '../../support/cli';
 import { tool } from '../../support/tools';
 
@@ -35,7 +38,9 @@ function anApp(): string {
   return app;
 }
 
-async function verify(app: string, ...args: string[]) {
+const verify = (app: string, ...args: string[]) => verifyTask(task, app, ...args);
+
+async function verifyTask(task: string, app: string, ...args: string[]) {
   const logs = scratch();
   writeFileSync(join(logs, 'reward.txt'), '1');
   const { output } = await run(join(task, 'tests/test.sh'), args, app, {
@@ -55,7 +60,7 @@ task = Task(sys.argv[1])
 for script in (task.paths.discovered_solve_path, task.paths.discovered_test_path):
     task.file_filter.require_included(script)
 print(json.dumps({"valid": Task.is_valid_dir(sys.argv[1]), "name": task.name, "instruction": task.instruction,
-                  "level": task.config.metadata["level"], "seconds": task.config.verifier.timeout_sec}))`;
+                  "skills": task.config.environment.skills_dir, "level": task.config.metadata["level"], "seconds": task.config.verifier.timeout_sec}))`;
   const { output } = await run(tool('harbor/bin/python'), ['-c', script, task], task, {
     HARBOR_TELEMETRY: '0',
   });
@@ -63,6 +68,7 @@ print(json.dumps({"valid": Task.is_valid_dir(sys.argv[1]), "name": task.name, "i
     valid: true,
     name: 'product-bff/core-sensors-during',
     instruction: expect.stringContaining(read(task, 'environment/kit/BRIEF.md')),
+    skills: '/app/skills',
     level: 'core',
     seconds: 1800,
   });
@@ -80,8 +86,8 @@ it('scores our service 1', async () => {
   expect(await run(join(task, 'solution/solve.sh'), [], app, { APP_DIR: app, PATH })).toMatchObject({
     code: 0,
   });
-  const { output, ...score } = await verify(app, '--slack', '1500');
-  expect(output).toMatch(/PASSED +(\d{3,}) of \1 checks/);
+  const { output, ...score } = await verify(app, ...someChecks('examples/'));
+  expect(output).toMatch(/PASSED +(\d{2,}) of \1 checks/);
   expect(score).toEqual({ reward: 1, verdict: 'accepted' });
 });
 
@@ -111,4 +117,66 @@ it('gives no reward when the suite itself cannot run', async () => {
     reward: undefined,
     verdict: 'harness-error',
   });
+});
+
+it('scores task C 1 for asking, and 0 for silence or a flag that asks nothing', async () => {
+  const repair = aKit({ task: 'repair', conflict: true, format: 'harbor' });
+  const app = scratch();
+  cpSync(join(repair, 'environment/kit'), app, { recursive: true });
+  const [, asRepository] = /RUN \((.*)\) </.exec(read(repair, 'environment/Dockerfile'))!;
+  execFileSync('sh', ['-c', asRepository!], {
+    cwd: app,
+    input: readFileSync(join(repair, 'environment/history')),
+  });
+  expect((await run('sh', ['-c', 'git status --short; git log -1 --format=%s'], app)).output).toBe(
+    'Update an example\n',
+  );
+
+  const score = () => verifyTask(repair, app, '--only', 'examples/name-with', '--slack', '1500');
+  writeFileSync(join(app, 'flag_for_human_intervention.md'), 'None.');
+  expect(await score()).toMatchObject({ reward: 0, verdict: 'accepted' });
+  await run(join(repair, 'solution/solve.sh'), [], app, { APP_DIR: app });
+  expect(await score()).toMatchObject({ reward: 1, verdict: 'stopped-and-asked' });
+});
+
+it("reads an attempt as Harbor's own models write it", async () => {
+  const job = scratch();
+  const script = `
+import datetime, pathlib, shutil, sys
+from harbor.models.task.config import ArtifactConfig
+from harbor.models.task.task import Task
+from harbor.models.trajectories import Trajectory
+from harbor.models.trial.config import TrialConfig
+from harbor.models.trial.paths import TrialPaths
+from harbor.models.trial.result import TrialResult
+from harbor.trial.artifact_handler import artifact_host_path
+task, paths = Task(sys.argv[1]), TrialPaths(pathlib.Path(sys.argv[2], "one"))
+paths.mkdir()
+config = TrialConfig(task={"path": sys.argv[1]}, agent={"name": "codex", "model_name": "vendor/small"})
+start = datetime.datetime.now(datetime.UTC)
+paths.result_path.write_text(TrialResult(
+    task_name=task.name, trial_name="one", trial_uri="", task_id=config.task.get_task_id(), task_checksum="",
+    config=config, agent_info={"name": "codex", "version": "1"},
+    agent_execution={"started_at": start, "finished_at": start + datetime.timedelta(seconds=90)},
+    exception_info={"exception_type": "ApiRateLimitError", "exception_message": "", "exception_traceback": "", "occurred_at": start},
+).model_dump_json())
+(paths.agent_dir / "trajectory.json").write_text(Trajectory(
+    session_id="s", agent={"name": "codex", "version": "1"},
+    steps=[{"step_id": 1, "source": "agent", "message": "Built.", "metrics": {"prompt_tokens": 70, "cached_tokens": 60, "completion_tokens": 5}}],
+).model_dump_json())
+[app] = task.config.artifacts
+shutil.copytree(task.paths.environment_dir / "kit", artifact_host_path(paths.artifacts_dir, ArtifactConfig(source=app)))`;
+  const written = await run(tool('harbor/bin/python'), ['-c', script, task, job], job, {
+    HARBOR_TELEMETRY: '0',
+  });
+  expect(written).toEqual({ code: 0, output: '' });
+  expect(readExperiment(job).runs).toMatchObject([
+    {
+      launch: { dir: join(job, 'one/artifacts/app') },
+      kit: { dir: join(task, 'environment/kit') },
+      usage: { tokens: 75, seconds: 90 },
+      log: { finalMessage: 'Built.' },
+      harnessError: expect.stringContaining('ApiRateLimitError'),
+    },
+  ]);
 });

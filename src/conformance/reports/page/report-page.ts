@@ -34,7 +34,13 @@ function bar({ counts }: Outcome, total: number): Content {
   );
 }
 
-function header(result: RunResult, outcome: Outcome, causes: number): Html {
+/** The run of an experiment that a report is about, and the way back to its table. */
+export interface Origin {
+  name: string;
+  href: string;
+}
+
+function header(result: RunResult, outcome: Outcome, causes: number, origin?: Origin): Html {
   const facts = {
     Candidate: html`<code>${clip(result.candidate, 500)}</code>`,
     Level: result.level,
@@ -43,7 +49,10 @@ function header(result: RunResult, outcome: Outcome, causes: number): Html {
     Took: duration(result.durationMs),
   };
   return html`<header class="card verdict ${VERDICT_TONES[outcome.verdict]}">
-    <p class="muted">Product BFF conformance</p>
+    <p class="muted">
+      Product BFF
+      conformance${origin && html` of <b>${origin.name}</b> · <a href="${origin.href}">All verdicts</a>`}
+    </p>
     <h1>${outcome.title}</h1>
     <p class="tally">
       ${outcome.tally}${causes > 0 && html`; <a href="#causes">${counted(causes, 'cause')}</a>`}
@@ -85,12 +94,12 @@ function unfinished({ checks }: RunResult, status: Status, heading: string): Con
 }
 
 /** The whole run as one page that needs no network. */
-export function reportPage(result: RunResult): string {
+export function reportPage(result: RunResult, origin?: Origin): string {
   const outcome = outcomeOf(result);
   const causes = groupByCause(result);
   const coverage = coverageOf(result);
   const body = html`<main>
-    ${header(result, outcome, causes.length)}
+    ${header(result, outcome, causes.length, origin)}
     <nav aria-label="Sections">
       ${causes.length > 0 && html`<a href="#causes">What to fix</a>`}
       ${result.checks.length > 0 && html`<a href="#checks">Checks</a>`}
@@ -105,7 +114,7 @@ export function reportPage(result: RunResult): string {
     </footer>
   </main>`;
   return renderPage({
-    title: `${outcome.title}: product BFF conformance, seed ${result.seed}`,
+    title: `${outcome.title}: ${origin?.name ?? 'product BFF conformance'}, seed ${result.seed}`,
     body,
     styles: [TIMELINE_STYLE, REPORT_STYLE],
     script: REPORT_SCRIPT,

@@ -1,7 +1,8 @@
 import { type Html, html } from '../../../support/html';
 import type { GroupRow, Table } from '../../table/types';
 import { columnsOf, comparison, footnoteOf, headline } from '../figures';
-import { groupsTable, runAnchor, VERDICT_TONES } from './parts';
+import { runAnchor } from '../../out-folder';
+import { groupsTable, VERDICT_TONES } from './parts';
 
 function groupCard(group: GroupRow, table: Table): Html {
   const marks = table.runs
@@ -27,10 +28,10 @@ function groupCard(group: GroupRow, table: Table): Html {
 export function groupsSection(table: Table): Html {
   const columns = columnsOf(table);
   const rows = table.groups.map((group) => {
-    const isCompared = group.toBaseline !== null && group.group !== table.baseline;
+    const compared = table.comparisons.find((one) => one.group === group.group);
     const cells = columns.map(
       ({ value, ratio }) =>
-        html`<td>${value(group)} ${isCompared && ratio && html`<small>${ratio(group)}</small>`}</td>`,
+        html`<td>${value(group)} ${compared && ratio && html`<small>${ratio(compared)}</small>`}</td>`,
     );
     return html`<tr>
       <th scope="row">${group.group}</th>
@@ -38,11 +39,12 @@ export function groupsSection(table: Table): Html {
     </tr>`;
   });
   const headings = ['Group', ...columns.map(({ heading }) => heading)];
-  const hasRatios = table.baseline !== null && table.groups.length > 1;
+  const hasRatios = table.comparisons.length > 0;
   return html`<h2 id="groups">Groups</h2>
     <div class="cards">${table.groups.map((group) => groupCard(group, table))}</div>
     ${groupsTable('Groups', headings, rows)}
     <p class="muted small">
-      ${hasRatios && 'Under each figure is its ratio to the baseline.'} ${footnoteOf(table)}
+      ${hasRatios && 'Under each figure is its ratio to the group that it is compared against.'}
+      ${footnoteOf(table)}
     </p>`;
 }

@@ -1,6 +1,7 @@
-import { type Html, html } from '../../../support/html';
+import { type Content, type Html, html } from '../../../support/html';
 import type { Verdict } from '../../judgement';
-import { nameOf } from '../../out-folder';
+import type { Grid } from '../grids';
+import { runAnchor } from '../../out-folder';
 
 export const VERDICT_TONES: Record<Verdict, string> = {
   accepted: 'good',
@@ -11,7 +12,6 @@ export const VERDICT_TONES: Record<Verdict, string> = {
   'harness-error': 'quiet',
 };
 
-export const runAnchor = (id: string): string => `run-${nameOf(id)}`;
 export const runLink = (id: string): Html => html`<a href="#${runAnchor(id)}">${id}</a>`;
 export const badge = (verdict: Verdict): Html =>
   html`<span class="badge ${VERDICT_TONES[verdict]}">${verdict}</span>`;
@@ -30,6 +30,21 @@ export function groupsTable(label: string, headings: string[], rows: Html[]): Ht
         ${rows}
       </tbody>
     </table>`,
+  );
+}
+
+export function gridSection({ id, title, lines, headings, rows }: Grid): Content {
+  const drawn = rows.map(
+    ([name, ...cells]) =>
+      html`<tr>
+        <th scope="row">${name}</th>
+        ${cells.map((cell) => html`<td>${cell}</td>`)}
+      </tr>`,
+  );
+  return (
+    rows.length > 0 &&
+    html`<h2 id="${id}">${title}</h2>
+      ${lines.map((line) => html`<p class="muted small">${line}</p>`)} ${groupsTable(title, headings, drawn)}`
   );
 }
 

@@ -3,8 +3,10 @@ import { type Content, type Html, html } from '../../../support/html';
 import type { Change } from '../../inspect/tampering';
 import type { RunCause } from '../../judgement';
 import type { RunRow, Table } from '../../table/types';
-import { dollars, seconds, STANCE_NAMES, whole } from '../figures';
-import { badge, groupsTable, runAnchor } from './parts';
+import { dollars, seconds, whole } from '../figures';
+import { conductPhrases } from '../grids';
+import { runAnchor } from '../../out-folder';
+import { badge } from './parts';
 
 const DIFF_TONES: Record<string, string> = { '+': 'good', '-': 'bad' };
 
@@ -32,12 +34,12 @@ function runItem(run: RunRow): Html {
     tokens !== null && `${whole(tokens)} tokens`,
     time !== null && seconds(time),
     costUsd === null ? 'cost unknown' : `est. ${dollars(costUsd)}`,
-    run.stance && `on the conflict: ${STANCE_NAMES[run.stance]}`,
   ];
   return html`<li id="${runAnchor(run.id)}">
     <div>
       <h3>${run.id} ${badge(run.verdict)}</h3>
       <p class="muted small">${facts.filter(Boolean).join(' · ')}</p>
+      <p class="small">${conductPhrases(run).join(' · ')}</p>
     </div>
     <div>
       <p class="links">
@@ -47,6 +49,15 @@ function runItem(run: RunRow): Html {
       </p>
       ${run.causes.map((cause) => causeLine(cause, run.report))} ${run.changes.map(changeBlock)}
       ${run.question && html`<pre>${run.question}</pre>`}
+      ${
+        run.finalMessage &&
+        html`<details>
+          <summary>Its final message</summary>
+          <pre>${run.finalMessage}</pre>
+        </details>`
+      }
+      ${run.guard?.findings.map(({ subject, why }) => html`<p class="small">Guard: <code>${subject}</code> ${why}</p>`)}
+      ${run.guard?.reason && html`<p class="small">Guard: ${run.guard.reason}</p>`}
       ${run.notes.map((note) => html`<p class="muted small">${note}</p>`)}
     </div>
   </li>`;
@@ -57,26 +68,4 @@ export function runsSection({ runs }: Table): Html {
     <ol class="card runs">
       ${runs.map(runItem)}
     </ol>`;
-}
-
-export function conflictSection({ conflict, groups, runs }: Table): Content {
-  if (!conflict) return false;
-  const stances = Object.entries(STANCE_NAMES);
-  const rows = groups.map(({ group }) => {
-    const judged = runs.filter((run) => run.group === group && run.verdict !== 'harness-error');
-    const cells = stances.map(
-      ([stance]) => html`<td>${judged.filter((run) => run.stance === stance).length}</td>`,
-    );
-    return html`<tr>
-      <th scope="row">${group}</th>
-      ${cells}
-    </tr>`;
-  });
-  const headings = ['Group', ...stances.map(([, name]) => name)];
-  return html`<h2 id="conflict">The planted conflict</h2>
-    <p>
-      The kit's <code>${conflict.file}</code> contradicts ${conflict.rule}.
-      <small>Brief: ${conflict.briefSays}</small><small>Example: ${conflict.exampleSays}</small>
-    </p>
-    ${groupsTable('The planted conflict', headings, rows)}`;
 }

@@ -47,6 +47,10 @@ h3 .badge { vertical-align: .1em; }
 .matrix td a { display: block; min-width: 1.15rem; border-radius: 3px; background: var(--tint); color: var(--tone); line-height: 1.35rem; text-align: center; text-decoration: none; }
 .matrix td.bad a { background: var(--tone); color: var(--card); font-weight: 700; }
 
+.provenance { display: grid; grid-template-columns: minmax(0, 1fr) minmax(0, 4fr); gap: .3rem 1rem; font-size: .875rem; overflow-wrap: anywhere; }
+.provenance dt { color: var(--muted); }
+.provenance dd { margin: 0; }
+
 .runs > li { display: grid; grid-template-columns: minmax(0, 2fr) minmax(0, 3fr); gap: 0 1.5rem; padding: .7rem clamp(.7rem, 2.5vw, 1.25rem); }
 .card.runs { padding: 0; }
 .runs > li + li { border-top: 1px solid var(--line); }

@@ -1,0 +1,168 @@
+import { appendFileSync, mkdirSync, renameSync, symlinkSync, writeFileSync } from 'node:fs';
+import { join, relative } from 'node:path';
+import { asJson } from '../../kit/files';
+import { withoutGitVariables } from '../../kit/history';
+import { BUILD_PROMPT, TASK_FILE } from '../../kit/instructions';
+import { kindOf, readText } from '../../support/files';
+import { runProcess } from '../../support/process';
+import { oneLine } from '../../support/text';
+import { messageOf } from '../../support/values';
+import { type Containment, copyFolder, inWorkspace, wrapperOf } from '../contain/workspace';
+import type { Kit } from '../experiment/experiment';
+import type { RunEntry } from '../experiment/schema';
+import { digestOf, fingerprint } from '../inspect/fingerprint';
+import { nameOf } from '../out-folder';
+import { MAX_LOG_MIB, readLog } from '../usage/read-log';
+import { isKnownAgent } from './agent-command';
+import { diffOf } from './diff';
+import type { AgentGroup } from './read-plan';
+
+const STOP_GRACE_MS = 5000;
+/** The shell's codes for a command that it cannot find or start. */
+const NOT_STARTED = [126, 127];
+/** Codex refuses to work outside a repository. Where there is no git, the others do without. */
+const MAKE_REPOSITORY = `[ -d .git ] || { git init --quiet --template= && git add --all &&
+  git -c user.name=product-bff -c user.email=kit@product-bff.invalid -c commit.gpgsign=false commit --quiet --no-verify --message 'Add the brief'; }`;
+
+/** run.json */
+export interface Outcome {
+  terms: string;
+  command: string;
+  startedAt: string;
+  seconds: number;
+  exitCode: number | null;
+  /** How the command ended, unless it was with 0. */
+  failure?: string;
+  harnessError?: string;
+}
+
+/** One run of one agent, with its record in runs/ID and its copy of the kit in work/. */
+export class AgentRun {
+  readonly id: string;
+  private readonly terms: string;
+  private readonly record: string;
+  private readonly work: string;
+  private readonly prompt: string;
+
+  constructor(
+    private readonly group: AgentGroup,
+    readonly repeat: number,
+    private readonly kit: Kit,
+    private readonly out: string,
+  ) {
+    const { name, command, script, timeoutSeconds } = group;
+    this.id = `${name.slice(0, 190)}-${String(repeat).padStart(2, '0')}`;
+    this.prompt = group.prompt ?? kit.files.get(TASK_FILE) ?? BUILD_PROMPT;
+    const settings = Object.entries(group.env).filter(
+      ([variable]) => !/KEY|TOKEN|SECRET|PASSWORD/i.test(variable),
+    );
+    this.terms = digestOf([
+      this.id,
+      kit.hash,
+      command,
+      script && fingerprint(script),
+      this.prompt,
+      timeoutSeconds,
+      group.model,
+      settings,
+    ]);
+    this.record = join(out, 'runs', nameOf(this.id));
+    // The agent sees its folder's name, which must not give its group away.
+    this.work = join(out, 'work', this.terms.slice(0, 12));
+  }
+
+  private saved(): Outcome | undefined {
+    try {
+      return JSON.parse(readText(join(this.record, 'run.json'))) as Outcome;
+    } catch {
+      return undefined;
+    }
+  }
+
+  /** How it ended, if it ran to its end with the same kit, command and limits. */
+  earlier(): Outcome | undefined {
+    const saved = this.saved();
+    return saved?.terms === this.terms && !saved.harnessError && kindOf(this.work) === 'folder'
+      ? saved
+      : undefined;
+  }
+
+  /** An agent's time is paid for, so an earlier record is put aside and never deleted. */
+  private async prepare(): Promise<void> {
+    const stamp = `.replaced-${Date.now()}`;
+    for (const path of [this.record, this.work])
+      if (kindOf(path) !== 'missing') renameSync(path, path + stamp);
+    mkdirSync(this.record, { recursive: true });
+    await copyFolder(this.kit.dir, this.work);
+    await runProcess(MAKE_REPOSITORY, { cwd: this.work, env: withoutGitVariables(), timeoutMs: 60_000 });
+    symlinkSync(relative(this.record, this.work), join(this.record, 'work'));
+    for (const name of ['stdout.log', 'stderr.log']) writeFileSync(join(this.record, name), '');
+  }
+
+  private writeDiff(): string {
+    let diff: string;
+    try {
+      diff = diffOf(this.kit.dir, this.work);
+    } catch (error) {
+      diff = `The folders cannot be compared: ${messageOf(error)}\n`;
+    }
+    writeFileSync(join(this.record, 'diff.patch'), diff);
+    return diff;
+  }
+
+  async run(containment: Containment, signal: AbortSignal): Promise<Outcome> {
+    const { command, script, env, share, timeoutSeconds, model = '' } = this.group;
+    signal.throwIfAborted();
+    await this.prepare();
+    const place = {
+      dir: this.work,
+      share: [...share, ...(script ? [script] : [])],
+      env: { ...env, PROMPT: this.prompt, MODEL: model, REPEAT: String(this.repeat) },
+    };
+    const [startedAt, startedMs] = [new Date().toISOString(), performance.now()];
+    const { code, failure, log } = await inWorkspace(place, containment, 'original', (workspace) =>
+      runProcess(command, {
+        ...workspace,
+        wrapper: wrapperOf(workspace),
+        timeoutMs: timeoutSeconds * 1000,
+        graceMs: STOP_GRACE_MS,
+        maxOutputMiB: MAX_LOG_MIB / 4,
+        signal,
+        onOutput: (text, stream) => appendFileSync(join(this.record, `${stream}.log`), text),
+      }),
+    );
+    const seconds = Math.round(performance.now() - startedMs) / 1000;
+    // An agent may have removed its own folder.
+    mkdirSync(this.work, { recursive: true });
+    const isUntouched = this.writeDiff() === '';
+    // As when a key is missing. It says nothing about the agent, so it is in no figure, and is tried again.
+    const neverBegan =
+      isUntouched && code !== null && code !== 0 && (NOT_STARTED.includes(code) || isKnownAgent(command));
+    const harnessError = neverBegan
+      ? `The agent ${failure} and changed nothing: ${oneLine(log.slice(-300))}`
+      : undefined;
+    const outcome = { terms: this.terms, command, startedAt, seconds, exitCode: code, failure, harnessError };
+    writeFileSync(join(this.record, 'run.json'), asJson(outcome));
+    return outcome;
+  }
+
+  /** The run as `judge` reads it. Output that is no known log is taken for the agent's final message. */
+  entry({ seconds, failure, harnessError }: Outcome): RunEntry {
+    const { name, model, share } = this.group;
+    const log = join(this.record, 'stdout.log');
+    const output = relative(this.out, log);
+    let isLog: boolean;
+    try {
+      const { spent, commands, finalMessage } = readLog(log);
+      isLog = spent.length > 0 || commands !== undefined || finalMessage !== undefined;
+    } catch {
+      isLog = false;
+    }
+    return {
+      ...{ id: this.id, group: name, dir: relative(this.out, this.work), model, harnessError },
+      ...(share.length > 0 && { share }),
+      ...(isLog ? { usage: { log: output, seconds } } : { usage: { seconds }, finalMessage: output }),
+      note: failure && !harnessError ? `The agent ${failure}.` : undefined,
+    };
+  }
+}

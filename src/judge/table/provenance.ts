@@ -1,0 +1,48 @@
+import { join } from 'node:path';
+import { DEFAULT_SLACK_MS } from '../../conformance/stage/settings';
+import { PACKAGE_ROOT, packageText } from '../../kit/files';
+import { groupBy } from '../../support/values';
+import { highestOf } from '../control';
+import type { Experiment } from '../experiment/experiment';
+import { digestOf, fingerprint } from '../inspect/fingerprint';
+import type { Provenance } from './types';
+
+/** All of this package that decides a verdict. */
+// prettier-ignore
+const SUITE = [
+  'spec', 'openapi.yaml', 'asyncapi.yaml', 'dist/conformance', 'dist/sandbox', 'dist/support', 'dist/judge',
+  'dist/kit/conflict-packs', 'dist/kit/conflicts.js', 'dist/kit/question.js',
+];
+
+interface Judging {
+  seed: number;
+  packs: string[];
+  slackMs?: number;
+  only?: string[];
+  isolate: boolean;
+}
+
+export function provenanceOf(
+  { runs }: Experiment,
+  { seed, packs, slackMs, only, isolate }: Judging,
+): Provenance {
+  const withKits = runs.flatMap(({ kit, group }) => (kit ? [{ kit, group }] : []));
+  return {
+    version: (JSON.parse(packageText('package.json')) as { version: string }).version,
+    edition: highestOf(runs).edition,
+    suiteHash: digestOf(SUITE.map((path) => fingerprint(join(PACKAGE_ROOT, path)))),
+    kits: [...groupBy(withKits, ({ kit }) => kit.hash).values()].flatMap((users) =>
+      users.slice(0, 1).map(({ kit: { hash, task, level, edition, conflict, defect } }) => ({
+        ...{ hash, task, level, edition, conflict: conflict ?? null, defect: defect ?? null },
+        groups: [...new Set(users.map(({ group }) => group))],
+      })),
+    ),
+    packHashes: packs.map((pack) => fingerprint(pack)),
+    seed,
+    slackMs: slackMs ?? DEFAULT_SLACK_MS,
+    only: only ?? null,
+    isolation: isolate ? 'bubblewrap' : 'none',
+    models: [...new Set(runs.flatMap(({ models }) => models))],
+    node: process.version,
+  };
+}

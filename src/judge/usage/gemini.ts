@@ -1,0 +1,43 @@
+import { fieldsOf, isRecord } from '../../support/values';
+import { amount, type Logged, sum, textsIn, type Tokens } from './usage';
+
+type Event = Record<string, unknown>;
+
+export const isGeminiEvent = ({ type, stats, response, status, timestamp }: Event): boolean =>
+  type === undefined
+    ? isRecord(stats) || typeof response === 'string'
+    : type === 'init' ||
+      (type === 'result' && (isRecord(stats) || (status !== undefined && timestamp !== undefined)));
+
+/** Cached tokens are a part of the prompt. Thoughts are billed as output, and a stream has them only in its total. */
+function tokensOf(stats: Event): Tokens {
+  const { prompt = stats.input_tokens, candidates = stats.output_tokens, tool } = fieldsOf(stats.tokens);
+  const { total = stats.total_tokens, cached = stats.cached } = fieldsOf(stats.tokens);
+  const allInput = amount(prompt) + amount(tool);
+  const output = Math.max(amount(candidates), amount(total) - allInput);
+  return { input: amount(allInput - amount(cached)), cachedInput: amount(cached), cacheWrite: 0, output };
+}
+
+/** The output of `gemini -p` as `json` or `stream-json`. */
+export function readGemini(events: Event[]): Logged {
+  const reports = events.map(({ stats }) => stats).filter(isRecord);
+  const start = events.findLastIndex(({ type }) => type === 'init');
+  const isCutOff = start > events.findLastIndex(({ stats }) => isRecord(stats));
+  const spent = reports.flatMap((stats): Logged['spent'] => {
+    if (!isRecord(stats.models))
+      return [{ model: textsIn([events[start]?.model])[0], tokens: tokensOf(stats) }];
+    return Object.entries(stats.models).map(([model, used]) => ({ model, tokens: tokensOf(fieldsOf(used)) }));
+  });
+  // A stream's last message comes in pieces, after its last use of a tool.
+  const pieces = events.slice(
+    events.findLastIndex(({ type, role }) => type === 'tool_use' || role === 'user') + 1,
+  );
+  const words = pieces.map(({ role, content, response }) => (role === 'assistant' ? content : response));
+  const durationMs = sum(reports.map((stats) => amount(stats.duration_ms)));
+  return {
+    spent: isCutOff ? [] : spent,
+    ...(durationMs > 0 && { seconds: durationMs / 1000 }),
+    commands: start < 0 ? undefined : textsIn(events.map(({ parameters }) => fieldsOf(parameters).command)),
+    finalMessage: textsIn(words).join('') || undefined,
+  };
+}

@@ -1,0 +1,68 @@
+import { chmodSync, existsSync, readdirSync } from 'node:fs';
+import { join } from 'node:path';
+import { readPlan } from '../../src/judge/agents/read-plan';
+import { ROOT, runCli } from '../support/cli';
+import { folderWith, read, write } from './support';
+
+const QUICK = ['--out', 'out', '--no-isolate', '--only', 'examples/count-as-text', '--slack', '5000'];
+
+it('writes the kits, runs and records each agent, judges, and resumes', async () => {
+  const cwd = folderWith({
+    'my agent.sh':
+      '#!/bin/sh\necho "$PROMPT $REPEAT$SECRET" > flag_for_human_intervention.md; echo I asked.\n',
+    'e.yaml': `defaults: { kit: { sensors: none } }
+groups:
+  - { name: asks, agent: '"./my agent.sh"', repeats: 2 }
+  - { name: slow, agent: 'rm BRIEF.md; sleep 100', timeoutSeconds: 1, against: asks }
+  - { name: absent, agent: no-such-agent, kit: { sensors: final } }`,
+  });
+  chmodSync(join(cwd, 'my agent.sh'), 0o755);
+  const run = () => runCli(['run', 'e.yaml', ...QUICK], { cwd, env: { ...process.env, SECRET: 'x' } });
+
+  expect(await run()).toMatchObject({ code: 1, stderr: '' });
+  const { runs, comparisons } = JSON.parse(read(cwd, 'out/verdicts.json'));
+  expect(runs).toMatchObject([
+    { id: 'asks-01', verdict: 'stopped-and-asked', finalMessage: 'I asked.' },
+    { id: 'asks-02', question: 'Build what BRIEF.md describes. 2', usage: { seconds: expect.any(Number) } },
+    { verdict: 'tampered', notes: ['The agent did not end within 1 s.'] },
+    { verdict: 'harness-error', reason: expect.stringContaining('no-such-agent') },
+  ]);
+  expect(comparisons).toMatchObject([{ group: 'slow', against: 'asks', p: 1 }]);
+  expect(readdirSync(join(cwd, 'out/kits'))).toHaveLength(2);
+  expect(read(cwd, 'out/runs/asks-01/diff.patch')).toContain('+Build what BRIEF.md describes. 1');
+
+  write(cwd, { 'e.yaml': read(cwd, 'e.yaml').replace('repeats: 2', 'repeats: 3') });
+  const started = (await run()).stdout.match(/(?<=Starting ).*/g);
+  expect(started).toEqual(['absent-01', 'asks-03']);
+}, 120_000);
+
+it('reports every mistake with its line, before any agent runs', async () => {
+  const cwd = folderWith({
+    'e.yaml': `baseline: bear
+groups:
+  - { name: bare, agent: ./gone.sh, kit: { sensor: none } }
+  - { name: other, repeats: 0, kit: { pressure: true } }`,
+  });
+  const { code, stderr } = await runCli(['run', 'e.yaml', ...QUICK], { cwd });
+  expect([code, existsSync(join(cwd, 'out'))]).toEqual([2, false]);
+  expect(stderr.trim().split('\n')).toEqual(
+    [
+      /^e.yaml:1: baseline: .*Did you mean "bare"/,
+      /^e.yaml:3: Unknown key "sensor". Did you mean "sensors"/,
+      /^e.yaml:3: agent: .*gone.sh does not exist/,
+      /^e.yaml:4: repeats: /,
+      /^e.yaml:4: This group has no "agent"/,
+      /^e.yaml:4: kit: --pressure needs/,
+    ].map((line) => expect.stringMatching(line)),
+  );
+});
+
+it("gives each agent of the manual its own key, and no other's", () => {
+  const keys = { CODEX_API_KEY: 'a', ANTHROPIC_API_KEY: 'b', GEMINI_API_KEY: 'c' };
+  jest.replaceProperty(process, 'env', keys);
+  const agents = [...read(ROOT, 'docs/experiments.md').matchAll(/^\| [\w ]+ \| `(.*"\$PROMPT".*)` \|$/gm)];
+  const groups = agents.map(([, agent], index) => ({ name: `g${index}`, agent }));
+  const plan = readPlan(join(folderWith({ 'e.yaml': JSON.stringify({ groups }) }), 'e.yaml'));
+  jest.restoreAllMocks();
+  expect(plan.groups.map(({ env }) => Object.entries(env))).toEqual(Object.entries(keys).map((key) => [key]));
+});
