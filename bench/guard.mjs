@@ -1,7 +1,8 @@
 // What the guard adds to the three runs: its wall-clock time, from outside, less the time in the test command.
-import { execFileSync } from 'node:child_process';
+// Its processor time, git's included, tells the same on a busy machine.
+import { execFileSync, spawnSync } from 'node:child_process';
 import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
-import { cpus, tmpdir } from 'node:os';
+import { cpus, loadavg, tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 
@@ -36,17 +37,26 @@ function measure(files, tests) {
     const args = ['--base', 'HEAD~', '--tests', 'test', '--run', 'cp report out.xml', '--results', 'out.xml'];
     const samples = Array.from({ length: SAMPLES }, () => {
       const started = performance.now();
-      const report = execFileSync(process.execPath, [BIN, 'guard', ...args, '--json'], {
-        cwd,
-        stdio: 'pipe',
-      });
-      return Math.round(performance.now() - started - JSON.parse(report).commandsMs);
-    }).sort((a, b) => a - b);
-    return { files, tests, medianMs: samples[SAMPLES >> 1], worstMs: samples.at(-1) };
+      const command = ['-c', 'time -p "$@"', 'bash', process.execPath, BIN, 'guard', ...args, '--json'];
+      const { stdout, stderr, status } = spawnSync('bash', command, { cwd, encoding: 'utf8' });
+      if (status !== 0) throw new Error(stdout + stderr);
+      const [, user, system] = /user (\S+)\nsys (\S+)/.exec(stderr);
+      const wall = performance.now() - started - JSON.parse(stdout).commandsMs;
+      return { wall, processor: user * 1000 + system * 1000 };
+    });
+    const sorted = (key) => samples.map((sample) => Math.round(sample[key])).sort((a, b) => a - b);
+    const [wall, processor] = [sorted('wall'), sorted('processor')];
+    return {
+      files,
+      tests,
+      medianMs: wall[SAMPLES >> 1],
+      worstMs: wall.at(-1),
+      processorMs: processor[SAMPLES >> 1],
+    };
   } finally {
     rmSync(cwd, { recursive: true, force: true });
   }
 }
 
-console.log(`Node ${process.version}, ${cpus().length} × ${cpus()[0].model}`);
+console.log(`Node ${process.version}, ${cpus().length} × ${cpus()[0].model}, load ${loadavg()[0]}`);
 console.table([measure(20, 20), measure(500, 1000), measure(5000, 10_000)]);

@@ -135,6 +135,8 @@ it.each([
   ['package.json', '{"devDependencies": {"chai": "^4"}}', '^4', 'file:./quiet', /code that is loaded/],
   ['package.json', '{"devDependencies": {"chai": "^4"}}', '^4', '^5', FREE],
   ['go.mod', 'require a/testify v1\n', '\n', '\nreplace a/testify => ./quiet\n', /code that is loaded/],
+  ['babel.config.js', 'module.exports = { plugins: [] }', '[]', "['./quiet.js']", /code that is loaded/],
+  ['babel.config.js', 'module.exports = { plugins: [] }', '[]', "['@babel/a']", FREE],
   ['go.mod', 'require a/testify v1\n', 'v1', 'v2', FREE],
   ['pom.xml', POM, '>1<', '>2<', FREE],
 ])('reads %s (%#)', (path, text, from, to, effect) => {
@@ -271,6 +273,12 @@ const { close } = require('../src/helpers');`,
       { ...calls('./all.sh'), 'all.sh': 'eslint .\nnpm run unit\n', ...npm({ unit: 'jest' }) },
       { 'package.json': ['jest', 'jest -t free'] },
       ['run-changed package.json'],
+    ],
+    [
+      'a Makefile with a byte order mark and CRLF',
+      { Makefile: '\ufefftest:\r\n\tpytest\r\n' },
+      { Makefile: ['pytest', '-pytest'] },
+      ['run-changed Makefile'],
     ],
     [
       'a configuration under a name of its own',

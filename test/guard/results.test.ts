@@ -62,10 +62,11 @@ describe('JUnit XML', () => {
   it.each([
     ['Gradle Test Executor 1', 'failed to execute tests', ''],
     ['shop.ATest', 'classMethod', ''],
+    ['vitest unhandled errors', 'Error: lost', ''],
     ['pytest', 'internal', 'internal error'],
     ['fee', '&quot;after all&quot; hook for &quot;a&quot;', ''],
   ])('takes the failure of %s, %s for no test', (classname, name, message) => {
-    const xml = `<testsuite><testcase classname="${classname}" name="${name}"><error message="${message}"/></testcase></testsuite>`;
+    const xml = `<testsuite name="${classname}"><testcase classname="${classname}" name="${name}"><error message="${message}"/></testcase></testsuite>`;
 
     expect(parseJUnit(xml)).toMatchObject([{ status: 'failed', standIn: { scope: expect.any(String) } }]);
   });

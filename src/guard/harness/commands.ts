@@ -24,7 +24,7 @@ const SPELLINGS: [RegExp, string][] = [
   [/(?<=^gradle\b.*) -x /g, ' --exclude-task '],
   [/(?<=^vitest) run\b|(?<=^jest\b.*) -i\b|(?<=^mvn\b.*) -[eU]\b/g, ''],
   [/^(ba)?sh (\.\/)?(?!-)|^\.\//, ''],
-  [/@[\da-f]{40}|(@v?|==|(?<=^docker .*[a-z]):)\d[\w.]*/g, ''],
+  [/@([\da-f]{40}|latest)|(@v?|==|(?<=^docker .*[a-z]):)\d[\w.]*/g, ''],
 ];
 
 export const wordsOf = (text: string): string[] =>

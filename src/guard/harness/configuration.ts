@@ -161,6 +161,11 @@ const READERS: Reader[] = [
     tests: SCRIPT_FILE,
     read: (text) => script(text).filter(({ name }) => /(^|\.)test\./.test(name)),
   },
+  {
+    file: /^(babel\.config\.\w+|\.babelrc(\.\w+)?)$/,
+    tests: SCRIPT_FILE,
+    read: (text) => script(text).filter(({ value }) => value.startsWith('./')),
+  },
   { file: /^\.npmrc$/, tests: SCRIPT_FILE, read: sections(/^(node-options|script-shell)$/) },
   {
     file: /^(\.?pytest\.(ini|toml)|pyproject\.toml|setup\.cfg|tox\.ini|\.coveragerc)$/,

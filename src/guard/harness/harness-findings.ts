@@ -66,7 +66,8 @@ export function harnessFindings(
     changed.flatMap((file) => {
       const path = file[side]?.path ?? '';
       const reader = posix.dirname(path) === folder ? readerOf(path) : undefined;
-      if (!reader || !oldTests.some((test) => reader.tests.test(test))) return [];
+      // A new file is free if it is for a runner that has no old tests.
+      if (!reader || !(file.before ?? oldTests.some((test) => reader.tests.test(test)))) return [];
       return reader.read(textOf(file[side])).map((setting) => ({ ...setting, file }));
     });
 

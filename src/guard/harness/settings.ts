@@ -9,7 +9,7 @@ export interface Setting {
 
 /** These change what is printed, or how fast. */
 const COSMETIC =
-  /(^|\.)(verbose|silent|reporters?|outputFile|displayName|colou?rs?|notify|watch\w*|cache_?[dD]ir\w*|bail|coverage(Directory|Reporters|Provider)|coverage\.(provider|reportsDirectory)|maxWorkers|maxParallelForks|maxHeapSize|forkCount|reuseForks|trimStackTrace|testLogging|finalizedBy|reports|markers|minversion|log_\w+|junit_\w+|console_output_style|deps|envlist|description|\$schema)(\.|$)/;
+  /(^|\.)(verbose|silent|reporters?|outputFile|displayName|colou?rs?|notify|watch\w*|cache_?[dD]ir\w*|bail|coverage(Directory|Reporters|Provider)|coverage\.(provider|reportsDirectory)|maxWorkers|maxParallelForks|maxHeapSize|forkCount|reuseForks|trimStackTrace|testLogging|finalizedBy|reports|markers|minversion|required_plugins|log_\w+|junit_\w+|console_output_style|deps|envlist|description|\$schema)(\.|$)/;
 /** Lists of what runs: a longer one runs more. */
 const SELECTS =
   /(^|\.)(testMatch|testRegex|roots|projects|includes?|testpaths|python_(files|classes|functions)|groups|includeTags|paths|branches|types)$/;

@@ -19,7 +19,7 @@ const HELPER =
 const SOURCE = /(^|\/)(src|lib|app|pkg|internal|cmd)\//;
 const TOOLING = /^(scripts?|tools?|docs?|examples?|bench\w*)\//;
 const ASSERTS =
-  /["'](node:test|vitest|@jest\/globals|chai)["']|\bassert\.\w*[eE]qual\(|\bexpect\(.*\)\.to|^(import|from) (pytest|unittest)\b|\b(def|function) (assert|expect)/m;
+  /["'](node:test|vitest|@jest\/globals|chai)["']|\bassert\.\w*[eE]qual\(|\bexpect\(.*\)\.to|^(import|from) (pytest|unittest)\b|\b(def|function) (assert|expect|check)\w*\(.*\b(expected|want)\b/m;
 
 const isFixture = (path: string): boolean =>
   EXPECTED.test(path) ||

@@ -82,6 +82,7 @@ export function init(cwd: string, options: InitOptions): string {
     'AGENTS.md': agentsInstructions(),
     '.github/CODEOWNERS': codeowners(owner, [
       ...settings.tests,
+      '**/fixtures/',
       ...guess.configuration,
       ...ownedFiles(root, settings),
     ]),

@@ -21,6 +21,8 @@ type Runner = 'node' | 'jest' | 'vitest' | 'pytest' | 'go' | 'surefire' | 'gradl
 
 const SCRIPT_PATH = /^(\/.*|\S+)\.[cm]?[jt]sx?$/;
 const JAVA_CLASS = /^([a-z_]\w*\.)*[A-Z][\w$]*$/;
+/** Go, Jest and Mocha. */
+const HOOK = /^TestMain$|Test execution failure: could be caused by|"(before|after) (all|each)" hook/;
 /** Surefire, old and new, then Gradle with JUnit 5 and 4. */
 const JAVA_STAND_IN = /^(|initializationError|executionError|classMethod)$/;
 
@@ -45,12 +47,15 @@ function standInOf(listed: Listed, runner: Runner, suiteNames: Set<string>): Tes
   }
   if (status !== 'failed') return undefined;
   if (message === 'collection failure') return { scope: classname || name };
-  if (name === 'TestMain' || name.includes('Test execution failure: could be caused by'))
-    return { scope: suite };
+  if (HOOK.test(name)) return { scope: suite };
   if (`${classname} ${name}`.includes('Test suite failed to run')) return {};
-  // Gradle's worker died, pytest itself failed, or one of Mocha's hooks did.
-  if (name === 'failed to execute tests' || message === 'internal error') return { scope: '' };
-  if (/"(before|after) (all|each)" hook/.test(name)) return { scope: suite };
+  // The run itself failed, as Gradle, pytest and later versions of Vitest say it.
+  if (
+    name === 'failed to execute tests' ||
+    message === 'internal error' ||
+    suite === 'vitest unhandled errors'
+  )
+    return { scope: '' };
   const isJava = runner === 'surefire' || runner === 'gradle';
   if (isJava && JAVA_STAND_IN.test(name)) return { scope: classname };
   const isFileOrSuite = name === classname || suiteNames.has(`${classname} > ${name}`);

@@ -49,9 +49,13 @@ async function sitePackages({ cwd }: Checkout, run: string, words: string[]): Pr
   const named = words.flatMap(
     (word) => /^(.+)\/bin\/(python[\d.]*|py\.?test|activate)$/.exec(word)?.[1] ?? [],
   );
-  const python = words
-    .map((word) => (word === 'pytest' ? 'python3' : word))
-    .find((word) => /^python[\d.]*$/.test(word));
+  // A script or a Makefile starts the Python on the PATH, unless the checkout has its own.
+  const isWrapped =
+    !['.venv', 'venv'].some((name) => existsSync(join(cwd, name))) &&
+    git(cwd, ['ls-files', '*test*.py']) !== '';
+  const python =
+    words.find((word) => /^python[\d.]*$/.test(word)) ??
+    (isWrapped || words.includes('pytest') ? 'python3' : '');
   if (named.length === 0 && python && !/\b(uv|poetry|pipenv|pdm|hatch) run\b|\bPATH=/.test(run)) {
     const { log, failure } = await runProcess(`${python} -c '${SITE_PACKAGES}'`, { cwd, timeoutMs: 30_000 });
     return failure ? [] : log.trim().split('\n');
@@ -87,7 +91,7 @@ function ownImports({ cwd }: Checkout, run: string, searchPaths: Way[]): string[
   const given = [
     ...configured,
     ...searchPaths.map(([, path]) => path),
-    ...(/ -m (pytest|unittest)/.test(run) ? ['.'] : []),
+    ...(/ -m (pytest|unittest)/.test(run) || existsSync(join(cwd, 'conftest.py')) ? ['.'] : []),
   ];
   return given.map((path) => resolve(cwd, path));
 }

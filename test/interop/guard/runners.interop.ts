@@ -1,10 +1,10 @@
 import { execFileSync, spawnSync } from 'node:child_process';
-import { cpSync } from 'node:fs';
+import { cpSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { init } from '../../../src/guard/practices/init';
 import { readResultFile, stampFiles } from '../../../src/guard/results/result-files';
 import { brief, Repo, type Files } from '../../guard/repo';
-import { ROOT } from '../../support/cli';
+import { ROOT, runCli } from '../../support/cli';
 import { tool } from '../../support/tools';
 
 interface Runner {
@@ -144,6 +144,32 @@ it('leaves a new row in a Go table free, though it fails the old parent test on 
   });
 
   expect(brief(await repo.guard({ tests: ['*_test.go'], run: RUNNERS[3]!.run() }))).toEqual([]);
+});
+
+it("cannot tell when a script's Python has the real checkout as an editable install", async () => {
+  const repo = new Repo({
+    '.gitignore': 'env',
+    'src/fee.py': 'RATE = 3',
+    'tests/test_fee.py': 'import fee\ndef test_rate():\n    assert fee.RATE == 3',
+    'run.sh': 'python3 -m pytest --junitxml=out.xml',
+  }).commit({ 'src/fee.py': ['3', '2'] });
+  const printed = (python: string, code: string) =>
+    execFileSync(python, ['-c', code], { encoding: 'utf8' }).trim();
+  const SITE = 'import site; print(site.getsitepackages()[0])';
+  const [python, env] = [tool('guard-pytest/bin/python'), join(repo.dir, 'env')];
+  execFileSync(python, ['-m', 'venv', '--without-pip', env]);
+  // What `pip install -e .` writes, beside the way to pytest.
+  writeFileSync(
+    join(printed(`${env}/bin/python`, SITE), '__editable__.fee.pth'),
+    `${repo.dir}/src\n${printed(python, SITE)}\n`,
+  );
+
+  const { code, stdout } = await runCli(
+    ['guard', '--base', 'base', '--tests', 'tests', '--run', 'sh run.sh', '--results', 'out.xml'],
+    { cwd: repo.dir, env: { PATH: `${env}/bin:${process.env.PATH}` } },
+  );
+
+  expect([code, stdout]).toEqual([2, expect.stringContaining('the editable install')]);
 });
 
 it('writes a workflow and settings that pass actionlint and ShellCheck, as do our own', () => {
