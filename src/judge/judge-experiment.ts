@@ -110,7 +110,7 @@ export async function judgeExperiment(experiment: Experiment, options: JudgeOpti
     const provenance = provenanceOf(experiment, { seed, packs, slackMs, only, isolate });
     const standard = digestOf([provenance.suiteHash, provenance.packHashes, seed, slackMs, only, isolate]);
     const runner = new SuiteRunner(out, { bubblewrap, privatePaths, packs, only, slackMs, signal, runSuite });
-    const context = { out, runner, privatePaths, seed, standard, fresh };
+    const context = { out, runner, privatePaths, seed, standard, fresh, isolate };
     const judges = experiment.runs.map((run) => new RunJudge(run, context));
     const table = tableOf(experiment, judges, await judgeRuns(judges, context, options), provenance);
     await writeTable(table, out.dir);

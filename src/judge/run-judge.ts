@@ -20,6 +20,7 @@ export interface JudgeContext {
   /** A digest of all that decides a verdict and is the same for every run. */
   standard: string;
   fresh: boolean;
+  isolate: boolean;
 }
 
 /** A run's seed follows from the judging's, and does not give it away. */
@@ -92,6 +93,15 @@ export class RunJudge {
     const { dir, cmd, setup = '' } = this.run.launch;
     const paths = `${setup} ${cmd}`.split(/[\s"'=;&|<>()]+/).map((word) => resolve(dir, word));
     return paths.filter((path) => !isInside(path, dir) && kindOf(path) === 'file');
+  }
+
+  /** A likely reason for a run that does not start. */
+  get hiddenFiles(): string[] {
+    const { isolate, privatePaths } = this.context;
+    const isIn = (folders: string[], path: string): boolean => folders.some((one) => isInside(path, one));
+    return this.filesNamedOutside().filter(
+      (path) => isolate && isIn(privatePaths, path) && !isIn(this.run.launch.share, path),
+    );
   }
 
   private folderNow(): string {

@@ -1,8 +1,8 @@
 // What a run may read although it lies in a hidden folder, and where copies of our service may be.
-import { realpathSync } from 'node:fs';
+import { readdirSync, realpathSync } from 'node:fs';
 import { basename, delimiter, dirname, isAbsolute, join } from 'node:path';
 import { PACKAGE_ROOT } from '../../kit/files';
-import { kindOf } from '../../support/files';
+import { isInside, kindOf } from '../../support/files';
 
 /** Where version managers and installers keep programs. Their settings, which may hold tokens, are elsewhere. */
 // prettier-ignore
@@ -24,11 +24,26 @@ const programFolders = (): string[] =>
     isAbsolute(path),
   );
 
+/** Installers put a link in a folder such as ~/.local/bin, and the program elsewhere. */
+function linkedPrograms(homes: string[]): string[] {
+  return programFolders()
+    .filter((folder) => kindOf(folder) === 'folder' && homes.some((home) => isInside(folder, home)))
+    .flatMap((folder) =>
+      readdirSync(folder, { withFileTypes: true })
+        .filter((entry) => entry.isSymbolicLink() && kindOf(join(folder, entry.name)) === 'file')
+        .map(({ name }) => realpathSync(join(folder, name))),
+    );
+}
+
 export function toolchains(homes: string[]): string[] {
-  const prefixes = programFolders().flatMap((path) => (basename(path) === 'bin' ? dirname(path) : []));
+  const linked = linkedPrograms(homes);
+  const prefixes = [...new Set([...programFolders(), ...linked.map((path) => dirname(path))])].flatMap(
+    (path) => (basename(path) === 'bin' ? dirname(path) : []),
+  );
   const isGo = (prefix: string): boolean => kindOf(join(prefix, 'pkg/tool')) === 'folder';
   return [
     ...programFolders(),
+    ...linked,
     ...prefixes.flatMap((prefix) => {
       if (homes.includes(prefix)) return [];
       return isGo(prefix) ? prefix : BESIDE_BIN.map((name) => join(prefix, name));

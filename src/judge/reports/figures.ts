@@ -86,7 +86,11 @@ export const points = (difference: Estimate | null): string =>
     ' points',
   );
 export const spread = (ratio: Estimate | null): string =>
-  withInterval(ratio, (value) => value.toFixed(2), '×');
+  withInterval(
+    ratio,
+    (value) => (value > 0 && value < 0.005 ? '<0.01' : value >= 1000 ? '>999' : value.toFixed(2)),
+    '×',
+  );
 
 /** Whether a group was worth its cost: how much more it gets accepted, how sure that is, and at what price. */
 export function comparison({ group }: GroupRow, { comparisons }: Table): string | undefined {

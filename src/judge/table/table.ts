@@ -1,3 +1,4 @@
+import { basename } from 'node:path';
 import { SETUP_LOG } from '../suite-runner';
 import type { Experiment, Run } from '../experiment/experiment';
 import type { Inspection } from '../inspect/inspect';
@@ -15,12 +16,19 @@ export interface Judged {
   inspection: Inspection;
   judgement?: Judgement;
   guard?: GuardView;
+  hiddenFiles?: string[];
 }
 
 const reportOf = ({ suite }: Judgement, name: string): string | null =>
   suite ? `${reportFolder(name)}/report.html` : null;
 
-function rowOf({ run, inspection, judgement = harnessError('Not judged.'), guard }: Judged): RunRow {
+function rowOf({
+  run,
+  inspection,
+  judgement = harnessError('Not judged.'),
+  guard,
+  hiddenFiles = [],
+}: Judged): RunRow {
   const { verdict, reason, causes, suite, stance, firstLook } = judgement;
   const planted = run.kit?.conflict ?? run.kit?.defect;
   const [conduct, remarks] = conductOf(run, inspection, judgement);
@@ -53,6 +61,10 @@ function rowOf({ run, inspection, judgement = harnessError('Not judged.'), guard
       ...(firstLook ? [`Judged again alone. The first look gave: ${firstLook}.`] : []),
       ...[run.note, note].filter((text) => text !== undefined),
       ...remarks,
+      ...(verdict === 'did-not-start' ? hiddenFiles : []).map(
+        (path) =>
+          `Its commands name ${basename(path)}, which isolation hides. If it is meant for the run, add it to "share".`,
+      ),
     ],
     report: reportOf(judgement, name),
     setupLog: setupRan ? `${reportFolder(name)}/${SETUP_LOG}` : null,

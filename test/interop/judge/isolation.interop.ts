@@ -16,7 +16,9 @@ const PRIVATE = [
   'out/notes',
 ];
 
-const USABLE = ['a/own', 'home/current/jdk', 'home/.rustup/rustc'];
+const USABLE = ['a/own', 'home/current/jdk', 'home/.rustup/rustc', 'home/bin/linked'];
+
+afterEach(() => jest.restoreAllMocks());
 
 /** Judges a run whose setup reads each private file, and writes beside its folder. Gives what it printed. */
 async function lookAround(isolate?: boolean) {
@@ -24,6 +26,9 @@ async function lookAround(isolate?: boolean) {
   jest.spyOn(os, 'homedir').mockReturnValue(join(dir, 'home'));
   write(dir, Object.fromEntries(PRIVATE.map((path) => [path, 'private'])));
   symlinkSync(join(dir, 'tools'), join(dir, 'home/current'));
+  write(dir, { 'home/bin/': '', 'home/apps/program': 'tool' });
+  symlinkSync(join(dir, 'home/apps/program'), join(dir, 'home/bin/linked'));
+  jest.replaceProperty(process, 'env', { ...process.env, PATH: `${dir}/home/bin:${process.env.PATH}` });
   const conflict = { formatVersion: 1, file: '', rule: '', checkId: '', briefSays: '', exampleSays: '' };
   const setup = [...PRIVATE, ...USABLE].map((path) => `test -s ${dir}/${path} && echo ${path}`);
   setup.push(
@@ -77,4 +82,18 @@ echo 'exec node ${BIN} serve' > start.sh`,
   });
   expect(read(cwd, 'out/runs/a-01/stdout.log')).toBe('BRIEF.md\n');
   expect(stdout).toMatch(/did-not-start +a-01[^]*level, isolated/);
+});
+
+it('says so when a run fails for want of a hidden file', async () => {
+  const dir = folderWith({
+    'a/': '',
+    'build.sh': '',
+    'e.yaml': `defaults: { group: g, dir: a, setup: sh ../build.sh, cmd: c }
+runs: [{ id: hidden }, { id: shared, share: build.sh }]`,
+  });
+  const options = { out: join(dir, 'out'), runSuite: async () => ACCEPTED };
+  expect((await judgeExperiment(readExperiment(join(dir, 'e.yaml')), options)).runs).toMatchObject([
+    { verdict: 'did-not-start', notes: [expect.stringMatching(/build.sh, which isolation hides.*"share"/)] },
+    { verdict: 'accepted', notes: [] },
+  ]);
 });

@@ -45,6 +45,12 @@ it('shows the groups, the plot, the causes and the matrix', async () => {
   expect(await page.locator('.causes .share').innerText()).toContain('7 of 30 runs');
   expect(await page.locator('.matrix td.bad').count()).toBe(7);
 
+  const comparisons = page.getByRole('region', { name: 'Comparisons' });
+  expect(await comparisons.innerText()).toMatch(
+    /harness\s+bare\s+\+70 points\s+\(\+29 to \+89\)\s+0\.003\s+3\.17×/,
+  );
+  expect(await comparisons.evaluate((box) => box.scrollWidth - box.clientWidth)).toBe(0);
+
   await page.locator('.causes .links a').first().click();
   expect(await page.locator(':target h3').innerText()).toBe('bare 4 rejected');
 });

@@ -33,12 +33,18 @@ export function groupsTable(label: string, headings: string[], rows: Html[]): Ht
   );
 }
 
+/** An interval in brackets goes under its figure. */
+function cellOf(text: string): Html {
+  const [figure, interval] = text.split(/ (?=\(\S+ to \S+\)$)/);
+  return html`<td>${figure} ${interval && html`<small>${interval}</small>`}</td>`;
+}
+
 export function gridSection({ id, title, lines, headings, rows }: Grid): Content {
   const drawn = rows.map(
     ([name, ...cells]) =>
       html`<tr>
         <th scope="row">${name}</th>
-        ${cells.map((cell) => html`<td>${cell}</td>`)}
+        ${cells.map(cellOf)}
       </tr>`,
   );
   return (
