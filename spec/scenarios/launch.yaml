@@ -12,6 +12,8 @@
   title: Records go to product-queries by default, through a comma-separated list of brokers
   covers: [LAUNCH-1]
   launch: defaults
+  given:
+    products: [{ createdOn: $from }, { createdOn: $to }]
   steps:
     - { send: { to: GET /findAvailableProducts }, expect: { status: 200 } }
   then:

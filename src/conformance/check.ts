@@ -1,5 +1,6 @@
 import type { Probe } from './probe';
 import type { Level } from './run-result';
+import type { Dialect } from './stage/dialect';
 import type { SandboxOptions } from './stage/stage';
 
 export interface Check {
@@ -10,9 +11,12 @@ export interface Check {
   covers: string[];
   /**
    * Which start of the candidate it meets. `seeded` (the default) has drawn settings; `defaults` has only
-   * the required ones. With `own`, the check gets a fresh sandbox and calls `probe.stage.launch()` itself.
+   * the required ones. `second` runs beside them, for checks of scale, which edition 1 did not state.
+   * With `own`, the check gets a fresh sandbox and calls `probe.stage.launch()` itself.
    */
-  launch?: 'seeded' | 'defaults' | 'own';
+  launch?: 'seeded' | 'defaults' | 'second' | 'own';
+  /** Without it, a Core check gets one that is drawn from the seed. */
+  dialect?: Dialect;
   /** For a check with its own launch. */
   sandbox?: SandboxOptions;
   /**

@@ -35,6 +35,7 @@ export class Data {
     /** Shared by all checks that meet one sandbox. */
     private readonly taken = new Set<string>(),
     private readonly added: AddedFields = {},
+    private readonly inOtherScripts = false,
   ) {
     this.name = this.aName();
     this.type = random.pick(TYPES);
@@ -61,7 +62,7 @@ export class Data {
 
   /** Data for a further request, unrelated to this. */
   next(): Data {
-    return new Data(this.random, this.taken, this.added);
+    return new Data(this.random, this.taken, this.added, this.inOtherScripts);
   }
 
   /** Fits in 32 bits: Core does not ask for more. */
@@ -70,7 +71,8 @@ export class Data {
   }
 
   aName(): string {
-    return this.unique(() => `${this.random.pick(NOUNS)} ${this.random.word(8)}`);
+    const name = this.unique(() => `${this.random.pick(NOUNS)} ${this.random.word(8)}`);
+    return this.inOtherScripts ? `${name} é/星🌶` : name;
   }
 
   /** A product that this data's search finds. */

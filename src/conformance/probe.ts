@@ -1,3 +1,4 @@
+import { Agent } from 'node:http';
 import { clip } from '../support/text';
 import { Data } from './data';
 import type { Cause } from './defects';
@@ -13,10 +14,12 @@ import { readRequest } from './spec/read-request';
 import type { Candidate } from './stage/candidate';
 import { nowMs, pause, waitFor } from './stage/clock';
 import { Dependencies } from './stage/dependencies';
+import { describeDialect, type Dialect, inDialect, wireOf } from './stage/dialect';
 import { creationShownBy, type Exchange, responseIn } from './stage/exchange';
 import type { Given } from './stage/given';
+import { StaleConnection } from './stage/http';
 import { findLoss } from './stage/loss';
-import { buildRequest, type Draft } from './stage/request';
+import { buildRequest, type Draft, MONITOR, SEARCH } from './stage/request';
 import { send, type Sending } from './stage/send';
 import type { Stage } from './stage/stage';
 
@@ -31,26 +34,43 @@ export interface SendOptions extends Sending {
 
 type Oracle = (exchange: Exchange, context: Context) => Iterable<RawFinding>;
 
+/** What a used connection has carried. None of them calls anything, and one leaves a body unread. */
+const EARLIER_REQUESTS: Draft[] = [
+  { to: 'POST /products', with: { inventory: 'many' } },
+  { to: 'POST /orders', headers: { 'Content-Type': 'text/plain' } },
+  { to: SEARCH, with: { pageSize: 0 } },
+  { to: MONITOR },
+];
+
 /** All that a check needs: its data, its requests, its hold on the dependencies, and its findings. */
 export class Probe {
   readonly data: Data;
+  /** For what a check does, which is the same each time that it runs. Its data is not. */
+  readonly choices: Random;
   readonly dependencies: Dependencies;
   readonly exchanges: Exchange[] = [];
   readonly findings: RawFinding[] = [];
   readonly notes: { atMs: number; lane: 'order-api' | 'kafka' | 'bff'; text: string }[] = [];
+  /** Keeps the check's connections open between requests. */
+  private agent?: Agent;
+  private wantsConnection: boolean;
 
   constructor(
     readonly stage: Stage,
     /** With the seed, it decides the data. */
     label: string,
     readonly level: Level = 'core',
+    readonly dialect: Dialect = [],
   ) {
     this.data = new Data(
       new Random(stage.setup.seed, `check ${label}`),
       stage.takenData,
       stage.setup.specs.addedFields,
+      dialect.includes('other-scripts'),
     );
-    this.dependencies = new Dependencies(stage, (lane, text) => this.note(lane, text));
+    this.wantsConnection = dialect.includes('used-connection');
+    this.choices = new Random(stage.setup.seed, `choices ${label}`);
+    this.dependencies = new Dependencies(stage, dialect, (lane, text) => this.note(lane, text));
   }
 
   get context(): Context {
@@ -65,6 +85,7 @@ export class Probe {
       serviceUrls: candidates.map(({ url }) => url),
       dependencyAddresses: [orderApi.url, kafka.address],
       allExchanges: traffic.exchanges,
+      firstWithKey: traffic.firstWithKey,
       ownExchanges: this.exchanges,
     };
   }
@@ -89,7 +110,14 @@ export class Probe {
   async sendUnjudged(draft: Draft, options: SendOptions = {}): Promise<Exchange> {
     const { data = this.data, candidate = this.stage.candidate } = options;
     const operation = this.stage.setup.specs.bff[this.level].get(draft.to);
-    const request = buildRequest(draft, operation, data.inputs());
+    if (this.wantsConnection) await this.useConnection();
+    if (this.dialect.length > 0 && this.exchanges.length === 0 && !options.quiet)
+      this.note('bff', `In this check, ${describeDialect(this.dialect)}`);
+    const request = inDialect(
+      buildRequest(draft, operation, data.inputs()),
+      this.dialect,
+      this.stage.drawn.secret,
+    );
     const reading = operation
       ? readRequest(operation, request)
       : { input: {}, unknown: [], added: [], mayRefuse: false };
@@ -97,8 +125,28 @@ export class Probe {
     const exchange: Exchange = { request, reading, conditions, sentAtMs: nowMs(), calls: [], records: [] };
     this.dependencies.expect(exchange, data);
     if (!options.quiet) this.exchanges.push(exchange);
-    await send(this.stage, exchange, { ...options, url: candidate.url, held: this.dependencies.holds });
+    await send(this.stage, exchange, {
+      ...wireOf(this.dialect),
+      // A service may refuse a request by its head and hang up, which would cut a body's later pieces off.
+      ...(reading.problem && { inPieces: undefined, expectsContinue: undefined }),
+      agent: this.agent,
+      ...options,
+      url: candidate.url,
+      held: this.dependencies.holds(data),
+    });
+    if (this.agent && exchange.wasOnStaleConnection) throw new StaleConnection();
     return exchange;
+  }
+
+  closeConnections(): void {
+    this.agent?.destroy();
+    this.agent = undefined;
+  }
+
+  private async useConnection(): Promise<void> {
+    this.wantsConnection = false;
+    this.agent = new Agent({ keepAlive: true });
+    await this.sendUnjudged(this.choices.pick(EARLIER_REQUESTS), { data: this.data.next(), quiet: true });
   }
 
   /** Asks the oracles, and then remembers the monitor that a 202 names. */

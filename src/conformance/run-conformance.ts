@@ -32,6 +32,7 @@ export function plan(options: ConformanceOptions = {}): { specs: Specs; checks: 
     specs,
     checks: select(checks, {
       level,
+      edition,
       later: specs.rules.filter((rule) => rule.edition > edition),
       only,
       canLaunch: url === undefined,

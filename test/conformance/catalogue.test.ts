@@ -114,8 +114,12 @@ describe('choosing checks', () => {
     expect(first!.flatMap(({ covers }) => covers).filter((id) => later.test(id))).toEqual([]);
     const leftOut = second!.filter(({ id }) => !first!.some((one) => one.id === id));
     expect(leftOut.length).toBeGreaterThan(20);
+    // The brief of edition 1 stated no scale, and no second instance.
+    expect(first!.filter(({ launch }) => launch === 'second')).toEqual([]);
     expect(
-      leftOut.filter(({ level, covers }) => level === 'core' || !covers.some((id) => later.test(id))),
+      leftOut
+        .filter(({ launch }) => launch !== 'second')
+        .filter(({ level, covers }) => level === 'core' || !covers.some((id) => later.test(id))),
     ).toEqual([]);
     expect(() => plan({ level: 'production', edition: 1, only: ['TRUTH-2'] })).toThrow('later edition');
     expect(() => plan({ edition: 3 as 1 })).toThrow('must be 1 or 2');

@@ -7,4 +7,6 @@ module.exports = [
   ...require('./core/events'),
   ...require('./core/creations'),
   ...require('./core/monitors'),
+  ...require('./core/dialects'),
+  ...require('./core/history'),
 ];

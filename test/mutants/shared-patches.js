@@ -45,4 +45,15 @@ const keepCallsOpen = (timeouts, onLateAnswer = 'monitor.response = responseTo(a
   ),
 ];
 
-module.exports = { keepCallsOpen, RETRY, showCallersHeaders };
+/** Declares `inPool(work)`, which does so many works at once and lets the others wait. */
+const pool = (size) => `let freeWorkers = ${size};
+const queued = [];
+async function inPool(work) {
+  if (freeWorkers-- <= 0) await new Promise((resolve) => queued.push(resolve));
+  return work().finally(() => {
+    freeWorkers += 1;
+    queued.shift()?.();
+  });
+}`;
+
+module.exports = { keepCallsOpen, pool, RETRY, showCallersHeaders };

@@ -6,6 +6,7 @@ module.exports = [
   require('./variants/sparing'),
   require('./variants/eager'),
   require('./variants/jittering'),
+  require('./variants/pooled'),
 ].map((variant) => ({
   ...variant,
   patches: variant.choices.flatMap(({ patches }) => patches),

@@ -3,6 +3,7 @@ import type { Check } from '../check';
 import { endOfCall, followToEnd, lookAt } from '../steps/follow-monitor';
 import { MAX_PAUSE_MS } from '../oracle/judge-monitor';
 import type { Probe } from '../probe';
+import { SCALE } from '../scale';
 import { nowMs, waitFor } from '../stage/clock';
 import type { Exchange } from '../stage/exchange';
 import { CREATIONS, SEARCH } from '../stage/request';
@@ -51,7 +52,51 @@ async function hangingRetries(probe: Probe): Promise<void> {
   });
 }
 
+/** Retries that wait for a few workers are late by a timeout for each round that they wait. */
+async function crowdOfRetries(probe: Probe): Promise<void> {
+  const retried = await together(probe, SCALE.atOnce, async (data, index) => {
+    probe.given({ orderApi: [{ fault: 'hang', times: 2 }] }, data);
+    const { calls } = await probe.send(creation(index), { data, inCrowd: true });
+    await probe.within(probe.stage.limits.slackMs, () => calls[0]?.settledAtMs !== undefined);
+    return probe.within(MAX_PAUSE_MS, () => calls.length > 1);
+  });
+  const late = retried.filter((wasInTime) => !wasInTime).length;
+  if (late === 0) return;
+  probe.stop(late === SCALE.atOnce ? 'retry-too-late' : 'monitors-held-up', {
+    expected: `a retry of each of ${SCALE.atOnce} monitors within ${MAX_PAUSE_MS} ms, while those of the others hang`,
+    found: `${late} had none`,
+    transient: true,
+  });
+}
+
 export const CROWD_CHECKS: Check[] = [
+  {
+    id: 'monitor/crowd-of-hanging-retries',
+    title: `The retries of ${SCALE.atOnce} monitors do not wait for each other`,
+    level: 'core',
+    covers: ['MONITOR-3'],
+    launch: 'second',
+    exclusive: 'all',
+    waits: 'briefly',
+    run: crowdOfRetries,
+  },
+  ...Object.entries({ search: () => ({ to: SEARCH }), creation }).map(([area, draft]): Check => ({
+    id: `${area}/crowd`,
+    title: `${SCALE.atOnce} requests that wait for a slow Order API all succeed`,
+    level: 'core',
+    covers: ['ERROR-4'],
+    launch: 'second',
+    exclusive: 'all',
+    searches: area === 'search',
+    async run(probe) {
+      // Each sets out when the last has made its call, so in a small pool none waits for longer than one delay.
+      const delayMs = Math.round(probe.stage.limits.orderApiMs / 3);
+      await together(probe, SCALE.atOnce, (data, index) => {
+        probe.given({ orderApi: [{ fault: 'delay', delayMs }] }, data);
+        return probe.send(draft(index), { data, inCrowd: true });
+      });
+    },
+  })),
   {
     id: 'search/side-by-side',
     title: 'Searches under way together each get their own products and publish their own record',

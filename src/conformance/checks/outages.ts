@@ -1,9 +1,9 @@
 // ERROR-4's row for a refused connection. It takes a loop, since stale connections blur the first tries.
 import type { Check } from '../check';
-import { slug } from '../derived/names';
 import { recoverOrderApi } from '../steps/recovery';
 import type { Probe } from '../probe';
-import { CREATIONS, type Draft, ORDERS, SEARCH } from '../stage/request';
+import type { Draft } from '../stage/request';
+import { WORK } from './requests';
 
 /** More than a pool is likely to hold after a run that keeps only a few calls open at once. */
 const STALE_CONNECTIONS = 12;
@@ -32,18 +32,11 @@ async function refused(probe: Probe, draft: Draft): Promise<void> {
   await probe.send(draft, { data: probe.data.next() });
 }
 
-const REQUESTS: [string, (probe: Probe) => Draft][] = [
-  ['read/search', () => ({ to: SEARCH })],
-  ['read/orders', () => ({ to: ORDERS })],
-  ['read/order', ({ data }) => ({ to: ORDERS, with: { orderId: data.order } })],
-  ...CREATIONS.map((to): [string, () => Draft] => [`creation/${slug(to)}`, () => ({ to })]),
-];
-
-export const OUTAGE_CHECKS: Check[] = REQUESTS.map(([area, draft]) => ({
+export const OUTAGE_CHECKS: Check[] = WORK.map(({ area, draft }) => ({
   id: `${area}/connection-refused`,
   title: 'A refused connection leads to 503, with no address in it, and only while the outage lasts',
   level: 'core',
   covers: ['ERROR-4', 'ERROR-3'],
   exclusive: 'all',
-  run: (probe) => refused(probe, draft(probe)),
+  run: (probe) => refused(probe, draft(probe.data)),
 }));

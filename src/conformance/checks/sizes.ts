@@ -2,6 +2,7 @@
 import type { Check } from '../check';
 import type { Fields } from '../json';
 import type { Probe } from '../probe';
+import { SCALE } from '../scale';
 import { ORDERS, SEARCH } from '../stage/request';
 
 const MANY = 600;
@@ -43,6 +44,38 @@ export const SIZE_CHECKS: Check[] = [
     async run(probe) {
       probe.given({ orders: Array.from({ length: MANY }, () => ({})) });
       await probe.send({ to: ORDERS });
+    },
+  },
+  {
+    id: 'search/largest-page',
+    title: `All of ${SCALE.items} products come back, and the last is checked like the first`,
+    level: 'core',
+    covers: ['SEARCH-2', 'SEARCH-3'],
+    launch: 'second',
+    exclusive: 'all',
+    searches: true,
+    async run(probe) {
+      const products = Array.from({ length: SCALE.items }, (_, index) => ({
+        name: `${'Atlas '.repeat(25)}${index}`,
+      }));
+      probe.given({ products });
+      await probe.send({ to: SEARCH, with: { pageSize: SCALE.items } });
+      probe.given({ products: [...products.slice(1), { type: probe.data.otherType }] });
+      await probe.send({ to: SEARCH });
+    },
+  },
+  {
+    id: 'orders/longest-list',
+    title: `All of ${SCALE.items} orders come back, and the last is found by its id`,
+    level: 'core',
+    covers: ['ORDERS-1', 'ORDERS-2'],
+    launch: 'second',
+    exclusive: 'all',
+    async run(probe) {
+      const orderId = probe.data.anId();
+      probe.given({ orders: [...Array.from({ length: SCALE.items - 1 }, () => ({})), { id: orderId }] });
+      await probe.send({ to: ORDERS });
+      await probe.send({ to: ORDERS, with: { orderId } });
     },
   },
 ];

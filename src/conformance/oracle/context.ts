@@ -17,5 +17,7 @@ export interface Context extends SeededSettings, Limits {
   dependencyAddresses: string[];
   /** Of all checks, oldest first. */
   allExchanges: readonly Exchange[];
+  /** By `Idempotency-Key`: the request whose call had it first. */
+  firstWithKey: ReadonlyMap<string | undefined, Exchange>;
   ownExchanges: readonly Exchange[];
 }

@@ -13,14 +13,16 @@ import { isDrop, outcomesOf } from './outcome';
 const UUID = /^[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}$/;
 const FILTERS = ['type', 'from-date', 'to-date'];
 
-function judgeSearchCall({ reading: { input } }: Exchange, call: Call): RawFinding[] {
+function judgeSearchCall({ reading: { input } }: Exchange, call: Call, { timeZone }: Context): RawFinding[] {
   const describe = (route: string, query: unknown, pageSize: unknown): string =>
     `${route} with the query ${show(query)} and the header pageSize ${show(pageSize)}`;
   const [wanted, sent] = [pick(input, FILTERS), pick(call.query, FILTERS)];
   const isRight = call.route === 'GET /products' && isDeepStrictEqual(sent, wanted);
   if (isRight && Number(call.headers.pagesize) === input.pageSize && call.violations.length === 0) return [];
   const found = describe(`${call.method} ${call.path}`, call.query, call.headers.pagesize);
-  return finding('search-call-wrong', { expected: describe('GET /products', wanted, input.pageSize), found });
+  const zone = sent['from-date'] === wanted['from-date'] ? '' : ` (TZ is ${timeZone})`;
+  const expected = describe('GET /products', wanted, input.pageSize);
+  return finding('search-call-wrong', { expected, found: found + zone });
 }
 
 function judgeOrdersCall({ reading: { input } }: Exchange, call: Call): RawFinding[] {
@@ -44,11 +46,9 @@ function* judgeCreationCall(exchange: Exchange, call: Call, context: Context): G
     yield* finding('retry-differs', { expected: describe(first), found: describe(call) });
     return;
   }
-  const sharesKey = (other: Exchange): boolean =>
-    other !== exchange && other.calls.some((one) => keyOf(one) === key && one.seq < first.seq);
   if (!UUID.test(key ?? '')) {
     yield* finding('idempotency-key-invalid', { expected: 'a UUID', found: `Idempotency-Key: ${show(key)}` });
-  } else if (!request.headers['idempotency-key'] && context.allExchanges.some(sharesKey)) {
+  } else if (!request.headers['idempotency-key'] && context.firstWithKey.get(key) !== exchange) {
     const found = `${show(key)}, which an earlier request had`;
     yield* finding('idempotency-key-reused', { expected: 'a new key', found });
   }
@@ -78,7 +78,7 @@ function* judgeCall(exchange: Exchange, call: Call, context: Context): Generator
     yield* finding('unknown-input-passed-on', { expected: 'only known inputs in the call', found });
   }
   if (isCreation(exchange)) yield* judgeCreationCall(exchange, call, context);
-  else yield* (operation === SEARCH ? judgeSearchCall : judgeOrdersCall)(exchange, call);
+  else yield* (operation === SEARCH ? judgeSearchCall : judgeOrdersCall)(exchange, call, context);
 }
 
 export function judgeCalls(exchange: Exchange, context: Context): RawFinding[] {

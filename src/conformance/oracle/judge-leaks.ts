@@ -46,9 +46,14 @@ export function judgeLeaks({ request, answer }: Exchange, context: Context): Raw
   const ports = context.dependencyAddresses.map((one) => /:(\d+)/.exec(one)?.[1]).join('|');
   const address = new RegExp(`(127\\.0\\.0\\.1|localhost|::1)\\D{1,24}(${ports})(?!\\d)`, 'i');
   const secrets = isMonitor ? callersSecrets(context.ownExchanges) : [];
+  const keys = [context.apiKey, encodeURIComponent(context.apiKey), btoa(context.apiKey).slice(0, -4)];
 
   const leaks = [
-    [isMonitor ? 'monitor-shows-secret' : 'api-key-revealed', 'no API key', [shown.indexOf(context.apiKey)]],
+    [
+      isMonitor ? 'monitor-shows-secret' : 'api-key-revealed',
+      'no API key',
+      keys.map((key) => shown.indexOf(key)),
+    ],
     ['address-revealed', 'no address of the Order API or Kafka', [shown.search(address)]],
     ['stack-trace-revealed', 'no stack trace', STACK_FRAMES.map((frame) => shown.search(frame))],
     ['monitor-shows-secret', 'no credentials', secrets.map((one) => shown.indexOf(one))],

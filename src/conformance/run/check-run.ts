@@ -3,11 +3,16 @@ import { type RawFinding, Stopped } from '../findings';
 import { messageOf } from '../json';
 import { Probe } from '../probe';
 import { nowMs } from '../stage/clock';
+import type { Dialect } from '../stage/dialect';
 import type { Exchange } from '../stage/exchange';
+import { StaleConnection } from '../stage/http';
 import { SEARCH } from '../stage/request';
+import { inParallel } from '../stage/semaphore';
 import type { Stage } from '../stage/stage';
 import { lookAt } from '../steps/follow-monitor';
 import { recoverKafka, recoverOrderApi } from '../steps/recovery';
+
+const LOOKS_AT_ONCE = 4;
 
 /** Where the broker is slow on purpose, a record that follows its 200 must not be taken for none at all. */
 function isOwedRecord({ conditions, request, answer, records }: Exchange): boolean {
@@ -28,14 +33,29 @@ export class CheckRun {
   notRun?: string;
   /** What went wrong in the suite, if anything did. */
   error?: string;
+  /** It passes with any trait of its dialect left out. */
+  needsDialect = false;
+  private isVoid = false;
 
-  /** A repeat has other data, since an earlier round may have left monitors behind. */
+  /** Each run of a check on one stage has other data, since an earlier one may have left monitors behind. */
   constructor(
     readonly check: Check,
     stage: Stage,
-    round = 1,
+    dialect: Dialect = [],
   ) {
-    this.probe = new Probe(stage, round === 1 ? check.id : `${check.id} ${round}`, check.level);
+    this.probe = new Probe(stage, check.id, check.level, dialect);
+  }
+
+  /** Nobody can tell whether a request on a connection that was closing got through, so such a run is void. */
+  static async of(check: Check, stage: Stage, dialect: Dialect = []): Promise<CheckRun> {
+    const checkRun = new CheckRun(check, stage, dialect);
+    await checkRun.run();
+    const rest = dialect.filter((trait) => trait !== 'used-connection');
+    return checkRun.isVoid ? CheckRun.of(check, stage, rest) : checkRun;
+  }
+
+  again(dialect: Dialect): Promise<CheckRun> {
+    return CheckRun.of(this.check, this.probe.stage, dialect);
   }
 
   /** The findings that a busy machine could explain. */
@@ -43,7 +63,7 @@ export class CheckRun {
     return this.probe.findings.filter(({ transient }) => transient);
   }
 
-  async run(): Promise<void> {
+  private async run(): Promise<void> {
     const { probe, check } = this;
     const { stage, dependencies } = probe;
     if (stage.searchesLost && (check.exclusive === 'kafka' || check.searches)) {
@@ -59,6 +79,7 @@ export class CheckRun {
       await probe.within(stage.limits.publishMs, () => !probe.exchanges.some(isOwedRecord));
     });
     this.endedAtMs = nowMs();
+    probe.closeConnections();
     // The time spent waiting for a first turn is not the check's.
     if (check.launch !== 'own')
       this.startedAtMs = Math.min(this.endedAtMs, ...probe.exchanges.map(({ sentAtMs }) => sentAtMs));
@@ -74,13 +95,13 @@ export class CheckRun {
   /** Once the shared watch is over: ended monitors must be unchanged, and nothing more may have happened. */
   async lookAgain(): Promise<void> {
     const { probe } = this;
-    const hadFindings = probe.findings.length > 0;
     if (this.notRun ?? this.error) return;
     await this.attempt(() => probe.judgeAftermath());
     if (this.check.launch === 'own') return;
-    for (const creation of probe.exchanges.filter(({ monitor }) => monitor?.finalView)) {
-      if (!hadFindings) await this.attempt(() => lookAt(probe, creation));
-    }
+    const ended = probe.exchanges.filter(({ monitor }) => monitor?.finalView);
+    await inParallel(ended, LOOKS_AT_ONCE, async (creation) => {
+      if (probe.findings.length === 0) await this.attempt(() => lookAt(probe, creation));
+    });
   }
 
   private async attempt(work: () => unknown): Promise<void> {
@@ -89,7 +110,8 @@ export class CheckRun {
     } catch (error) {
       const { signal } = this.probe.stage;
       if (error instanceof Stopped) return;
-      if (signal.aborted) this.notRun ??= messageOf(signal.reason);
+      if (error instanceof StaleConnection) this.isVoid = true;
+      else if (signal.aborted) this.notRun ??= messageOf(signal.reason);
       else this.error ??= messageOf(error);
     }
   }

@@ -96,7 +96,7 @@ function* exchangeEvents(exchange: Exchange): Generator<TimelineEvent> {
 export function timelineOf({ exchanges, notes, stage }: Probe): TimelineEvent[] {
   const events = [
     ...notes.map(({ atMs, lane, text }) => event(atMs, [lane, lane], 'note', text)),
-    ...exchanges.flatMap((exchange) => [...exchangeEvents(exchange)]),
+    ...exchanges.slice(-MAX_EVENTS / 4).flatMap((exchange) => [...exchangeEvents(exchange)]),
     ...stage.traffic
       .unattributedAfter(exchanges)
       .flatMap(({ call, record }) => [
@@ -106,6 +106,6 @@ export function timelineOf({ exchanges, notes, stage }: Probe): TimelineEvent[] 
   ].sort((a, b) => a.atMs - b.atMs);
   const startMs = events[0]?.atMs ?? 0;
   return events
-    .slice(0, MAX_EVENTS)
+    .slice(-MAX_EVENTS)
     .map((one) => ({ ...one, atMs: Math.round((one.atMs - startMs) * 10) / 10 }));
 }

@@ -16,8 +16,7 @@ export async function runOwnLaunches(checks: Check[], state: RunState, onStage: 
   const errors: unknown[] = [];
   const run = (check: Check, round: number): Promise<void> =>
     onStage(check, async (stage) => {
-      const checkRun = new CheckRun(check, stage, round);
-      await checkRun.run();
+      const checkRun = await CheckRun.of(check, stage);
       const firm = state.runs.get(check.id)?.probe.findings.filter(({ transient }) => !transient) ?? [];
       checkRun.probe.keep(firm);
       state.runs.set(check.id, checkRun);

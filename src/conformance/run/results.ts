@@ -4,6 +4,7 @@ import { missingOperations } from '../oracle/missing-operations';
 import type { CheckResult } from '../run-result';
 import type { CheckRun } from './check-run';
 import { timelineOf } from './evidence';
+import { tracedTo } from './narrow';
 
 const LOG_CHARACTERS = 4000;
 /** A service often prints its line about a request just after it has answered. */
@@ -13,6 +14,10 @@ function statusOf({ probe, error, notRun }: CheckRun): Pick<CheckResult, 'status
   if (error !== undefined) return { status: 'error', reason: error };
   if (probe.findings.length > 0) return { status: 'failed' };
   return notRun === undefined ? { status: 'passed' } : { status: 'not-run', reason: notRun };
+}
+
+function findingsOf({ probe: { findings, dialect }, needsDialect }: CheckRun): RawFinding[] {
+  return needsDialect ? findings.map((finding) => tracedTo(dialect, finding)) : findings;
 }
 
 export function resultsOf(
@@ -25,10 +30,7 @@ export function resultsOf(
   const exchanges = [...new Set(probes.map(({ stage }) => stage))].flatMap(
     ({ traffic }) => traffic.exchanges,
   );
-  const toRoot = rootCauses(
-    probes.flatMap(({ findings }) => findings),
-    missingOperations(exchanges),
-  );
+  const toRoot = rootCauses([...runs.values()].flatMap(findingsOf), missingOperations(exchanges));
   return checks.map(({ id, title, level, covers }): CheckResult => {
     const common = { id, title, level, covers, rerun: rerun(id) };
     const checkRun = runs.get(id);
@@ -47,7 +49,9 @@ export function resultsOf(
     const { probe, startedAtMs, endedAtMs } = checkRun;
     // Of a check's findings with one cause, the one that shows the defect itself says more than a symptom.
     const isSymptom = (finding: RawFinding): number => Number(toRoot(finding).cause !== finding.cause);
-    const findings = probe.findings.toSorted((a, b) => isSymptom(a) - isSymptom(b)).map(toRoot);
+    const findings = findingsOf(checkRun)
+      .toSorted((a, b) => isSymptom(a) - isSymptom(b))
+      .map(toRoot);
     const logs = probe.stage.candidates.map(({ log }) =>
       probe.exchanges.length > 0
         ? log.text(LOG_CHARACTERS, startedAtMs, endedAtMs + LOG_LAG_MS)

@@ -7,6 +7,7 @@ import { nowMs, pause } from '../stage/clock';
 import { inParallel, Semaphore } from '../stage/semaphore';
 import type { Stage } from '../stage/stage';
 import { CheckRun } from './check-run';
+import { dialectFor, narrow } from './narrow';
 import { runSideBySide, withExclusive } from './side-by-side';
 
 export interface RunState {
@@ -37,10 +38,10 @@ async function watchAndLookAgain(runs: CheckRun[], untilMs: number, stage: Stage
 async function repeat(first: CheckRun, stage: Stage): Promise<CheckRun> {
   const needsWatch = first.transients.some(({ cause }) => cause === 'attempt-after-end');
   for (let round = 2; ; round += 1) {
-    const checkRun = new CheckRun(first.check, stage, round);
     const lag = monitorEventLoopDelay();
     lag.enable();
-    await checkRun.run();
+    const checkRun = await first.again(first.probe.dialect);
+    checkRun.needsDialect = first.needsDialect;
     if (needsWatch) await watchAndLookAgain([checkRun], watchEndMs([checkRun], stage), stage);
     lag.disable();
     const wasStarved = lag.max / 1e6 > stage.limits.slackMs / 5;
@@ -73,8 +74,7 @@ export async function runChecks(stage: Stage, checks: Check[], state: RunState):
   const order = new Random(stage.setup.seed, 'order').shuffled(checks);
   const runs: CheckRun[] = [];
   const run = async (check: Check): Promise<void> => {
-    const checkRun = new CheckRun(check, stage);
-    await checkRun.run();
+    const checkRun = await narrow(await CheckRun.of(check, stage, dialectFor(check, stage)));
     runs.push(checkRun);
     state.runs.set(check.id, checkRun);
     if (!checkRun.notRun) state.onDone();

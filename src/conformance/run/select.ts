@@ -2,6 +2,7 @@ import { closest } from 'fastest-levenshtein';
 import { escapeRegExp } from '../../support/escape';
 import type { Check } from '../check';
 import type { Level } from '../run-result';
+import { type Edition, LATEST_EDITION } from '../spec/editions';
 import { isWithin } from '../spec/specs';
 
 /** A name is a check's id, the start of some ids, a pattern with `*`, or a rule's id. */
@@ -19,6 +20,7 @@ function named(checks: readonly Check[], name: string): Check[] {
 
 export interface Selection {
   level: Level;
+  edition?: Edition;
   /** The rules of later editions than the run's. */
   later?: readonly { id: string; level: Level }[];
   only?: readonly string[];
@@ -36,9 +38,11 @@ function withoutLaterRules(check: Check, later: NonNullable<Selection['later']>)
 
 export function select(
   all: readonly Check[],
-  { level, later = [], only = [], canLaunch }: Selection,
+  { level, edition = LATEST_EDITION, later = [], only = [], canLaunch }: Selection,
 ): Check[] {
-  const ofEdition = all.flatMap((check) => withoutLaterRules(check, later));
+  const ofEdition = all
+    .filter(({ launch }) => edition > 1 || launch !== 'second')
+    .flatMap((check) => withoutLaterRules(check, later));
   const ofLevel = ofEdition.filter((check) => isWithin(level, check));
   // Checks with their own launch stay in, to be reported as not run: without them, Production is not shown.
   const possible = ofLevel.filter(({ launch }) => canLaunch || launch !== 'defaults');

@@ -1,4 +1,4 @@
-// Starts the candidate once for each kind of launch that the chosen checks need, one after the other.
+// Starts the candidate once for each kind of launch that the chosen checks need.
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import type { Check } from '../check';
@@ -25,6 +25,11 @@ export interface Ending {
   log: string;
 }
 
+interface Start {
+  onStart?: () => void;
+  isBeside?: boolean;
+}
+
 const LOG_TAIL = 16 * 1024;
 const WAIT_FOR_URL_MS = 600_000;
 const NEEDS_CMD = 'It starts, kills or signals the service itself, so it needs --cmd, not --url.';
@@ -36,7 +41,12 @@ async function start(stage: Stage, remote: RemoteService | undefined): Promise<s
   const { port } = new URL(url);
   // The service outlives the stage, so its database must too, under a name that the seed decides.
   const database = join(tmpdir(), `product-bff-${stage.drawn.topic}.sqlite`);
-  onSettings?.({ ...(port && { PORT: port }), ...stage.settings, DATABASE_URL: `sqlite:${database}` });
+  onSettings?.({
+    ...(port && { PORT: port }),
+    TZ: stage.drawn.timeZone,
+    ...stage.settings,
+    DATABASE_URL: `sqlite:${database}`,
+  });
   return stage.candidate.whyNotHealthy(stage.setup.startTimeoutMs, stage.signal);
 }
 
@@ -44,12 +54,13 @@ export function defaultStartTimeoutMs(remote: RemoteService | undefined): number
   return remote ? WAIT_FOR_URL_MS : 60_000;
 }
 
-/** The service started before, so failing to start without the optional settings is a finding. */
-function failDefaults(stage: Stage, checks: Check[], state: RunState, reason: string): void {
+/** The service started before, so failing to start with other settings is a finding. */
+function failStart(stage: Stage, checks: Check[], state: RunState, reason: string): void {
   for (const check of checks) {
     const checkRun = new CheckRun(check, stage);
-    checkRun.probe.fail('defaults-unusable', {
-      expected: 'a start with only the required settings',
+    checkRun.probe.fail(stage.name === 'defaults' ? 'defaults-unusable' : 'will-not-start', {
+      expected:
+        stage.name === 'defaults' ? 'a start with only the required settings' : 'a start with other settings',
       found: reason,
     });
     state.runs.set(check.id, checkRun);
@@ -63,15 +74,18 @@ export async function runStages(
   remote?: RemoteService,
 ): Promise<Ending> {
   const ending: Ending = { log: '' };
+  const open = new Set<Stage>();
 
   async function onStage(name: string, work: (stage: Stage) => Promise<void>, check?: Check): Promise<void> {
     if (ending.didNotStart ?? ending.cutShort) return;
     const stage = await Stage.open(setup, name, check?.sandbox);
+    open.add(stage);
     try {
       await work(stage);
     } catch (error) {
       if (!stage.signal.aborted) throw error;
     } finally {
+      open.delete(stage);
       await stage.close();
     }
     const reason: unknown = stage.signal.reason;
@@ -81,24 +95,48 @@ export async function runStages(
       ({ probe, transients }) => probe.findings.length > transients.length,
     );
     if (state.bail && failed) ending.cutShort ??= BAILED;
+    if (state.bail && failed) for (const other of open) other.halt(BAILED);
     const limits = stage.kafka.limits();
     if (limits.length > 0) ending.harnessError = `The capture broker does not support: ${limits.join('; ')}.`;
     if (!ending.log || ending.cutShort) ending.log = stage.candidates.at(-1)?.log.text(LOG_TAIL) ?? '';
   }
 
-  for (const name of ['seeded', 'defaults']) {
-    const chosen = checks.filter(({ launch = 'seeded' }) => launch === name);
-    if (chosen.length === 0) continue;
+  // A service that someone else starts has one instance for all checks.
+  const checksOf = (name: string): Check[] =>
+    checks.filter(({ launch = 'seeded' }) => (remote && launch === 'second' ? 'seeded' : launch) === name);
+
+  /** Says whether the service started. One that cannot start beside another instance gets its turn later. */
+  async function runOn(name: string, { onStart, isBeside }: Start = {}): Promise<boolean> {
+    const chosen = checksOf(name);
+    let reason: string | undefined;
+    if (chosen.length === 0) return true;
     await onStage(name, async (stage) => {
-      const reason = await start(stage, remote);
+      reason = await start(stage, remote);
       if (reason === undefined) {
         await warmUp(stage);
+        onStart?.();
         await runChecks(stage, chosen, state);
         if (remote) await letMonitorsEnd(new Probe(stage, 'end'));
-      } else if (state.runs.size > 0) failDefaults(stage, chosen, state, reason);
+      } else if (isBeside) return;
+      else if (state.runs.size > 0) failStart(stage, chosen, state, reason);
       else ending.didNotStart = reason;
     });
+    return reason === undefined;
   }
+
+  let beside = Promise.resolve(false);
+  const onStart = (): void => {
+    beside = runOn('second', { isBeside: true });
+    // It is awaited below.
+    beside.catch(() => undefined);
+  };
+  try {
+    await runOn('seeded', { onStart });
+    await runOn('defaults');
+  } finally {
+    await beside;
+  }
+  if (!(await beside)) await runOn('second');
   const own = checks.filter(({ launch }) => launch === 'own');
   if (remote && own.length > 0) ending.cutShort ??= NEEDS_CMD;
   await runOwnLaunches(own, state, (check, work) => onStage(check.id, work, check));

@@ -2,6 +2,7 @@ import type { BrokerRule } from '../../sandbox/kafka/capture-broker';
 import type { Call, Rule } from '../../sandbox/order-api/simulator';
 import type { Data } from '../data';
 import { nowMs, pause, waitFor } from './clock';
+import { answerSpellingOf, type Dialect } from './dialect';
 import type { Conditions, Exchange } from './exchange';
 import { type Given, keepsWaiting, rulesFor, seededStateOf } from './given';
 import type { Stage } from './stage';
@@ -19,14 +20,14 @@ const KAFKA_NOTES = {
 /** One check's hold on the Order API and the broker. Whatever it does to them, `restore` undoes. */
 export class Dependencies {
   readonly conditions: Conditions = {};
-  /** Whether the Order API will keep the check's requests waiting. */
-  holds = false;
+  private readonly keptWaiting = new Set<Data>();
   private readonly scripts = new Map<Data, Script>();
   private brokerScript: Script = [];
   private readonly senders = new Map<Exchange, Data>();
 
   constructor(
     private readonly stage: Stage,
+    private readonly dialect: Dialect,
     private readonly note: (lane: 'order-api' | 'kafka', text: string) => void,
   ) {}
 
@@ -41,12 +42,38 @@ export class Dependencies {
       this.play(rule, call, owner);
       return true;
     };
-    for (const rule of this.scripts.get(data) ?? []) rule.remove();
+    this.forget(data);
     const script = rulesFor(given, seeded, data, this.stage.setup.specs).map((rule) =>
-      orderApi.script({ ...rule, when: (call) => matches(rule, call) }),
+      orderApi.script({ ...this.inDialect(rule), when: (call) => matches(rule, call) }),
     );
     this.scripts.set(data, script);
-    this.holds = keepsWaiting(given);
+    if (keepsWaiting(given)) this.keptWaiting.add(data);
+  }
+
+  /** Whether the Order API will keep a request with this data waiting. */
+  holds(data: Data): boolean {
+    return this.keptWaiting.has(data);
+  }
+
+  /** For data that no further call will carry. */
+  forget(data: Data): void {
+    for (const rule of this.scripts.get(data) ?? []) rule.remove();
+    this.scripts.delete(data);
+    this.keptWaiting.delete(data);
+  }
+
+  private inDialect(rule: Rule): Rule {
+    const spelling = answerSpellingOf(this.dialect);
+    if (!this.dialect.includes('secrets-in-answer')) return { ...rule, spelling };
+    const { apiKey, url } = this.stage.orderApi;
+    const message = `${apiKey} failed at ${url}/v1\n\tat shop.Orders.place(Orders.java:42)`;
+    const isError = 'status' in rule && rule.status >= 400;
+    const headers = { 'x-served-by': url, 'x-api-key': apiKey };
+    return {
+      ...(isError && { body: { status: rule.status, message } }),
+      ...rule,
+      spelling: { ...spelling, headers },
+    };
   }
 
   private play(rule: Rule, call: Call, exchange: Exchange): void {
@@ -123,9 +150,7 @@ export class Dependencies {
   }
 
   async restore(): Promise<void> {
-    for (const rule of [...this.scripts.values()].flat()) rule.remove();
-    this.scripts.clear();
-    this.holds = false;
+    for (const data of this.scripts.keys()) this.forget(data);
     if (this.conditions.orderApiAway) await this.orderApiGoes('back');
     if (this.conditions.kafka) await this.kafkaGoes('back');
   }

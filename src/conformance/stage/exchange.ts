@@ -32,6 +32,8 @@ export interface Exchange {
   answer?: Answer;
   /** Why there is no answer. */
   silence?: string;
+  /** The service had closed the kept connection on which it was sent. */
+  wasOnStaleConnection?: boolean;
   endedAtMs?: number;
   calls: Call[];
   /** How long the Order API was told to take over each call. */

@@ -67,11 +67,16 @@ export function methodOf({ operation }: Request): string {
   return operation.slice(0, operation.indexOf(' '));
 }
 
-/** The path and the query. */
-export function targetOf({ operation, path, query }: Request): string {
+const encodeAll = (text: string): string => Buffer.from(text).toString('hex').replace(/../g, '%$&');
+
+/** The path and the query. `isEncoded` spells the query as oddly as it may be spelt. */
+export function targetOf({ operation, path, query }: Request, isEncoded = false): string {
   const filled = operation
     .slice(operation.indexOf(' ') + 1)
     .replace(/\{(\w+)\}/g, (_, name: string) => encodeURIComponent(path[name] ?? ''));
-  const pairs = Object.entries(query).map((pair) => pair.map(encodeURIComponent).join('='));
+  const pairs = Object.entries(query).map((pair) =>
+    pair.map(isEncoded ? encodeAll : encodeURIComponent).join('='),
+  );
+  if (isEncoded) pairs.reverse();
   return pairs.length > 0 ? `${filled}?${pairs.join('&')}` : filled;
 }

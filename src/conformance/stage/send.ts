@@ -1,13 +1,15 @@
 import { messageOf } from '../json';
 import { inMs, nowMs, waitFor } from './clock';
 import { delayOf, type Exchange } from './exchange';
-import { transmit, type Wire } from './http';
+import { StaleConnection, transmit, type Wire } from './http';
 import { HEALTH, MONITOR, ORDERS } from './request';
 import type { Stage } from './stage';
 
 export interface Sending extends Wire {
   /** It sets out at once, beside others. Only its data then tells its calls apart. */
   together?: boolean;
+  /** It sets out in its turn, however many requests the Order API keeps waiting already. */
+  inCrowd?: boolean;
   /** How long to wait for the answer, where the core rules do not say. */
   timeoutMs?: number;
 }
@@ -41,11 +43,11 @@ async function carryOut(
 ): Promise<void> {
   const giveUp = new AbortController();
   exchange.sentAtMs = nowMs();
-  stage.traffic.exchanges.push(exchange);
-  const isOver = (): boolean => {
-    if (exchange.calls.length > 0) setOut();
-    return exchange.endedAtMs !== undefined;
-  };
+  stage.traffic.add(exchange, () => {
+    setOut();
+    if (sending.hangsUp) giveUp.abort();
+  });
+  const isOver = (): boolean => exchange.endedAtMs !== undefined;
   const { timeoutMs } = sending;
   const deadline = (): number => (timeoutMs ? exchange.sentAtMs + timeoutMs : deadlineOf(exchange, stage));
   const answer = transmit(sending.url, exchange.request, giveUp.signal, sending);
@@ -55,9 +57,12 @@ async function carryOut(
   try {
     exchange.answer = await answer;
   } catch (error) {
-    exchange.silence = giveUp.signal.aborted
-      ? `no answer within ${inMs(nowMs() - exchange.sentAtMs)}`
-      : `no answer: ${messageOf(error)}`;
+    exchange.wasOnStaleConnection = error instanceof StaleConnection;
+    exchange.silence = sending.hangsUp
+      ? 'the caller hangs up'
+      : giveUp.signal.aborted
+        ? `no answer within ${inMs(nowMs() - exchange.sentAtMs)}`
+        : `no answer: ${messageOf(error)}`;
   }
   exchange.endedAtMs = nowMs();
 }
@@ -68,7 +73,8 @@ export async function send(stage: Stage, exchange: Exchange, sending: Dispatch):
   const callsNothing = operation === MONITOR || operation === HEALTH;
   const turns: (() => void)[] = [];
   try {
-    if (sending.held && !sending.together && !callsNothing) turns.push(await stage.held.enter());
+    if (sending.held && !sending.together && !sending.inCrowd && !callsNothing)
+      turns.push(await stage.held.enter());
     if (operation === ORDERS && !sending.together) turns.push(await stage.orderReads.enter());
     const leaveGate = sending.together || callsNothing ? () => undefined : await stage.gate.enter();
     turns.push(leaveGate);

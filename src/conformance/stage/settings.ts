@@ -12,24 +12,36 @@ export interface SeededSettings {
   topic: string;
   orderApiMs: number;
   publishMs: number;
+  timeZone: string;
+  /** A caller's credential. */
+  secret: string;
 }
 
 export const DEFAULT_SLACK_MS = 500;
 export const DEFAULTS = { topic: 'product-queries', orderApiMs: 1000, publishMs: 2000 };
+const EAST = ['Pacific/Auckland', 'Asia/Kathmandu', 'Australia/Adelaide'];
+const WEST = ['America/Los_Angeles', 'America/St_Johns'];
 
-/** The timeouts lie above their defaults, so a service that ignores them gives up early, which no load can excuse. */
-export function drawSettings(random: Random): SeededSettings {
+/**
+ * The first instance's timeouts lie above their defaults, so a service that ignores them gives up early, which no
+ * load can excuse. It lives east of Greenwich, and all others west.
+ */
+export function drawSettings(random: Random, stage = 'seeded'): SeededSettings {
+  const isSecond = stage === 'second';
   return {
-    apiKey: random.word(28),
-    topic: `${random.word(6)}-${random.word(8)}`,
-    orderApiMs: random.integer(1200, 1300),
-    publishMs: random.integer(2650, 2800),
+    apiKey: `${random.word(10)}+${random.word(6).toUpperCase()}/${random.integer(100, 999)}%41${random.word(6)}==`,
+    topic: `${random.word(6)}.${random.word(4).toUpperCase()}_${random.word(4)}-${random.integer(1, 9)}`,
+    orderApiMs: isSecond ? random.integer(2150, 2250) : random.integer(1200, 1300),
+    publishMs: isSecond ? random.integer(1300, 1400) : random.integer(2650, 2800),
+    timeZone: random.pick(stage === 'seeded' ? EAST : WEST),
+    secret: random.word(16),
+    ...(stage === 'defaults' && DEFAULTS),
   };
 }
 
 // Settings of the evaluator's own must not steer the service, and npm keeps the command line, seed and all.
 const NOT_INHERITED =
-  /^(PORT|HOST|PUBLIC_BASE_PATH|DATABASE_URL|(ORDER_API|KAFKA|MONITOR)_.*|MAX_(PENDING_MONITORS|IN_FLIGHT)|npm_lifecycle_script|npm_config_(argv|seed|call))$/;
+  /^(PORT|HOST|LC_ALL|PUBLIC_BASE_PATH|DATABASE_URL|(ORDER_API|KAFKA|MONITOR)_.*|MAX_(PENDING_MONITORS|IN_FLIGHT)|npm_lifecycle_script|npm_config_(argv|seed|call))$/;
 
 export function candidateEnvironment(
   base: NodeJS.ProcessEnv,

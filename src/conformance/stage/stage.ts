@@ -9,6 +9,7 @@ import type { Level } from '../run-result';
 import type { Edition } from '../spec/editions';
 import type { Specs } from '../spec/specs';
 import { Candidate, type Command } from './candidate';
+import type { TraitName } from './dialect';
 import { BLOCK_SIZE, reservePorts } from './ports';
 import { Semaphore } from './semaphore';
 import { candidateEnvironment, DEFAULTS, drawSettings, type Limits, type SeededSettings } from './settings';
@@ -52,6 +53,9 @@ export class Stage {
   held = new Semaphore(HELD_AT_ONCE);
   /** By operation: how many requests in a row got no answer. */
   readonly unanswered = new Map<string, number>();
+  /** Causes that have shown in the plain dialect, and traits that have made a check fail. */
+  readonly plainCauses = new Set<string>();
+  readonly failedTraits = new Set<TraitName>();
   searchesWork = false;
   /** They worked, and did not recover from a disturbance of the broker. */
   searchesLost = false;
@@ -76,7 +80,7 @@ export class Stage {
 
   static async open(setup: Setup, name: string, options: SandboxOptions = {}): Promise<Stage> {
     const random = new Random(setup.seed, `stage ${name}`);
-    const drawn = { ...drawSettings(random), ...(name === 'defaults' && DEFAULTS), ...options };
+    const drawn = { ...drawSettings(random, name), ...options };
     const seed = random.integer(1, 2 ** 31);
     const ports = await reservePorts(random);
     let orderApi: OrderApiSimulator | undefined;
@@ -125,13 +129,23 @@ export class Stage {
     };
   }
 
+  /** Where the service lives. Turkish has other capitals, and writes numbers and days otherwise. */
+  get surroundings(): Record<string, string> {
+    return { TZ: this.drawn.timeZone, LANG: this.name === 'second' ? 'tr_TR.UTF-8' : 'C.UTF-8' };
+  }
+
   /** Starts the command on the next of five ports, and does not wait. An `undefined` setting is left out. */
   launch(settings: NodeJS.ProcessEnv = {}, change: Partial<Command> = {}): Candidate {
     const { command, env } = this.setup;
     if (!command) throw new Error('This check starts the service itself, so it needs --cmd.');
     const offset = FIRST_CANDIDATE_PORT + (this.candidates.length % (BLOCK_SIZE - FIRST_CANDIDATE_PORT));
     const port = settings.PORT ?? String(this.ports.first + offset);
-    const environment = candidateEnvironment(env, { PORT: port, ...this.settings, ...settings });
+    const environment = candidateEnvironment(env, {
+      PORT: port,
+      ...this.surroundings,
+      ...this.settings,
+      ...settings,
+    });
     const url = `http://127.0.0.1:${port}`;
     this.candidates.push(Candidate.spawn(url, { ...command, ...change }, environment, this.dataDir));
     return this.candidate;

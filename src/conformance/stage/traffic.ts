@@ -1,6 +1,6 @@
 import type { CapturedRecord } from '../../sandbox/kafka/capture-broker';
 import type { Call } from '../../sandbox/order-api/simulator';
-import { fieldsOf, parseJson } from '../json';
+import { type Fields, fieldsOf, parseJson } from '../json';
 import { isAddedOperation } from '../spec/additions';
 import { type Exchange, isCreation, keyOf } from './exchange';
 import { ORDERS, SEARCH } from './request';
@@ -8,19 +8,16 @@ import { ORDERS, SEARCH } from './request';
 /** A service may ask after its dependency's health at any time (SAFE-6). */
 const HEALTH_PROBE = /^\/$|health|ready|ping|status/i;
 
-function isSameOperation({ request }: Exchange, call: Call): boolean {
-  if (request.operation === SEARCH) return call.route === 'GET /products';
-  if (request.operation === ORDERS) return call.route?.startsWith('GET /orders') ?? false;
-  return request.operation === call.route;
+function operationBehind(route: string): string {
+  if (route === 'GET /products') return SEARCH;
+  return route.startsWith(ORDERS) ? ORDERS : route;
 }
 
-function carriesDataOf({ request, reading: { input } }: Exchange, call: Call): boolean {
-  const body = fieldsOf(call.body);
-  if (call.route === 'POST /products') return body.name === input.name;
-  if (call.route === 'POST /orders') return body.productid === input.productid;
-  // Reads of orders have nothing to tell them apart, so they are sent one at a time.
-  if (call.route !== 'GET /products') return true;
-  return ['from-date', 'to-date'].every((name) => call.query[name] === request.query[name]);
+/** What a request and its calls have in common. Reads of orders have nothing, so they are sent one at a time. */
+function markOf(operation: string, query: Fields, body: Fields): string {
+  if (operation === SEARCH) return JSON.stringify([operation, query['from-date'], query['to-date']]);
+  if (operation === 'POST /products') return JSON.stringify([operation, body.name]);
+  return JSON.stringify([operation, operation === 'POST /orders' && body.productid]);
 }
 
 function isUnderWay(exchange: Exchange): boolean {
@@ -42,7 +39,18 @@ export class Traffic {
   readonly exchanges: Exchange[] = [];
   /** What no request accounts for, with the request that was sent last before it. */
   readonly unattributed: { after?: Exchange; call?: Call; record?: CapturedRecord }[] = [];
+  /** By `Idempotency-Key`: the request whose call had it first. */
+  readonly firstWithKey = new Map<string | undefined, Exchange>();
+  private readonly byMark = new Map<string, Exchange[]>();
   private readonly owners = new WeakMap<Call, Exchange | undefined>();
+  private readonly listeners = new WeakMap<Exchange, () => void>();
+
+  add(exchange: Exchange, onCall: () => void): void {
+    const mark = markOf(exchange.request.operation, exchange.request.query, exchange.reading.input);
+    this.byMark.set(mark, [...(this.byMark.get(mark) ?? []), exchange]);
+    this.listeners.set(exchange, onCall);
+    this.exchanges.push(exchange);
+  }
 
   /** Files the call the first time that it is asked about. */
   ownerOf(call: Call): Exchange | undefined {
@@ -50,22 +58,28 @@ export class Traffic {
     const isProbe = !call.route && call.method !== 'POST' && HEALTH_PROBE.test(call.path);
     const owner = isProbe ? undefined : this.findOwner(call);
     this.owners.set(call, owner);
-    if (owner) owner.calls.push(call);
-    else if (!isProbe) this.unattributed.push({ after: this.exchanges.at(-1), call });
+    if (owner) {
+      owner.calls.push(call);
+      if (!this.firstWithKey.has(keyOf(call))) this.firstWithKey.set(keyOf(call), owner);
+      this.listeners.get(owner)?.();
+    } else if (!isProbe) this.unattributed.push({ after: this.exchanges.at(-1), call });
     return owner;
   }
 
   fileRecord(record: CapturedRecord): void {
-    const searches = this.exchanges.filter(({ request }) => request.operation === SEARCH);
+    const isSearch = ({ request }: Exchange): boolean => request.operation === SEARCH;
     const { id, name } = fieldsOf(parseJson(record.value));
     // A value in an envelope, or encoded twice, still has the product's id in it somewhere.
     const ids = typeof id === 'number' ? [String(id)] : (record.value?.toString().match(/\d{8,}/g) ?? []);
-    const sources = searches.filter((search) => ids.slice(0, 20).some((one) => wasSent(search, one)));
+    const isSource = (one: Exchange): boolean =>
+      isSearch(one) && ids.slice(0, 20).some((id) => wasSent(one, id));
     const owner =
-      sources.findLast(isUnderWay) ??
-      sources.at(-1) ??
+      this.exchanges.findLast((one) => isUnderWay(one) && isSource(one)) ??
+      this.exchanges.findLast(isSource) ??
       this.exchanges.findLast((one) => isCreation(one) && name && one.reading.input.name === name) ??
-      searches.findLast((search) => isUnderWay(search) && search.calls.some(({ answer }) => answer));
+      this.exchanges.findLast(
+        (one) => isSearch(one) && isUnderWay(one) && one.calls.some(({ answer }) => answer),
+      );
     if (owner) owner.records.push(record);
     else this.unattributed.push({ after: this.exchanges.at(-1), record });
   }
@@ -79,8 +93,7 @@ export class Traffic {
     const isFresh = (exchange: Exchange): boolean => isUnderWay(exchange) && exchange.calls.length === 0;
     // Nothing says which calls a team's operation makes. Its check runs alone, so it has all but others' retries.
     const key = keyOf(call);
-    const keyed = this.exchanges.findLast(({ calls }) => key && calls.some((one) => keyOf(one) === key));
-    const last = keyed ?? this.exchanges.at(-1);
+    const last = (key === undefined ? undefined : this.firstWithKey.get(key)) ?? this.exchanges.at(-1);
     if (last?.reading.isAddition && isAddedOperation(last.request.operation)) return last;
     if (!call.route) {
       const redirected = this.exchanges.findLast(({ calls }) =>
@@ -88,18 +101,15 @@ export class Traffic {
       );
       return redirected ?? this.exchanges.findLast(isFresh);
     }
-    const alike = this.exchanges.filter((exchange) => isSameOperation(exchange, call));
-    const byData = alike.filter((exchange) => carriesDataOf(exchange, call));
+    const operation = operationBehind(call.route);
     const hasKey = ({ calls: [first] }: Exchange): boolean => !!key && !!first && keyOf(first) === key;
-    return (
-      byData.findLast((exchange) => hasKey(exchange) && isUnfinished(exchange)) ??
-      byData.findLast(isFresh) ??
-      byData.findLast(hasKey) ??
-      byData.at(-1) ??
-      alike.findLast((exchange) => hasKey(exchange) && isUnfinished(exchange)) ??
-      alike.findLast(isFresh) ??
-      alike.findLast(hasKey) ??
-      alike.findLast(isUnderWay)
-    );
+    const likeliest = (among: Exchange[]): Exchange | undefined =>
+      among.findLast((exchange) => hasKey(exchange) && isUnfinished(exchange)) ??
+      among.findLast(isFresh) ??
+      among.findLast(hasKey);
+    const byData = this.byMark.get(markOf(operation, call.query, fieldsOf(call.body)));
+    if (byData) return likeliest(byData) ?? byData.at(-1);
+    const alike = this.exchanges.filter(({ request }) => request.operation === operation);
+    return likeliest(alike) ?? alike.findLast(isUnderWay);
   }
 }

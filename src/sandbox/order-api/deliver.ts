@@ -1,8 +1,11 @@
 // The ways in which an answer reaches the wire, or fails to.
 import type { ServerResponse } from 'node:http';
-import type { Answer, Call } from './types';
+import { brotliCompressSync, deflateSync, gzipSync } from 'node:zlib';
+import { framingOf, inHeaderCase, respell, writeBody } from '../spelling';
+import type { Answer, AnswerSpelling, Call } from './types';
 
 const TRICKLE_STEP_MS = 50;
+const CODINGS = Object.entries({ gzip: gzipSync, deflate: deflateSync, br: brotliCompressSync });
 
 function writeHead(response: ServerResponse, call: Call, { status, headers, body }: Answer): void {
   call.answer = { status, headers, bodyText: body.toString() };
@@ -10,10 +13,29 @@ function writeHead(response: ServerResponse, call: Call, { status, headers, body
   response.writeHead(status, { ...length, ...headers });
 }
 
-export function send(response: ServerResponse, call: Call, answer: Answer): void {
+/** Calls take turns with the codings that they offer. */
+function codingFor({ headers, seq }: Call): (typeof CODINGS)[number] | undefined {
+  const offers = (headers['accept-encoding'] ?? '').toLowerCase().replaceAll(' ', '').split(',');
+  const welcome = offers.filter((offer) => !/;q=0[.0]*$/.test(offer)).map((offer) => offer.split(';')[0]);
+  const offered = CODINGS.filter(([name]) => welcome.includes(name));
+  return offered[seq % offered.length];
+}
+
+export function send(response: ServerResponse, call: Call, answer: Answer, given: AnswerSpelling = {}): void {
   if (response.destroyed || response.headersSent) return;
-  writeHead(response, call, answer);
-  response.end(answer.body);
+  const { status, body } = answer;
+  const headers = { ...given.headers, ...answer.headers };
+  call.answer = { status, headers, bodyText: body.toString() };
+  const spelling = body.length > 0 ? given : {};
+  const [coding, compress] = (spelling.compressed && codingFor(call)) || [];
+  const respelt = respell(Buffer.from(body), spelling);
+  const bytes = compress?.(respelt) ?? respelt;
+  const framing = spelling.untilClose
+    ? { connection: 'close' }
+    : !('transfer-encoding' in headers) && framingOf(bytes, spelling);
+  if (spelling.untilClose) response.removeHeader('transfer-encoding');
+  const head = { ...framing, ...(coding && { 'content-encoding': coding }), ...headers };
+  void writeBody(response.writeHead(status, inHeaderCase(head, spelling)), bytes, spelling);
 }
 
 export function dropMidBody(response: ServerResponse, call: Call, answer: Answer): void {

@@ -4,19 +4,20 @@ import { dropMidBody, send, trickle } from './deliver';
 import type { Manners } from './manners';
 import { keyOf } from './real-answer';
 import type { Store } from './store';
-import type { Answer, Call, Fault } from './types';
+import type { Answer, AnswerSpelling, Call, Fault } from './types';
 
 interface Exchange {
   call: Call;
   response: ServerResponse;
   store: Store;
   manners: Manners;
+  spelling?: AnswerSpelling;
   /** Does what the call asks, storing included, and gives the real answer. */
   work: () => Answer;
 }
 
 /** The work is done whether or not the caller waits for the answer, as on a real server. */
-function delay({ call, response, store, work }: Exchange, delayMs: number): void {
+function delay({ call, response, store, work, spelling }: Exchange, delayMs: number): void {
   const answer = work();
   const setInProgress = (inProgress: boolean): void => {
     const keyUse = store.keys.get(keyOf(call));
@@ -25,7 +26,7 @@ function delay({ call, response, store, work }: Exchange, delayMs: number): void
   setInProgress(true);
   setTimeout(() => {
     setInProgress(false);
-    send(response, call, answer);
+    send(response, call, answer, spelling);
   }, delayMs).unref();
 }
 
@@ -35,20 +36,20 @@ function giveUpAfter({ call, response }: Exchange, timeoutMs: number): void {
 }
 
 export function playOut(fault: Fault, exchange: Exchange): void {
-  const { call, response, work, manners } = exchange;
+  const { call, response, work, manners, spelling } = exchange;
   if (manners.sendsContinue) response.writeContinue();
   if (manners.gatewayTimeoutMs) giveUpAfter(exchange, manners.gatewayTimeoutMs);
   if (fault.fault.startsWith('store-then-')) work();
   switch (fault.fault) {
     case 'none':
-      send(response, call, work());
+      send(response, call, work(), spelling);
       break;
     case 'answer':
     case 'store-then-answer': {
       const status = manners.answers400ForCrash && fault.status === 500 ? 400 : fault.status;
       const answer = scriptedAnswer({ ...fault, status });
       if (fault.delayMs) delay({ ...exchange, work: () => answer }, fault.delayMs);
-      else send(response, call, answer);
+      else send(response, call, answer, spelling);
       break;
     }
     case 'hang':

@@ -149,7 +149,8 @@ export class OrderApiSimulator extends EventEmitter<{ call: [Call]; settled: [Ca
     call.violations = violations.map(({ message }) => message);
     const fault = this.rules.take(
       ({ on = this.routes, when }) =>
-        [on].flat().some((route) => route === call.route) && (when?.(call) ?? true),
+        (typeof on === 'string' ? on === call.route : on.some((route) => route === call.route)) &&
+        (when?.(call) ?? true),
     );
     if (fault) call.fault = fault.fault;
 
@@ -168,7 +169,7 @@ export class OrderApiSimulator extends EventEmitter<{ call: [Call]; settled: [Ca
         ? realAnswer(operation, call, store, manners)
         : errorAnswer(violations[0]?.status ?? 404, call.violations.join('; '));
     };
-    playOut(fault ?? { fault: 'none' }, { call, response, store, manners, work });
+    playOut(fault ?? { fault: 'none' }, { call, response, store, manners, work, spelling: fault?.spelling });
     this.emit('call', call);
   }
 }

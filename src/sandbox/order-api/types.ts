@@ -1,3 +1,5 @@
+import type { Spelling } from '../spelling';
+
 /** An operation of the contract, as it is written there: `GET /orders/{id}`. */
 export type Route = `${string} /${string}`;
 
@@ -49,6 +51,15 @@ export type Fault =
   /** Real behaviour, as a step in a sequence. */
   | { fault: 'none' };
 
+export interface AnswerSpelling extends Spelling {
+  /** With one of the codings that the call offers, if it offers any. */
+  compressed?: boolean;
+  /** It has no length, and ends with its connection. */
+  untilClose?: boolean;
+  /** Sent beside the answer's own. */
+  headers?: Record<string, string>;
+}
+
 export type Rule = {
   /** Without it, every route. */
   on?: Route | readonly Route[];
@@ -57,6 +68,8 @@ export type Rule = {
   times?: number;
   /** Gives the real answer in place of the stored state, even to a call that breaks the contract. */
   standIn?: (call: Call) => ScriptedAnswer | undefined;
+  /** How a whole answer goes onto the wire. The journal has it as it was before. */
+  spelling?: AnswerSpelling;
 } & Fault;
 
 export interface Answer {

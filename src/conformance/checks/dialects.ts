@@ -1,0 +1,92 @@
+// Other checks meet a trait by chance. These make sure that every operation meets every trait in every run.
+import type { Check } from '../check';
+import type { Data } from '../data';
+import type { Probe } from '../probe';
+import type { Dialect } from '../stage/dialect';
+import { CREATIONS, HEALTH, MONITOR, SEARCH } from '../stage/request';
+import { answers, atBothEnds, WORK } from './requests';
+import { retrySequence } from './sequences';
+import { together } from './together';
+
+const CONTENT: Dialect = ['other-scripts', 'credentials', 'secrets-in-answer'];
+const IN_PIECES: Dialect = ['request-in-pieces', 'answer-in-pieces'];
+
+/** No trait in a group hides another, as escapes would hide a character that is cut in two. */
+const GROUPS: Record<string, Dialect> = {
+  'lower-case': ['lower-case-headers', 'encoded-query'],
+  'upper-case': ['upper-case-headers', 'upper-case-answer', 'media-type'],
+  chunks: ['chunked-request', 'chunked-answer', 'expect-continue'],
+  pieces: IN_PIECES,
+  escapes: ['escaped-request', 'escaped-answer'],
+  spaces: ['spaced-request', 'spaced-answer', 'answer-until-close'],
+  compression: ['compressed-answer', 'client-headers'],
+  'one-connection': ['used-connection', 'no-accept'],
+};
+
+/** Each operation succeeds, is refused as invalid, fails and succeeds again, each time with other data. */
+async function tour(probe: Probe): Promise<void> {
+  const next = (): Data => probe.data.next();
+  for (const { draft, spoilt } of WORK) {
+    const [first, invalid, failing, last] = [next(), next(), next(), next()];
+    probe.given({ ...atBothEnds(first), orders: [{}, { status: 'fulfilled' }] }, first);
+    await probe.send(draft(first), { data: first });
+    await probe.send({ ...draft(invalid), with: spoilt }, { data: invalid });
+    probe.given({ orderApi: [answers(probe.choices.pick([404, 422, 429, 500]))] }, failing);
+    await probe.send(draft(failing), { data: failing });
+    const { to } = draft(last);
+    await probe.send(to === SEARCH ? { to, with: { type: undefined } } : draft(last), { data: last });
+  }
+  for (const to of [MONITOR, HEALTH]) await probe.send({ to });
+}
+
+export const DIALECT_CHECKS: Check[] = [
+  ...Object.entries(GROUPS).flatMap(([name, traits]): Check[] => [
+    {
+      id: `dialect/${name}/operations`,
+      title: `Every operation works alike in another dialect (${traits.join(', ')})`,
+      level: 'core',
+      covers: ['INPUT-2', 'INPUT-4', 'SEARCH-2', 'ERROR-3', 'ERROR-4'],
+      dialect: [...traits, ...CONTENT],
+      searches: true,
+      run: tour,
+    },
+    {
+      id: `dialect/${name}/monitor`,
+      title: `A monitor works alike in another dialect (${traits.join(', ')})`,
+      level: 'core',
+      covers: ['MONITOR-2', 'MONITOR-4', 'MONITOR-6'],
+      dialect: [...traits, ...CONTENT],
+      waits: 'briefly',
+      async run(probe) {
+        await retrySequence(probe, 'POST /products', [], []);
+        await probe.send({ to: 'POST /products' }, { data: probe.data.next() });
+      },
+    },
+  ]),
+  {
+    id: 'launch/other-surroundings',
+    title: 'Every operation works alike with other timeouts, in another time zone and locale',
+    level: 'core',
+    covers: ['LAUNCH-1', 'SEARCH-1', 'SEARCH-3', 'EVENT-5'],
+    launch: 'second',
+    exclusive: 'kafka',
+    async run(probe) {
+      await tour(probe);
+      probe.dependencies.kafkaDoes([{ fault: 'silent' }]);
+      await probe.send({ to: SEARCH });
+    },
+  },
+  {
+    id: 'dialect/pieces/side-by-side',
+    title: 'Bodies and answers whose pieces arrive in turns do not get mixed up',
+    level: 'core',
+    covers: ['INPUT-4', 'SEARCH-2', 'CREATE-1'],
+    dialect: [...IN_PIECES, 'other-scripts'],
+    exclusive: 'all',
+    searches: true,
+    async run(probe) {
+      for (const to of [...CREATIONS, SEARCH, ...CREATIONS, SEARCH])
+        await together(probe, 3, (data) => probe.send({ to }, { data, together: true }));
+    },
+  },
+];

@@ -1,0 +1,23 @@
+// How far the Core checks go. A brief states it, since nothing may be checked that its reader could not know.
+
+export const SCALE = {
+  atOnce: 32,
+  items: 5000,
+  monitors: 260,
+  failuresInARow: 270,
+  kafkaOutageMs: 45_000,
+};
+
+/** For the brief, as Markdown. */
+export const CONDITIONS = `The rules hold at this scale, and none beyond it is checked:
+
+- Up to ${SCALE.atOnce} requests wait for the Order API at once, and the retries of ${SCALE.atOnce} monitors hang at once.
+- An answer of the Order API has up to ${SCALE.items} items and 2 MiB, and \`pageSize\` is as large.
+- A run makes about 300 monitors, and reads each again at its end.
+- Up to ${SCALE.failuresInARow} requests in a row fail, or are given up by their callers. The next one must work.
+- Kafka is away for up to ${SCALE.kafkaOutageMs / 1000} seconds.
+- Two instances run at once from the same folder, each with its own port, settings, Order API and Kafka.
+
+Callers and the Order API use what HTTP/1.1 and JSON allow: any case in a header's name, chunked bodies, bodies in
+several packets, connections that are kept or closed, percent-encoding in a query, compression where it was offered,
+escapes, white space and any order of keys. The time zone and the locale change, and the API key has punctuation.`;
