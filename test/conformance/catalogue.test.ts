@@ -109,7 +109,7 @@ describe('choosing checks', () => {
 
   it('leaves out at edition 1 what only edition 2 demands, and keeps what holds Core to its freedoms', () => {
     const [first, second] = ([1, 2] as const).map((edition) => plan({ level: 'production', edition }).checks);
-    const later = /^(MONITOR-7|ONCE|TRUTH|EXACT-6)/;
+    const later = /^(MONITOR-7|ONCE|TRUTH|EXACT-6|SAFE-[789])/;
 
     expect(first!.flatMap(({ covers }) => covers).filter((id) => later.test(id))).toEqual([]);
     const leftOut = second!.filter(({ id }) => !first!.some((one) => one.id === id));
