@@ -21,7 +21,7 @@ pip_install() {
   local dir="$TOOLS/$1"
   shift
   [ -x "$dir/bin/pip" ] || python3 -m venv "$dir"
-  "$dir/bin/pip" install --quiet --disable-pip-version-check "$@"
+  "$dir/bin/pip" install --quiet --disable-pip-version-check --no-compile "$@"
 }
 
 # conda_install NAME PACKAGE...: conda-forge packages at $TOOLS/NAME.
@@ -44,7 +44,7 @@ deb_unpack() (
   mv files "$TOOLS/$1"
 )
 
-# npm_install NAME PACKAGE@VERSION: an npm package at $TOOLS/NAME, with no install scripts.
+# npm_install NAME PACKAGE@VERSION: an npm package at $TOOLS/NAME, with no install scripts, since some send telemetry.
 npm_install() {
   local installed="$TOOLS/$1/.installed-${2##*@}"
   [ ! -e "$installed" ] || return 0
