@@ -72,3 +72,30 @@
     - { send: { to: POST /orders }, expect: { status: 202 }, keep: { monitor: link } }
     - poll: monitor
       until: { body: { response: { statusCode: 201 } } }
+
+- id: leaks/monitor/secrets-in-a-broken-answer
+  title: A monitor that ends with 502 does not quote the answer with the secrets in it
+  covers: [MONITOR-6, ERROR-3]
+  given:
+    invalid: true
+    orderApi:
+      - { fault: hang, times: 1 }
+      - { fault: answer, status: 201, body: { id: '${apiKey} at ${orderApiUrl}' } }
+  steps:
+    - { send: { to: POST /orders }, expect: { status: 202 }, keep: { monitor: link } }
+    - poll: monitor
+      until: { body: { response: { statusCode: 502 } } }
+
+- id: leaks/${row.name}/secrets-in-a-wrong-value
+  title: A value that breaks the contract is not quoted with the secrets in it
+  covers: [ERROR-3]
+  each:
+    row:
+      - { name: search, to: GET /findAvailableProducts }
+      - { name: orders, to: GET /orders }
+  given:
+    invalid: true
+    products: [{ type: '${apiKey} at ${orderApiUrl}' }]
+    orders: [{ status: '${apiKey} at ${orderApiUrl}' }]
+  steps:
+    - { send: { to: $row.to }, expect: { status: 502 } }

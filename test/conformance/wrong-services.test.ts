@@ -75,6 +75,15 @@ describe('one defect is one cause', () => {
     expect(causesOf(result)).toEqual([cause]);
   });
 
+  it.concurrent.each([
+    ['chunked-body-refused', 'dialect:chunked-request', 'dialect/chunks/operations'],
+    ['escaped-emoji-spoilt', 'dialect:escaped-request', 'dialect/escapes/operations'],
+    ['record-in-latin-1', 'record-value-wrong', 'dialect/spaces/operations'],
+    ['type-id-header', 'record-has-headers', 'dialect/chunks/operations'],
+  ])('%s is narrowed to %s', async (defect, cause, id) => {
+    expect(causesOf(await runConformance({ cmd: plainService(defect), only: [id] }))).toEqual([cause]);
+  });
+
   it.concurrent('the same service passes those checks without its defects', async () => {
     const result = await runConformance({
       cmd: plainService(),

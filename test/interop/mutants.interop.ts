@@ -6,7 +6,7 @@ import { runService } from '../mutants/run-service';
 import VARIANTS from '../mutants/variants';
 import { whyNotCaught } from '../mutants/verdict';
 
-// They mostly wait, so all three take no longer than the slowest.
+// They mostly wait, so all take no longer than the slowest.
 it.concurrent.each(VARIANTS)('the right variant $id passes the whole core level', async (variant) => {
   const { verdict, reason, crash, checks, seed } = await runService(variant, { level: 'core' });
 

@@ -2,13 +2,14 @@
 import type { Check } from '../check';
 import type { Data } from '../data';
 import type { Probe } from '../probe';
-import type { Dialect } from '../stage/dialect';
+import { CONTENT, type Dialect } from '../stage/dialect';
 import { CREATIONS, HEALTH, MONITOR, SEARCH } from '../stage/request';
 import { answers, atBothEnds, WORK } from './requests';
 import { retrySequence } from './sequences';
 import { together } from './together';
 
-const CONTENT: Dialect = ['other-scripts', 'credentials', 'secrets-in-answer'];
+/** Makes a search or a creation invalid. */
+const SPOILT = { type: 'none', count: 'none' };
 const IN_PIECES: Dialect = ['request-in-pieces', 'answer-in-pieces'];
 
 /** No trait in a group hides another, as escapes would hide a character that is cut in two. */
@@ -86,7 +87,9 @@ export const DIALECT_CHECKS: Check[] = [
     searches: true,
     async run(probe) {
       for (const to of [...CREATIONS, SEARCH, ...CREATIONS, SEARCH])
-        await together(probe, 3, (data) => probe.send({ to }, { data, together: true }));
+        await together(probe, 4, (data, index) =>
+          probe.send({ to, with: index === 2 ? SPOILT : {} }, { data, together: true }),
+        );
     },
   },
 ];

@@ -3,6 +3,8 @@ import type { Check } from '../check';
 import { judgeLeaks } from '../oracle/judge-leaks';
 import type { Probe } from '../probe';
 import { nowMs } from '../stage/clock';
+import { CONTENT } from '../stage/dialect';
+import { describeAnswer } from '../stage/exchange';
 import type { OrderApiFault } from '../stage/given';
 import { CREATIONS } from '../stage/request';
 import { followToEnd, lookAt, watchRetries } from '../steps/follow-monitor';
@@ -40,7 +42,8 @@ const RETRY_CHECKS = Object.entries(TRIED_AGAIN).flatMap(([first, failure]) =>
     id: `monitor/sequence/${first}-then-${last}`,
     title: `A monitor ends with its last outcome (${last}), not with an earlier one (${first} and others)`,
     level: 'core',
-    covers: ['MONITOR-4', 'ERROR-4', 'CREATE-2'],
+    covers: ['MONITOR-4', 'ERROR-4', 'CREATE-2', 'ERROR-3'],
+    dialect: CONTENT,
     waits: 'briefly',
     run(probe) {
       const { choices } = probe;
@@ -54,7 +57,8 @@ const REPEAT_CHECKS = WORK.map(({ area, draft }): Check => ({
   id: `${area}/failures-between-successes`,
   title: 'One request, sent again and again, is each time answered by what the Order API does then',
   level: 'core',
-  covers: ['ERROR-4'],
+  covers: ['ERROR-4', 'ERROR-3'],
+  dialect: CONTENT,
   searches: area === 'read/search',
   waits: 'briefly',
   async run(probe) {
@@ -85,8 +89,25 @@ export const SEQUENCE_CHECKS: Check[] = [
     level: 'core',
     covers: ['ERROR-3'],
     async run(probe) {
-      for (const to of ['GET /', 'GET /ready', 'GET /monitor/%E0%A4', 'DELETE /health', 'PUT /monitor/1'])
+      for (const to of ['GET /', 'GET /ready', 'DELETE /health', 'PUT /monitor/1'])
         probe.judge(await probe.sendUnjudged({ to }), judgeLeaks);
+    },
+  },
+  {
+    id: 'input/malformed-escapes',
+    title: 'An id whose percent-encoding is broken is refused, and is never a 500',
+    level: 'core',
+    covers: ['INPUT-1', 'ERROR-3'],
+    dialect: [],
+    async run(probe) {
+      for (const to of ['GET /monitor/%E0%A4', 'GET /monitor/12%']) {
+        // A server may refuse it before the service sees it, in words of its own.
+        const exchange = await probe.sendUnjudged({ to });
+        probe.judge(exchange, judgeLeaks);
+        if ((exchange.answer?.status ?? 500) < 500) continue;
+        const detail = { expected: `400 to ${to}`, found: describeAnswer(exchange) };
+        probe.stop('invalid-input-not-400', { ...detail, transient: !exchange.answer });
+      }
     },
   },
 ];

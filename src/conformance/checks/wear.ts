@@ -74,11 +74,13 @@ function failures(
 const WEAR: Record<string, Check['run']> = {
   '5xx': failures(SCALE.failuresInARow, [answers(500)]),
   '429s': failures(HALF, [answers(429)]),
+  '401s': failures(HALF, [answers(401)]),
   refusals: failures(HALF, [answers(404)]),
   'odd-statuses': failures(HALF, [answers(410)]),
   'broken-answers': failures(HALF, BROKEN),
   // A dropped creation may become a monitor, whose retries would flood the Order API.
   drops: failures(HALF, [{ fault: 'drop' }], READS, RETRIED_FOR_MS),
+  'answers-cut-off': failures(HALF, [{ fault: 'drop-mid-body' }], READS, RETRIED_FOR_MS),
   'invalid-requests': (probe) =>
     wearOut(probe, HALF, SIDE_BY_SIDE, ({ draft, spoilt }, data) =>
       probe.send({ ...draft(data), with: spoilt }, { data, together: true }),
@@ -167,6 +169,7 @@ export const WEAR_CHECKS: Check[] = [
     level: 'core',
     covers: ['ERROR-4'],
     launch: 'second',
+    dialect: ['used-connection'],
     exclusive: 'all',
     searches: true,
     async run(probe) {
@@ -189,6 +192,7 @@ export const WEAR_CHECKS: Check[] = [
     level: 'core',
     covers: ['EVENT-5', 'EVENT-6'],
     launch: 'second',
+    dialect: ['used-connection'],
     exclusive: 'kafka',
     async run(probe) {
       probe.dependencies.kafkaDoes([{ fault: 'reject' }]);
@@ -199,6 +203,18 @@ export const WEAR_CHECKS: Check[] = [
         ({ draft }, data) => probe.send(draft(data), { data }),
         RETRIED_FOR_MS,
       );
+    },
+  },
+  {
+    id: 'wear/unanswered-records',
+    title: 'Searches work again after a crowd of records that were never acknowledged',
+    level: 'core',
+    covers: ['EVENT-5', 'EVENT-6'],
+    launch: 'second',
+    exclusive: 'kafka',
+    async run(probe) {
+      probe.dependencies.kafkaDoes([{ fault: 'silent' }]);
+      await together(probe, SCALE.atOnce, (data) => probe.send({ to: SEARCH }, { data }));
     },
   },
   {

@@ -40,7 +40,7 @@ const TABLE = {
   'used-connection': { when: 'a connection has carried other requests before' },
 
   'upper-case-answer': {
-    when: "the Order API's header names are in upper case",
+    when: "the Order API's header names are in upper case, and its reason phrase is another",
     answer: { headerCase: 'upper' },
   },
   'chunked-answer': { when: "the Order API's answer is chunked", answer: { chunked: true } },
@@ -72,6 +72,7 @@ export type Dialect = readonly TraitName[];
 
 export const TRAITS: Record<TraitName, Trait> = TABLE;
 export const ALL_TRAITS = Object.keys(TRAITS) as TraitName[];
+export const CONTENT: Dialect = ALL_TRAITS.filter((name) => TRAITS[name].isContent);
 
 const ONE_IN = 6;
 const CLIENT_HEADERS = {

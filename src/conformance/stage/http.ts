@@ -87,7 +87,8 @@ export async function transmit(
   outgoing.setNoDelay();
   const incoming = await new Promise<IncomingMessage>((resolve, reject) => {
     outgoing.on('response', resolve).on('error', (error) => {
-      reject(outgoing.reusedSocket && !signal.aborted ? new StaleConnection(error.message) : error);
+      const isStale = outgoing.reusedSocket && !signal.aborted && !wire.hangsUp;
+      reject(isStale ? new StaleConnection(error.message) : error);
     });
     if (wire.hangsUp === 'mid-body')
       outgoing.write(body.subarray(0, body.length >> 1), () => outgoing.destroy());

@@ -118,11 +118,11 @@ export class Stage {
       // Always given: left to its default, a service might open a real database and work off real monitors.
       DATABASE_URL: `sqlite:${join(this.dataDir, 'bff.sqlite')}`,
     };
-    if (this.name === 'defaults') {
-      return { ...required, KAFKA_BOOTSTRAP_SERVERS: `127.0.0.1:${this.ports.first},${this.kafka.address}` };
-    }
+    const [up, down] = [this.kafka.address, `127.0.0.1:${this.ports.first}`];
+    if (this.name === 'defaults') return { ...required, KAFKA_BOOTSTRAP_SERVERS: `${down},${up}` };
     return {
       ...required,
+      ...(this.name === 'second' && { KAFKA_BOOTSTRAP_SERVERS: `${up},${down}` }),
       ORDER_API_TIMEOUT_MS: String(this.limits.orderApiMs),
       KAFKA_TOPIC: this.drawn.topic,
       KAFKA_PUBLISH_TIMEOUT_MS: String(this.limits.publishMs),

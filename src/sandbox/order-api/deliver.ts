@@ -35,6 +35,7 @@ export function send(response: ServerResponse, call: Call, answer: Answer, given
     : !('transfer-encoding' in headers) && framingOf(bytes, spelling);
   if (spelling.untilClose) response.removeHeader('transfer-encoding');
   const head = { ...framing, ...(coding && { 'content-encoding': coding }), ...headers };
+  if (spelling.headerCase) response.statusMessage = 'ANY WORDS';
   void writeBody(response.writeHead(status, inHeaderCase(head, spelling)), bytes, spelling);
 }
 

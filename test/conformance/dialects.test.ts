@@ -1,0 +1,80 @@
+import fc from 'fast-check';
+import { DIALECT_CHECKS } from '../../src/conformance/checks/dialects';
+import { runConformance } from '../../src/conformance/run-conformance';
+import { ALL_TRAITS } from '../../src/conformance/stage/dialect';
+import { targetOf } from '../../src/conformance/stage/request';
+import { respell } from '../../src/sandbox/spelling';
+import { before } from '../mutants/patch';
+import { causesOf, plainService } from './support';
+
+jest.setTimeout(120_000);
+
+it('takes every operation through every trait in every run', () => {
+  const toured = DIALECT_CHECKS.filter(({ id }) => id.endsWith('/operations')).flatMap(({ dialect }) => dialect);
+
+  expect(new Set(toured)).toEqual(new Set(ALL_TRAITS));
+});
+
+it('respells JSON without changing its value', () => {
+  const spellings = fc.constantFrom({ escaped: true }, { spaced: true }, { escaped: true, spaced: true });
+  const property = fc.property(fc.jsonValue({ stringUnit: 'binary' }), spellings, (value, spelling) => {
+    const text = JSON.stringify(value);
+    expect(JSON.parse(respell(Buffer.from(text), spelling).toString())).toEqual(JSON.parse(text));
+  });
+
+  fc.assert(property, { seed: 1, numRuns: 300 });
+  expect(respell(Buffer.from('["🌶/"]'), { escaped: true }).toString()).toBe('["\\uD83C\\udf36\\/"]');
+});
+
+it.each(['{"a": 1}', '{"a":1.0}', '{"a":', '{"a":1,"a":2}'])('leaves %s as it was written', (text) => {
+  expect(respell(Buffer.from(text), { escaped: true, spaced: true }).toString()).toBe(text);
+});
+
+it('encodes a query without changing its parameters', () => {
+  const query = { 'from-date': '2021-01-01', type: 'a b&c=星' };
+  const target = targetOf({ operation: 'GET /a', path: {}, query, headers: {} }, true);
+
+  expect(target).toMatch(/^\/a\?[%\da-f=&]+$/);
+  expect(Object.fromEntries(new URL(target, 'http://127.0.0.1').searchParams)).toEqual(query);
+});
+
+it('passes a service that closes a kept connection just as a request arrives', async () => {
+  const closes = before(
+    'server.js',
+    'const { status, headers',
+    'if (request.socket.isUsed) return request.socket.destroy();\n  request.socket.isUsed = true;',
+  );
+
+  const result = await runConformance({ cmd: plainService(closes), only: ['dialect/one-connection/operations'] });
+
+  expect(result.verdict).toBe('passed');
+});
+
+it('lets a trait that a service fails on hide no later check', async () => {
+  const result = await runConformance({
+    cmd: plainService('chunked-body-refused'),
+    only: ['input/create-order/', 'answer/create-order/', 'creation/create-order/answers-4'],
+    seed: 1,
+  });
+
+  expect(causesOf(result)).toEqual(['dialect:chunked-request']);
+  // Only the checks that were under way when it was found.
+  expect(result.checks.filter(({ status }) => status === 'failed').length).toBeLessThanOrEqual(3);
+});
+
+it('runs the second instance afterwards, if it cannot start beside the first', async () => {
+  const takesLock = before(
+    'server.js',
+    'createServer(handle)',
+    `const lock = require('node:path').join(__dirname, 'lock');
+  require('node:fs').mkdirSync(lock);
+  process.on('SIGTERM', () => process.exit(require('node:fs').rmdirSync(lock)));`,
+  );
+
+  const result = await runConformance({
+    cmd: `exec ${plainService(takesLock)}`,
+    only: ['orders/late-answer-creates-once', 'wear/invalid-requests'],
+  });
+
+  expect(result.checks.map(({ status }) => status)).toEqual(['passed', 'passed']);
+});
