@@ -5,11 +5,12 @@ export { fieldsOf, isRecord, messageOf } from '../support/values';
 
 export type Fields = Record<string, unknown>;
 
+const STRICT_UTF_8 = new TextDecoder('utf-8', { fatal: true, ignoreBOM: true });
+
 /** `undefined` for anything that is not JSON in UTF-8. */
 export function parseJson(source: string | Buffer | null | undefined): unknown {
   try {
-    const decoder = new TextDecoder('utf-8', { fatal: true, ignoreBOM: true });
-    return JSON.parse(typeof source === 'string' ? source : decoder.decode(source ?? undefined));
+    return JSON.parse(typeof source === 'string' ? source : STRICT_UTF_8.decode(source ?? undefined));
   } catch {
     return undefined;
   }

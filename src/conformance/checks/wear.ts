@@ -27,7 +27,7 @@ const HALF = SCALE.failuresInARow / 2;
 const SIDE_BY_SIDE = WORK.filter(({ area }) => area !== 'read/orders');
 const READS = SIDE_BY_SIDE.filter(({ area }) => area.startsWith('read/'));
 
-/** Sends each kind of request over and over, side by side. */
+/** Sends each kind of request over and over, side by side, `times` in all. */
 async function wearOut(
   probe: Probe,
   times: number,
