@@ -34,11 +34,17 @@ function report(defects, results) {
   const survivors = tried.filter(({ id }) => !results.get(id));
   const reasonFor = ({ id }) => SURVIVORS.find(([pattern]) => pattern.test(id))?.[1];
   for (const one of survivors) console.log(`survived  ${one.id}\n          ${reasonFor(one) ?? 'NO REASON'}`);
-  console.log(`\n${tried.length - survivors.length} of ${tried.length} caught. ${defects.length - tried.length} not tried yet.`);
+  console.log(
+    `\n${tried.length - survivors.length} of ${tried.length} caught. ${defects.length - tried.length} not tried yet.`,
+  );
   return survivors.filter((one) => !reasonFor(one)).length;
 }
 
-async function main({ unseen, jobs, out = join('.cache/bench', unseen ? 'unseen.jsonl' : 'mutation.jsonl') }) {
+async function main({
+  unseen,
+  jobs,
+  out = join('.cache/bench', unseen ? 'unseen.jsonl' : 'mutation.jsonl'),
+}) {
   const defects = unseen ? unseenDefects() : await strykersDefects();
   const results = readResults(out);
   mkdirSync(dirname(out), { recursive: true });
@@ -56,7 +62,9 @@ async function main({ unseen, jobs, out = join('.cache/bench', unseen ? 'unseen.
   };
   // In this order, a run that is cut short has tried a fair sample.
   const shuffled = new Random(SEED, 'defects').shuffled(defects);
-  await Promise.all(shuffled.map((one) => limit(attempt, one).catch((error) => console.error(error.message))));
+  await Promise.all(
+    shuffled.map((one) => limit(attempt, one).catch((error) => console.error(error.message))),
+  );
   process.exitCode = report(defects, results) > 0 || defects.some(({ id }) => !results.has(id)) ? 1 : 0;
 }
 

@@ -8,7 +8,8 @@ const VARIANTS = require('../../test/mutants/variants');
 
 async function main({ from, to, jobs, busy, variant }) {
   const service = VARIANTS.find(({ id }) => id === variant);
-  if (!service) throw new Error(`Expected one of ${VARIANTS.map(({ id }) => id).join(', ')}, found ${variant}.`);
+  if (!service)
+    throw new Error(`Expected one of ${VARIANTS.map(({ id }) => id).join(', ')}, found ${variant}.`);
   const spinners = Array.from({ length: busy }, () => new Worker('for (;;);', { eval: true }));
   const interruption = new AbortController();
   const { signal } = interruption;
@@ -19,9 +20,12 @@ async function main({ from, to, jobs, busy, variant }) {
     const result = !signal.aborted && (await runService(service, { seed, signal }));
     if (signal.aborted) return;
     verdicts.push(result.verdict);
-    console.log(`seed ${seed}: ${result.verdict} in ${Math.round(result.durationMs / 1000)} s, at a load of ${loadavg()[0]}`);
+    console.log(
+      `seed ${seed}: ${result.verdict} in ${Math.round(result.durationMs / 1000)} s, at a load of ${loadavg()[0]}`,
+    );
     for (const { id, findings } of result.checks)
-      for (const { cause, expected, found } of findings) console.log(`  ${id}: ${cause}: ${expected}; found ${found}`);
+      for (const { cause, expected, found } of findings)
+        console.log(`  ${id}: ${cause}: ${expected}; found ${found}`);
   };
   const limit = pLimit(jobs);
   await Promise.all(Array.from({ length: to - from + 1 }, (_, index) => limit(run, from + index)));

@@ -10,7 +10,9 @@ import { causesOf, plainService } from './support';
 jest.setTimeout(120_000);
 
 it('takes every operation through every trait in every run', () => {
-  const toured = DIALECT_CHECKS.filter(({ id }) => id.endsWith('/operations')).flatMap(({ dialect }) => dialect);
+  const toured = DIALECT_CHECKS.filter(({ id }) => id.endsWith('/operations')).flatMap(
+    ({ dialect }) => dialect,
+  );
 
   expect(new Set(toured)).toEqual(new Set(ALL_TRAITS));
 });
@@ -45,7 +47,10 @@ it('passes a service that closes a kept connection just as a request arrives', a
     'if (request.socket.isUsed) return request.socket.destroy();\n  request.socket.isUsed = true;',
   );
 
-  const result = await runConformance({ cmd: plainService(closes), only: ['dialect/one-connection/operations'] });
+  const result = await runConformance({
+    cmd: plainService(closes),
+    only: ['dialect/one-connection/operations'],
+  });
 
   expect(result.verdict).toBe('passed');
 });

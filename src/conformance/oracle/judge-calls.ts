@@ -71,7 +71,9 @@ function* judgeCall(exchange: Exchange, call: Call, context: Context): Generator
   }
   const { query, operation } = exchange.request;
   const passedOn = exchange.reading.unknown.filter(
-    (name) => Object.hasOwn(fieldsOf(call.body), name) || (Object.hasOwn(query, name) && call.query[name] === query[name]),
+    (name) =>
+      Object.hasOwn(fieldsOf(call.body), name) ||
+      (Object.hasOwn(query, name) && call.query[name] === query[name]),
   );
   if (passedOn.length > 0) {
     const found = `${passedOn.join(', ')} as well`;
