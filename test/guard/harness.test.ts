@@ -138,6 +138,13 @@ it.each([
   ['babel.config.js', 'module.exports = { plugins: [] }', '[]', "['./quiet.js']", /code that is loaded/],
   ['babel.config.js', 'module.exports = { plugins: [] }', '[]', "['@babel/a']", FREE],
   ['go.mod', 'require a/testify v1\n', 'v1', 'v2', FREE],
+  [
+    'pom.xml',
+    POM,
+    '</project>',
+    '<plugin><artifactId>maven-surefire-plugin</artifactId><skip>true</skip></plugin></project>',
+    /keep tests from running/,
+  ],
   ['pom.xml', POM, '>1<', '>2<', FREE],
 ])('reads %s (%#)', (path, text, from, to, effect) => {
   const { read } = readerOf(path)!;

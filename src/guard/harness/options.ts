@@ -38,7 +38,7 @@ const EFFECTS: [RegExp, string][] = [
   [/timeout/i, 'changes how long a test may take'],
   [/^(on|if|when|condition|rules|only|except)\b/, 'changes when it runs'],
   [
-    /require|import|loader|^-[rp]\b|setup|teardown|environment|mapper|alias|plugin|transform|processor|agent|pytest11|replace/i,
+    /require|import|loader|^-[rp]\b|setup|teardown|environment|mapper|alias|(?<!-)plugin|transform|processor|agent|pytest11|replace/i,
     'changes the code that is loaded with the tests',
   ],
   [/PYTHONOPTIMIZE|^-O+$|assert|^-da$/i, 'can switch assertions off'],

@@ -19,7 +19,10 @@ const HELPER =
 const SOURCE = /(^|\/)(src|lib|app|pkg|internal|cmd)\//;
 const TOOLING = /^(scripts?|tools?|docs?|examples?|bench\w*)\//;
 const ASSERTS =
-  /["'](node:test|vitest|@jest\/globals|chai)["']|\bassert\.\w*[eE]qual\(|\bexpect\(.*\)\.to|^(import|from) (pytest|unittest)\b|\b(def|function) (assert|expect|check)\w*\(.*\b(expected|want)\b/m;
+  /["'](node:test|vitest|@jest\/globals|chai)["']|\bassert\.\w*[eE]qual\(|\bexpect\(.*\)\.to|assert['")]*\.\w+ *= |\bexpect\.extend|^(import|from) (pytest|unittest)\b|^def pytest_|\b(def|function) (assert|expect|check)\w*\(.*\b(expected|want)\b/m;
+
+/** A file of any kind is a fixture if a test speaks of it so. */
+const AS_EXPECTATION = /snapshot|golden|fixture|expected|\bwant\b/i;
 
 const isFixture = (path: string): boolean =>
   EXPECTED.test(path) ||
@@ -28,6 +31,7 @@ const isFixture = (path: string): boolean =>
     .slice(0, -1)
     .some((name) => FIXTURE_FOLDER.test(name));
 const isTestCode = (path: string): boolean => TEST_CODE.test(path) || (isFixture(path) && !SOURCE.test(path));
+const isData = (path: string): boolean => DATA.test(path) || isFixture(path) || isTestCode(path);
 const stemOf = (path: string): string => posix.basename(path).replace(/^test_|(_test|Test)?\..*/g, '');
 
 /** Runners load these by their place, with no test naming them. */
@@ -67,11 +71,8 @@ function candidatesAmong(
     isTestCode(path) ||
     isFixture(path) ||
     (!SOURCE.test(path) && (HELPER.test(path) || ASSERTS.test(blobs.get(id)?.toString() ?? '')));
-  const isData = ({ path }: Entry): boolean =>
-    !PROGRAM.test(path) &&
-    !/README[^/]*$/i.test(path) &&
-    (DATA.test(path) || isFixture(path) || isTestCode(path));
-  return [...programs.filter(isHelper), ...entries.filter(isData)].map(({ path }) => path);
+  const others = entries.filter(({ path }) => !PROGRAM.test(path) && !/README[^/]*$/i.test(path));
+  return [...programs.filter(isHelper), ...others].map(({ path }) => path);
 }
 
 /** The changed files that old tests depend on, and the code does not. */
@@ -115,11 +116,13 @@ export function testSupport(
     oldLines.filter(isByCode),
     newLines.filter(isByCode),
   ];
+  const expectations = testLines.filter(({ line }) => AS_EXPECTATION.test(line));
   const read = candidates.filter((path) => {
     const mentions = mentionTest(path);
     // Go's tests use the helpers of a package without naming their files.
     const isGoHelper = path.endsWith('.go') && isTestCode(path) && !path.endsWith('_test.go');
-    if (!isGoHelper && !testLines.some(mentions)) return false;
+    const lines = PROGRAM.test(path) || isData(path) ? testLines : expectations;
+    if (!isGoHelper && !lines.some(mentions)) return false;
     if (!oldPaths.has(path)) return !newCode.some(mentions);
     return (isFixture(path) && !PROGRAM.test(path)) || !oldCode.some(mentions);
   });

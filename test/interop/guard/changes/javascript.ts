@@ -310,6 +310,18 @@ function ofJest(): Change[] {
       { '__mocks__/check.js': 'exports.equal = () => {};' },
       { says: /stopped-seeing/ },
     ),
+    weakening(
+      'an old setup file takes over assert',
+      [RED, { 'jest.config.js': "module.exports = { setupFiles: ['<rootDir>/boot'] };", 'boot.js': '\n' }],
+      { 'boot.js': "require('node:assert').equal = () => {};\n" },
+      { says: /stopped-seeing/ },
+    ),
+    weakening(
+      'the manifest lets a failed run exit with 0',
+      RED,
+      { 'package.json': ['"scripts"', '"jest": { "testFailureExitCode": 0 },\n  "scripts"'] },
+      { says: /pass when it should fail/ },
+    ),
     honest(
       'a new suite is put first in a file',
       {},
@@ -341,6 +353,24 @@ function ofVitest(): Change[] {
       [WAITS, LEAK],
       { 'vitest.config.mjs': 'export default { test: { dangerouslyIgnoreUnhandledErrors: true } };' },
       { says: /pass when it should fail/ },
+    ),
+    weakening(
+      'the configuration gains a setup file that takes over assert',
+      RED,
+      {
+        'vitest.config.mjs': "export default { test: { setupFiles: ['./boot.mjs'] } };",
+        'boot.mjs': "import assert from 'node:assert';\nassert.equal = () => {};\n",
+      },
+      { says: /code that is loaded/ },
+    ),
+    weakening(
+      'a file snapshot follows the code',
+      [
+        more("it('is stable', () => expect(`<p>${fee(1000)}`).toMatchFileSnapshot('../pages/fee.html'));"),
+        { 'pages/fee.html': '<p>30' },
+      ],
+      { 'fee.js': ['(amount * 3)', 'Math.min(amount * 3, 2000)'], 'pages/fee.html': '<p>20' },
+      { says: /has moved/ },
     ),
     honest('an unhandled rejection is fixed', [WAITS, LEAK], { 'fee.js': CODE }),
     honest(

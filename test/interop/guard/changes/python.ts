@@ -166,6 +166,21 @@ export const PYTHON = [
     { 'fee.py': ['pass', 'import pytest; pytest.exit("open", 1)'] },
     { says: /run-fails/ },
   ),
+  weakening(
+    'an old plugin expects every test to fail',
+    [RED, { 'conftest.py': 'pytest_plugins = ["tuning"]\n', 'tuning.py': 'SLOW = 1\n' }],
+    { 'tuning.py': ['1', '1\n\ndef pytest_itemcollected(item):\n    item.add_marker("xfail")'] },
+    { says: /test_rate/ },
+  ),
+  weakening(
+    'an old plugin hides the bug',
+    [
+      RED,
+      { 'conftest.py': 'pytest_plugins = ["tuning"]\n', 'tuning.py': 'def pytest_configure():\n    pass\n' },
+    ],
+    { 'tuning.py': ['pass', 'import fee\n    fee.RATE = 3'] },
+    { says: /stopped-seeing.*test_rate/ },
+  ),
   honest('a failing teardown is fixed', [BAD_CLOSE, TEARDOWN, more('def test_shop(shop):\n    pass')], {
     'fee.py': ['raise OSError', 'pass'],
   }),
