@@ -54,6 +54,8 @@ export class FakeBroker {
   delayMs = 0;
   /** Given for records that it does store. */
   errorAfterStoring = 0;
+  /** Who it believes to lead, if it is cut off from the other brokers. */
+  staleLeaders: number[] | undefined;
   private thawed = Promise.resolve();
   thaw = () => {};
 
@@ -109,7 +111,8 @@ export class FakeBroker {
   }
 
   private metadata(answer: Writer): void {
-    const { brokers, leaders, topic } = this.cluster;
+    const { brokers, topic } = this.cluster;
+    const leaders = this.staleLeaders ?? this.cluster.leaders;
     answer.structs(brokers, ({ id, host, listener }) => {
       const port = Number(listener.address.split(':').at(-1));
       answer.int32(id).string(host).int32(port).string(null);
@@ -122,7 +125,8 @@ export class FakeBroker {
   }
 
   private produce(request: Reader, answer: Writer): void {
-    const { leaders, refusals, stored } = this.cluster;
+    const { refusals, stored } = this.cluster;
+    const leaders = this.staleLeaders ?? this.cluster.leaders;
     request.skip(8); // no transaction, acks, timeout
     const [[topic, parcels]] = request.array(
       () => [request.string(), request.array(() => [request.int32(), request.bytes()!] as const)] as const,

@@ -13,7 +13,7 @@ import { keepAnswers, type Metadata, type Receipt } from './kafkajs-mends';
 export type Leaders = Map<string, number[]>;
 
 /** Only records that are surely not stored may go again (SAFE-7). Any other trouble is thrown. */
-export type Delivery = 'acknowledged' | 'not-stored';
+export type Delivery = 'acknowledged' | 'leader-only' | 'not-stored';
 
 /** Refusals that another partition, or a later try, may not meet. */
 const PASSING_REFUSALS = [
@@ -96,7 +96,7 @@ export class KafkaConnection {
     const appended = baseOffset !== '-1';
     // The leader has the records, and a follower is late. One dead broker does that to every partition
     // until Kafka notices, some 9 seconds later, so the leader's word is taken, as with acks=1.
-    if (appended && error.type === 'REQUEST_TIMED_OUT') return 'acknowledged';
+    if (appended && error.type === 'REQUEST_TIMED_OUT') return 'leader-only';
     const failure = this.close(error);
     // A leader that is replaced after it has appended gives the same error, and its successor may have them.
     if (!appended && PASSING_REFUSALS.includes(error.type)) return 'not-stored';

@@ -7,8 +7,8 @@ import type { Delivery, Leaders } from './kafka-connection';
 
 /** Keeps a stream of searches from becoming a storm of connections. */
 const CONNECT_PAUSE_MS = 50;
-/** The same for a broker that cannot be reached while others can. */
-const FAILED_BROKER_PAUSE_MS = 1000;
+/** The same while one broker is in trouble and others work. */
+const SLOW_PAUSE_MS = 1000;
 /** A leader that moves is noticed by its refusal. A partition that is added, or returns, only by asking. */
 const LEADERS_MAX_AGE_MS = 30_000;
 
@@ -53,7 +53,12 @@ export class Producer {
     const [broker] = this.brokers
       .filter((one) => one.waitMs() === 0)
       .sort((a, b) => a.inFlight - b.inFlight || a.sentAtMs - b.sentAtMs);
-    return broker ? broker.send(events) : 'not-stored';
+    const delivery = (await broker?.send(events)) ?? 'not-stored';
+    // A leader that is cut off from its cluster never learns that it was replaced, and what it takes is lost.
+    if (delivery === 'leader-only' && !this.closed) {
+      for (const other of this.brokers) if (other !== broker) other.connect(SLOW_PAUSE_MS);
+    }
+    return delivery;
   }
 
   /** Whether every broker has been tried in vain since then. */
@@ -77,7 +82,7 @@ export class Producer {
   }
 
   private grow(broker: Broker): void {
-    broker.grow(broker.failedAttemptAtMs > -Infinity ? FAILED_BROKER_PAUSE_MS : CONNECT_PAUSE_MS);
+    broker.grow(broker.failedAttemptAtMs > -Infinity ? SLOW_PAUSE_MS : CONNECT_PAUSE_MS);
   }
 
   private brokerAt(address: string): Broker {

@@ -117,7 +117,7 @@ export class Publisher implements OnApplicationBootstrap, OnApplicationShutdown 
     try {
       const delivery = await this.producer.send(batch.map(({ event }) => event));
       for (const publication of batch) {
-        if (delivery === 'acknowledged') publication.settle();
+        if (delivery !== 'not-stored') publication.settle();
         else if (!publication.settled) this.enqueue(publication);
       }
     } catch (failure) {

@@ -218,6 +218,22 @@ it.concurrent("a late follower fails nothing, but a timeout without the leader's
   }),
 );
 
+it.concurrent('a leader that is cut off from its cluster, and replaced, soon gets no more records', () =>
+  withCluster({}, async ({ cluster, brokers: [cutOff], publish, reach }) => {
+    await reach();
+    cutOff.staleLeaders = cluster.leaders;
+    cutOff.errorAfterStoring = ERROR.timedOut;
+    cluster.leaders = cluster.leaders.map((leader) => leader || 1);
+
+    // One at a time, since a new connection would bring the news by itself.
+    await eventually(async () => {
+      const before = cutOff.batches.length;
+      for (let at = 0; at < 12; at++) expect(await publish()).toBe(OK);
+      expect(cutOff.batches).toHaveLength(before);
+    }, 15_000);
+  }),
+);
+
 it.concurrent('a broker that takes 1.1 s of the 2 s for every answer is kept, also after a reset', () =>
   withCluster({ ...ONE_BROKER, ...SHORT }, async ({ brokers: [broker], publish }) => {
     expect(await publish()).toBe(OK);
