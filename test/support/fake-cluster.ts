@@ -1,5 +1,6 @@
 import { createServer, type Socket } from 'node:net';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { Producers } from '../../src/sandbox/kafka/producers';
 import { Budget } from '../../src/sandbox/kafka/records/budget';
 import { decodeRecords } from '../../src/sandbox/kafka/records/decode-records';
 import { Frames } from '../../src/sandbox/kafka/wire/frames';
@@ -7,14 +8,22 @@ import { Reader } from '../../src/sandbox/kafka/wire/reader';
 import { Writer } from '../../src/sandbox/kafka/wire/writer';
 import { Listener } from '../../src/sandbox/listener';
 
-export const ERROR = { noLeader: 5, notLeader: 6, timedOut: 7, tooFewReplicas: 19 };
+export const ERROR = {
+  noLeader: 5,
+  notLeader: 6,
+  timedOut: 7,
+  loading: 14,
+  tooFewReplicas: 19,
+  forbidden: 31,
+};
 export const NO_LEADER = -1;
-const [PRODUCE, METADATA, API_VERSIONS] = [0, 3, 18];
+const [PRODUCE, METADATA, API_VERSIONS, PRODUCER_ID] = [0, 3, 18, 22];
 /** The one version of each request that it speaks. */
 const VERSIONS = [
   [PRODUCE, 3],
   [METADATA, 1],
   [API_VERSIONS, 2],
+  [PRODUCER_ID, 0],
 ];
 
 /** Brokers that share one topic. As in Kafka, each works on one request of a connection at a time. */
@@ -25,6 +34,9 @@ export class FakeCluster {
   leaders: number[] = [];
   /** Error codes by partition, given in place of storing. */
   readonly refusals = new Map<number, number>();
+  readonly producers = new Producers();
+  /** Given in place of a producer id. */
+  idError = 0;
   readonly stored: { id: number; broker: number; partition: number; headers: unknown[] }[] = [];
 
   static async start({ brokers = 3, partitions = 6, host = '127.0.0.1' } = {}): Promise<FakeCluster> {
@@ -56,6 +68,8 @@ export class FakeBroker {
   errorAfterStoring = 0;
   /** Who it believes to lead, if it is cut off from the other brokers. */
   staleLeaders: number[] | undefined;
+  /** It loses its partitions to this broker after it has appended its next batch, which is copied or not. */
+  successor: { id: number; hasTheBatch: boolean } | undefined;
   private thawed = Promise.resolve();
   thaw = () => {};
 
@@ -101,7 +115,9 @@ export class FakeBroker {
     const answer = new Writer().int32(0).int32(correlationId);
     if (key === PRODUCE) this.produce(request, answer);
     else if (key === METADATA) this.metadata(answer);
-    else {
+    else if (key === PRODUCER_ID) {
+      answer.int32(0).int16(this.cluster.idError).int64(this.cluster.producers.newId()).int16(0);
+    } else {
       answer.int16(0).structs(VERSIONS, ([api, version]) => answer.int16(api).int16(version).int16(version));
       answer.int32(0);
     }
@@ -125,7 +141,7 @@ export class FakeBroker {
   }
 
   private produce(request: Reader, answer: Writer): void {
-    const { refusals, stored } = this.cluster;
+    const { producers, refusals, stored } = this.cluster;
     const leaders = this.staleLeaders ?? this.cluster.leaders;
     request.skip(8); // no transaction, acks, timeout
     const [[topic, parcels]] = request.array(
@@ -133,12 +149,17 @@ export class FakeBroker {
     );
     answer.int32(1).string(topic);
     answer.structs(parcels, ([partition, bytes]) => {
-      const messages = decodeRecords(bytes, new Budget()).flatMap((batch) => batch.messages);
-      this.batches.push(messages.length);
+      const [batch] = decodeRecords(bytes, new Budget());
+      this.batches.push(batch.messages.length);
       const refusal = leaders[partition] === this.id ? refusals.get(partition) : ERROR.notLeader;
-      answer.int32(partition).int16(refusal ?? this.errorAfterStoring);
+      const { successor } = this;
+      answer.int32(partition).int16(refusal ?? (successor ? ERROR.notLeader : this.errorAfterStoring));
       answer.int64(refusal ? -1 : stored.length).int64(-1);
-      for (const { value, headers } of refusal ? [] : messages) {
+      if (successor) this.cluster.leaders = leaders.map((id) => (id === this.id ? successor.id : id));
+      if (refusal || successor?.hasTheBatch === false) return;
+      if (producers.storedAt(`${partition}`, batch) !== undefined) return;
+      producers.remember(`${partition}`, batch, stored.length);
+      for (const { value, headers } of batch.messages) {
         stored.push({ id: JSON.parse(String(value)).id, broker: this.id, partition, headers });
       }
     });

@@ -1,6 +1,7 @@
 import type { Failure } from '../errors/failure';
 import type { Config } from '../platform/config/config';
 import { KafkaConnection, type Delivery, type Leaders } from './kafka-connection';
+import type { Stamp } from './kafkajs-mends';
 
 /** Kafka works on one request of a connection at a time, so batches that overlap need one each. */
 const MAX_CONNECTIONS = 8;
@@ -54,14 +55,20 @@ export class Broker {
     if (this.opening.size < Math.max(1, this.connections)) void this.open();
   }
 
-  async send(events: object[]): Promise<Delivery> {
+  /** Whether a connection is free, and believes that the broker leads this partition. */
+  canTake(partition: number): boolean {
+    const [connection] = this.idle;
+    return connection?.partitions.includes(partition) ?? false;
+  }
+
+  async send(events: object[], stamp?: Stamp): Promise<Delivery> {
     const [connection] = this.idle;
     if (!connection) return 'not-stored';
     this.idle.delete(connection);
     this.busy.add(connection);
     const sentAtMs = (this.sentAtMs = performance.now());
     try {
-      return await connection.send(events);
+      return await connection.send(events, stamp);
     } finally {
       if (this.busy.delete(connection)) {
         this.idle.add(connection);

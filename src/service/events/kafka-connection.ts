@@ -1,19 +1,29 @@
 import { randomInt } from 'node:crypto';
 import { isIPv6, type Socket } from 'node:net';
 import type { ClientKafka } from '@nestjs/microservices';
-import type { ISocketFactory, ISocketFactoryArgs } from 'kafkajs';
+import type { ISocketFactory, ISocketFactoryArgs, KafkaJSError } from 'kafkajs';
 import { lastValueFrom } from 'rxjs';
 import type { Failure } from '../errors/failure';
 import type { Config } from '../platform/config/config';
 import { clientOptions, createClient, escapeColons } from './kafka-client';
 import { asFailure, notAcknowledged } from './kafka-failures';
-import { keepAnswers, type Metadata, type Receipt } from './kafkajs-mends';
+import {
+  openUp,
+  type Insides,
+  type Metadata,
+  type ProducerId,
+  type Receipt,
+  type Stamp,
+} from './kafkajs-mends';
 
 /** The topic's partitions, by the `host:port` of the broker that leads them. */
 export type Leaders = Map<string, number[]>;
 
-/** Only records that are surely not stored may go again (SAFE-7). Any other trouble is thrown. */
-export type Delivery = 'acknowledged' | 'leader-only' | 'not-stored';
+/**
+ * SAFE-7: records that are surely not stored may go again, to any partition. Those in doubt may go again only
+ * under their stamp. Any other trouble is thrown.
+ */
+export type Delivery = 'acknowledged' | 'leader-only' | 'not-stored' | { inDoubt: Stamp };
 
 /** Refusals that another partition, or a later try, may not meet. */
 const PASSING_REFUSALS = [
@@ -21,7 +31,11 @@ const PASSING_REFUSALS = [
   'LEADER_NOT_AVAILABLE',
   'UNKNOWN_TOPIC_OR_PARTITION',
   'NOT_ENOUGH_REPLICAS',
+  'OUT_OF_ORDER_SEQUENCE_NUMBER',
+  'UNKNOWN_PRODUCER_ID',
 ];
+/** Where Kafka's sequence numbers start again. */
+const SEQUENCES = 2 ** 31;
 
 /**
  * One socket to one broker, used for one request at a time until its first trouble. It owns the socket,
@@ -38,6 +52,10 @@ export class KafkaConnection {
   private socket: Socket | undefined;
   private leaders: Leaders = new Map();
   private partition = 0;
+  private readonly insides: Insides = { onMetadata: (metadata) => this.learn(metadata) };
+  /** `null` if the broker gives none. Its batches then have no stamp. */
+  private producerId: ProducerId | null | undefined;
+  private readonly sequences = new Map<number, number>();
 
   constructor(
     private readonly config: Config,
@@ -46,7 +64,7 @@ export class KafkaConnection {
   ) {
     const options = clientOptions(config, [address]);
     const socketFactory: ISocketFactory = (target) => this.openSocket(options.socketFactory, target);
-    keepAnswers(socketFactory, (metadata) => this.learn(metadata));
+    openUp(socketFactory, this.insides);
     this.client = createClient(config, { ...options, socketFactory }, () => this.partition);
   }
 
@@ -56,6 +74,7 @@ export class KafkaConnection {
       const producer = await this.client.connect();
       // With no messages, kafkajs only fetches the topic's metadata.
       await producer.send({ topic: this.config.KAFKA_TOPIC, messages: [] });
+      if (this.partitions.length > 0) await this.identify();
     } catch (error) {
       this.close(error);
     }
@@ -65,10 +84,12 @@ export class KafkaConnection {
   }
 
   /** All the events go to one partition, so they have one fate. */
-  async send(events: object[]): Promise<Delivery> {
-    const bytesBefore = this.socket?.bytesWritten;
-    this.partition = this.partitions[randomInt(this.partitions.length)]!;
+  async send(events: object[], stamp?: Stamp): Promise<Delivery> {
     this.socket?.setTimeout(this.config.KAFKA_PUBLISH_TIMEOUT_MS);
+    if (this.producerId === undefined) await this.identify();
+    this.partition = stamp?.partition ?? this.partitions[randomInt(this.partitions.length)] ?? 0;
+    this.insides.stamp = stamp ?? this.nextStamp(events.length);
+    const bytesBefore = this.socket?.bytesWritten;
     let receipts: [Receipt];
     try {
       const sending = this.client.emitBatch<[Receipt]>(this.config.KAFKA_TOPIC, { messages: events });
@@ -91,6 +112,24 @@ export class KafkaConnection {
     return this.failure;
   }
 
+  /** A broker that has just started has no ids yet, and is asked again before the next batch. */
+  private async identify(): Promise<void> {
+    this.producerId = await this.insides
+      .askForProducerId?.()
+      .catch((error: unknown) => ((error as KafkaJSError).retriable ? undefined : null));
+  }
+
+  private nextStamp(records: number): Stamp | undefined {
+    if (!this.producerId) return undefined;
+    const {
+      partition,
+      producerId: { producerId, producerEpoch },
+    } = this;
+    const firstSequence = this.sequences.get(partition) ?? 0;
+    this.sequences.set(partition, (firstSequence + records) % SEQUENCES);
+    return { producerId, producerEpoch, partition, firstSequence };
+  }
+
   private read({ error, baseOffset }: Receipt): Delivery {
     if (!error) return 'acknowledged';
     const appended = baseOffset !== '-1';
@@ -98,8 +137,10 @@ export class KafkaConnection {
     // until Kafka notices, some 9 seconds later, so the leader's word is taken, as with acks=1.
     if (appended && error.type === 'REQUEST_TIMED_OUT') return 'leader-only';
     const failure = this.close(error);
-    // A leader that is replaced after it has appended gives the same error, and its successor may have them.
-    if (!appended && PASSING_REFUSALS.includes(error.type)) return 'not-stored';
+    if (!PASSING_REFUSALS.includes(error.type)) throw failure;
+    if (!appended) return 'not-stored';
+    // It was replaced after it had appended them, and its successor may have them or not.
+    if (this.insides.stamp) return { inDoubt: this.insides.stamp };
     throw failure;
   }
 

@@ -10,6 +10,16 @@ export interface Metadata {
 /** What `send` gives for a partition. `baseOffset` is "-1" if the broker did not append the records. */
 export type Receipt = RecordMetadata & { error?: KafkaJSProtocolError };
 
+export interface ProducerId {
+  producerId: string;
+  producerEpoch: number;
+}
+/** A partition stores only one batch with the same stamp, whichever broker leads it. */
+export interface Stamp extends ProducerId {
+  partition: number;
+  firstSequence: number;
+}
+
 type Answer = Metadata & { topics: { partitions: Receipt[] }[] };
 type Parse = (answer: Answer) => Promise<Answer>;
 interface Call {
@@ -19,6 +29,15 @@ interface Call {
 interface Connection {
   socketFactory: ISocketFactory;
   send: (this: Connection, call: Call) => Promise<unknown>;
+}
+interface Broker {
+  connectionPool: { socketFactory: ISocketFactory };
+  metadata: (this: Broker, topics: string[]) => Promise<unknown>;
+  initProducerId: (request: { transactionTimeout: number }) => Promise<ProducerId>;
+  produce: (
+    this: Broker,
+    request: { topicData: [{ partitions: [{ firstSequence: number }] }] },
+  ) => Promise<unknown>;
 }
 interface RequestQueue {
   pending: unknown[];
@@ -32,31 +51,57 @@ queue.scheduleCheckPendingRequests = function () {
   if (this.pending.length > 0) schedule.call(this);
 };
 
-const parsersByClient = new WeakMap<ISocketFactory, Record<string, (parse: Parse) => Parse>>();
+/** What one client's owner learns from kafkajs, and tells it, beyond its API. */
+export interface Insides {
+  onMetadata: (metadata: Metadata) => void;
+  /** For the next batch. */
+  stamp?: Stamp | undefined;
+  /** There from the first metadata request on. */
+  askForProducerId?: () => Promise<ProducerId>;
+}
+
+const insidesByClient = new WeakMap<ISocketFactory, Insides>();
+
+/** Mends the client that has this socket factory. A host application's own clients are left as they are. */
+export function openUp(client: ISocketFactory, insides: Insides): void {
+  insidesByClient.set(client, insides);
+}
+
+// SAFE-7: kafkajs throws away a whole answer if one partition in it has an error.
+const PARSERS: Record<string, (parse: Parse, insides: Insides) => Parse> = {
+  Metadata: (parse, insides) => (answer) => {
+    const partitions = answer.topicMetadata.flatMap((topic) => topic.partitionMetadata);
+    for (const partition of partitions) partition.partitionErrorCode = 0;
+    insides.onMetadata(answer);
+    return parse(answer);
+  },
+  Produce: (parse) => (answer) =>
+    parse(answer).catch((error: unknown) => {
+      for (const receipt of answer.topics.flatMap((topic) => topic.partitions))
+        receipt.error = error as KafkaJSProtocolError;
+      return answer;
+    }),
+};
 const connection = (require('kafkajs/src/network/connection') as { prototype: Connection }).prototype;
 const send = connection.send;
 connection.send = function (call) {
-  const wrap = parsersByClient.get(this.socketFactory)?.[call.request.apiName];
-  if (!wrap) return send.call(this, call);
-  return send.call(this, { ...call, response: { ...call.response, parse: wrap(call.response.parse) } });
+  const [insides, wrap] = [insidesByClient.get(this.socketFactory), PARSERS[call.request.apiName]];
+  if (!insides || !wrap) return send.call(this, call);
+  const parse = wrap(call.response.parse, insides);
+  return send.call(this, { ...call, response: { ...call.response, parse } });
 };
 
-/**
- * SAFE-7: kafkajs throws away a whole answer if one partition in it has an error. This keeps the answers
- * of the client that has this socket factory. A host application's own clients are left as they are.
- */
-export function keepAnswers(client: ISocketFactory, onMetadata: (metadata: Metadata) => void): void {
-  parsersByClient.set(client, {
-    Metadata: (parse) => (answer) => {
-      const partitions = answer.topicMetadata.flatMap((topic) => topic.partitionMetadata);
-      for (const partition of partitions) partition.partitionErrorCode = 0;
-      onMetadata(answer);
-      return parse(answer);
-    },
-    Produce: (parse) => (answer) =>
-      parse(answer).catch((error: KafkaJSProtocolError) => {
-        for (const receipt of answer.topics.flatMap((topic) => topic.partitions)) receipt.error = error;
-        return answer;
-      }),
-  });
-}
+// SAFE-7: kafkajs's own idempotence needs its retries, and cannot pass a batch from one client to another.
+const broker = (require('kafkajs/src/broker') as { prototype: Broker }).prototype;
+const { metadata, produce } = broker;
+broker.metadata = function (topics) {
+  const insides = insidesByClient.get(this.connectionPool.socketFactory);
+  if (insides) insides.askForProducerId = () => this.initProducerId({ transactionTimeout: 0 });
+  return metadata.call(this, topics);
+};
+broker.produce = function (request) {
+  const stamp = insidesByClient.get(this.connectionPool.socketFactory)?.stamp;
+  if (!stamp) return produce.call(this, request);
+  request.topicData[0].partitions[0].firstSequence = stamp.firstSequence;
+  return produce.call(this, { ...request, ...stamp });
+};

@@ -1,9 +1,12 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import { Inject, Injectable } from '@nestjs/common';
 import type { Failure } from '../errors/failure';
 import { CONFIG, type Config } from '../platform/config/config';
 import { within } from '../platform/time/within';
 import { Broker } from './broker';
-import type { Delivery, Leaders } from './kafka-connection';
+import type { Leaders } from './kafka-connection';
+import { notAcknowledged } from './kafka-failures';
+import type { Stamp } from './kafkajs-mends';
 
 /** Keeps a stream of searches from becoming a storm of connections. */
 const CONNECT_PAUSE_MS = 50;
@@ -34,8 +37,7 @@ export class Producer {
     if (this.closed) return;
     if (!this.isConnected() || performance.now() > this.askedAtMs + LEADERS_MAX_AGE_MS) {
       this.askedAtMs = performance.now();
-      // All are asked at once, so that a dead one costs no time.
-      for (const broker of this.brokers) broker.connect(CONNECT_PAUSE_MS);
+      this.askWhoLeads(CONNECT_PAUSE_MS);
     }
     for (const broker of this.brokers) if (this.leaders.has(broker.address)) this.grow(broker);
   }
@@ -48,17 +50,16 @@ export class Producer {
     return waitMs === 0;
   }
 
-  /** Throws a Failure if the events were rejected for good, or if their fate is unknown. */
-  async send(events: object[]): Promise<Delivery> {
+  /** False if the events are surely not stored. Throws a Failure if they were rejected, or their fate is unknown. */
+  async send(events: object[]): Promise<boolean> {
     const [broker] = this.brokers
       .filter((one) => one.waitMs() === 0)
       .sort((a, b) => a.inFlight - b.inFlight || a.sentAtMs - b.sentAtMs);
     const delivery = (await broker?.send(events)) ?? 'not-stored';
+    if (typeof delivery === 'object') await this.resend(events, delivery.inDoubt);
     // A leader that is cut off from its cluster never learns that it was replaced, and what it takes is lost.
-    if (delivery === 'leader-only' && !this.closed) {
-      for (const other of this.brokers) if (other !== broker) other.connect(SLOW_PAUSE_MS);
-    }
-    return delivery;
+    if (delivery === 'leader-only') this.askWhoLeads(SLOW_PAUSE_MS, broker);
+    return delivery !== 'not-stored';
   }
 
   /** Whether every broker has been tried in vain since then. */
@@ -75,6 +76,24 @@ export class Producer {
   close(): void {
     this.closed = true;
     for (const broker of this.brokers) broker.close();
+  }
+
+  /** The partition's new leader knows the stamp if it has the batch, and stores the batch only if it has not. */
+  private async resend(events: object[], stamp: Stamp): Promise<void> {
+    const untilMs = performance.now() + this.config.KAFKA_PUBLISH_TIMEOUT_MS;
+    while (!this.closed && performance.now() < untilMs) {
+      const delivery = await this.brokers.find((one) => one.canTake(stamp.partition))?.send(events, stamp);
+      if (delivery === 'acknowledged' || delivery === 'leader-only') return;
+      this.askWhoLeads(CONNECT_PAUSE_MS);
+      await sleep(CONNECT_PAUSE_MS);
+    }
+    throw notAcknowledged('its partition lost its leader, and it may be stored');
+  }
+
+  /** All are asked at once, so that a dead one costs no time. */
+  private askWhoLeads(pauseMs: number, except?: Broker): void {
+    if (this.closed) return;
+    for (const broker of this.brokers) if (broker !== except) broker.connect(pauseMs);
   }
 
   private isConnected(): boolean {

@@ -115,13 +115,13 @@ export class Publisher implements OnApplicationBootstrap, OnApplicationShutdown 
   private async send(batch: Publication[]): Promise<void> {
     if (batch.length === 0) return;
     try {
-      const delivery = await this.producer.send(batch.map(({ event }) => event));
+      const isStored = await this.producer.send(batch.map(({ event }) => event));
       for (const publication of batch) {
-        if (delivery !== 'not-stored') publication.settle();
+        if (isStored) publication.settle();
         else if (!publication.settled) this.enqueue(publication);
       }
     } catch (failure) {
-      // SAFE-7: a record that may be stored is never sent again.
+      // SAFE-7: a record that may be stored does not go back in the queue.
       for (const publication of batch) publication.settle(failure as Failure);
     }
   }

@@ -198,15 +198,55 @@ it.concurrent('a rolling restart fails nothing', () =>
   }),
 );
 
-it.concurrent('a record that a leader stored before it was replaced is not sent again', () =>
-  withCluster(ONE_BROKER, async ({ brokers: [broker], publish }) => {
-    broker.errorAfterStoring = ERROR.notLeader;
-    expect(await publish()).toBe('publish-rejected');
-    broker.errorAfterStoring = 0;
-    expect(await publish()).toBe(OK);
-    expect(broker.batches).toEqual([1, 1]);
-  }),
-);
+describe('a leader that is replaced after it has appended a batch', () => {
+  const TWO = { brokers: 2, partitions: 1 };
+
+  it.concurrent.each([true, false])(
+    'fails nothing, and doubles nothing (its successor has it: %s)',
+    (hasTheBatch) =>
+      withCluster(TWO, async ({ cluster, brokers, publish }) => {
+        expect(await publish()).toBe(OK);
+        brokers[0].successor = { id: 1, hasTheBatch };
+        expect(await Promise.all([publish(), publish()])).toEqual([OK, OK]);
+        expect(await publish()).toBe(OK);
+        expect(brokers[1].batches).toEqual([2, 1]);
+        expect(cluster.stored.map(({ id }) => id)).toEqual([1, 2, 3, 4]);
+      }),
+  );
+
+  it.concurrent('fails nothing if it had no producer ids to give at first', () =>
+    withCluster(
+      { ...TWO, before: (cluster) => (cluster.idError = ERROR.loading) },
+      async ({ cluster, brokers, publish }) => {
+        expect(await publish()).toBe(OK);
+        cluster.idError = 0;
+        brokers[0].successor = { id: 1, hasTheBatch: true };
+        expect(await publish()).toBe(OK);
+      },
+    ),
+  );
+
+  it.concurrent('fails the batch, which is not sent again, in a cluster that gives no producer ids', () =>
+    withCluster(
+      { ...TWO, before: (cluster) => (cluster.idError = ERROR.forbidden) },
+      async ({ brokers, publish }) => {
+        brokers[0].successor = { id: 1, hasTheBatch: true };
+        expect([await publish(), await publish()]).toEqual(['publish-rejected', OK]);
+        expect(brokers[1].batches).toEqual([1]);
+      },
+    ),
+  );
+
+  it.concurrent('fails the batch in its time if no successor comes, and puts it in no other partition', () =>
+    withCluster({ ...SHORT, brokers: 2, partitions: 2 }, async ({ brokers, failuresOf, reach }) => {
+      await reach();
+      brokers[0].successor = { id: NO_LEADER, hasTheBatch: true };
+      const before = brokers[0].batches.length;
+      const failures = await failuresOf(10, 50);
+      expect(failures).toEqual(Array(brokers[0].batches[before]).fill('publish-not-acked'));
+    }),
+  );
+});
 
 it.concurrent("a late follower fails nothing, but a timeout without the leader's copy does", () =>
   withCluster(ONE_BROKER, async ({ cluster, brokers: [broker], publish }) => {
