@@ -1,7 +1,8 @@
 import { type ChildProcess, execFile, spawn } from 'node:child_process';
 import { randomBytes } from 'node:crypto';
 import { once } from 'node:events';
-import { mkdtemp, readFile, rm, writeFile } from 'node:fs/promises';
+import { mkdtempSync } from 'node:fs';
+import { readFile, rm, writeFile } from 'node:fs/promises';
 import { type AddressInfo, createServer } from 'node:net';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
@@ -11,7 +12,7 @@ import { eventually } from './eventually';
 import { tool } from './tools';
 
 const run = promisify(execFile);
-const START_TIMEOUT_MS = 120_000;
+export const START_TIMEOUT_MS = 120_000;
 
 export interface KafkaSecurity {
   /** TLS alone. */
@@ -37,35 +38,66 @@ export function javaArguments(): string[] {
   ];
 }
 
+interface Listener {
+  address: string;
+  /** The address that it gives to clients, if that is another. */
+  advertised?: string;
+  protocol?: string;
+}
+
+/** A node's place in its cluster. */
+interface Membership {
+  clusterId: string;
+  /** From 1. */
+  nodeId: number;
+  /** Every node's controller address, in the order of their ids. */
+  controllers: string[];
+  /** Besides the plain one, by name. */
+  listeners?: Record<string, Listener>;
+  settings: Record<string, unknown>;
+  /** For Kafka's storage tool. */
+  flags?: string[];
+}
+
+export const newClusterId = () => randomBytes(16).toString('base64url');
+
 /** One Apache Kafka node in KRaft mode, on loopback, with its data in a temporary folder. */
 export class RealKafka {
+  /** Set when started with `secure`. */
+  security?: KafkaSecurity;
+  private readonly dir = mkdtempSync(join(tmpdir(), 'real-kafka-'));
   private child?: ChildProcess;
   private logTail = '';
 
-  private constructor(
-    private readonly dir: string,
+  constructor(
     /** `host:port` of the plain listener. */
     readonly address: string,
-    readonly topic: string,
-    /** Set when started with `secure`. */
-    readonly security?: KafkaSecurity,
+    readonly topic = 'product-queries',
   ) {}
 
-  static async start({ topic = 'product-queries', secure = false } = {}): Promise<RealKafka> {
-    const dir = await mkdtemp(join(tmpdir(), 'real-kafka-'));
+  /** A cluster of one, with a topic of one partition. */
+  static async start({ secure = false } = {}): Promise<RealKafka> {
     const [address, controller, tlsAddress, saslAddress] = await freeAddresses(4);
+    const kafka = new RealKafka(address);
+    const { dir } = kafka;
     const files = { caFile: join(dir, 'ca.pem'), otherCaFile: join(dir, 'other-ca.pem') };
     const login = { username: 'bff', password: randomBytes(12).toString('hex') };
-    const kafka = new RealKafka(
-      dir,
-      address,
-      topic,
-      secure ? { tlsAddress, saslAddress, ...files, ...login } : undefined,
-    );
+    if (secure) kafka.security = { tlsAddress, saslAddress, ...files, ...login };
+    const listeners = {
+      SSL: { address: tlsAddress, protocol: 'SSL' },
+      SASL_SSL: { address: saslAddress, protocol: 'SASL_SSL' },
+    };
+    const settings = {
+      // A killed node may register again only when its old session has run out.
+      'broker.session.timeout.ms': 3000,
+      'broker.heartbeat.interval.ms': 500,
+      ...(kafka.security && securitySettings(dir, kafka.security)),
+    };
     try {
       if (secure) await makeCertificates(dir);
-      await kafka.format(controller);
-      await kafka.launch();
+      const place = { clusterId: newClusterId(), nodeId: 1, controllers: [controller] };
+      await kafka.format({ ...place, settings, ...(secure && { listeners }) });
+      await kafka.restart();
       return kafka;
     } catch (error) {
       await kafka.stop();
@@ -73,11 +105,11 @@ export class RealKafka {
     }
   }
 
-  /** As `kill -9`. */
-  async kill(): Promise<void> {
+  /** With SIGTERM, it first hands its partitions over. */
+  async kill(signal: NodeJS.Signals = 'SIGKILL'): Promise<void> {
     const { child } = this;
     if (!child?.pid || child.exitCode !== null || child.signalCode !== null) return;
-    child.kill('SIGKILL');
+    child.kill(signal);
     await once(child, 'exit');
   }
 
@@ -85,6 +117,8 @@ export class RealKafka {
   async restart(): Promise<void> {
     await this.kill();
     await this.launch();
+    const ensure = () => withAdmin(this.address, (admin) => ensureTopic(admin, this.topic));
+    await eventually(ensure, START_TIMEOUT_MS);
   }
 
   freeze(): void {
@@ -104,17 +138,19 @@ export class RealKafka {
     return join(this.dir, 'server.properties');
   }
 
-  private async format(controller: string): Promise<void> {
+  async format({ clusterId, nodeId, controllers, ...more }: Membership): Promise<void> {
     const { security } = this;
-    const secured = security ? `,SSL://${security.tlsAddress},SASL_SSL://${security.saslAddress}` : '';
+    const listeners = Object.entries({ PLAINTEXT: { address: this.address }, ...more.listeners });
+    const each = (spell: (name: string, listener: Listener) => string) =>
+      listeners.map(([name, listener]) => spell(name, listener)).join();
     const settings = {
       'process.roles': 'broker,controller',
-      'node.id': 1,
-      'controller.quorum.voters': `1@${controller}`,
+      'node.id': nodeId,
+      'controller.quorum.voters': controllers.map((address, at) => `${at + 1}@${address}`).join(),
       'controller.listener.names': 'CONTROLLER',
-      listeners: `CONTROLLER://${controller},PLAINTEXT://${this.address}${secured}`,
-      'advertised.listeners': `PLAINTEXT://${this.address}${secured}`,
-      'listener.security.protocol.map': 'CONTROLLER:PLAINTEXT,PLAINTEXT:PLAINTEXT,SSL:SSL,SASL_SSL:SASL_SSL',
+      listeners: `CONTROLLER://${controllers[nodeId - 1]},${each((name, one) => `${name}://${one.address}`)}`,
+      'advertised.listeners': each((name, one) => `${name}://${one.advertised ?? one.address}`),
+      'listener.security.protocol.map': `CONTROLLER:PLAINTEXT,${each((name, one) => `${name}:${one.protocol ?? 'PLAINTEXT'}`)}`,
       'log.dirs': join(this.dir, 'data'),
       'auto.create.topics.enable': false,
       'offsets.topic.replication.factor': 1,
@@ -123,10 +159,7 @@ export class RealKafka {
       'log.cleaner.dedupe.buffer.size': 2 ** 21,
       'num.network.threads': 1,
       'num.io.threads': 2,
-      // A killed node may register again only when its old session has run out.
-      'broker.session.timeout.ms': 3000,
-      'broker.heartbeat.interval.ms': 500,
-      ...(security && securitySettings(this.dir, security)),
+      ...more.settings,
     };
     await writeFile(
       this.settingsFile,
@@ -139,13 +172,14 @@ export class RealKafka {
       : [];
     const format = [
       'format',
-      `--cluster-id=${randomBytes(16).toString('base64url')}`,
+      `--cluster-id=${clusterId}`,
       `--config=${this.settingsFile}`,
+      ...(more.flags ?? []),
     ];
     await run('java', [...javaArguments(), 'kafka.tools.StorageTool', ...format, ...users]);
   }
 
-  private async launch(): Promise<void> {
+  async launch(): Promise<void> {
     const child = spawn('java', [...javaArguments(), 'kafka.Kafka', this.settingsFile], {
       stdio: ['ignore', 'ignore', 'pipe'],
     });
@@ -169,21 +203,16 @@ export class RealKafka {
       if (!started && !ended) throw new Error(`Kafka is still starting:\n${this.logTail}`);
     }, START_TIMEOUT_MS);
     if (ended) throw new Error(`Kafka did not start:\n${this.logTail}`);
-    await eventually(() => this.withAdmin((admin) => ensureTopic(admin, this.topic)), START_TIMEOUT_MS);
   }
+}
 
-  private async withAdmin(use: (admin: Admin) => Promise<void>): Promise<void> {
-    const admin = new Kafka({
-      brokers: [this.address],
-      logLevel: logLevel.NOTHING,
-      retry: { retries: 0 },
-    }).admin();
-    try {
-      await admin.connect();
-      await use(admin);
-    } finally {
-      await admin.disconnect();
-    }
+export async function withAdmin(address: string, use: (admin: Admin) => Promise<unknown>): Promise<void> {
+  const admin = new Kafka({ brokers: [address], logLevel: logLevel.NOTHING, retry: { retries: 0 } }).admin();
+  try {
+    await admin.connect();
+    await use(admin);
+  } finally {
+    await admin.disconnect();
   }
 }
 
@@ -229,7 +258,7 @@ async function makeCertificates(dir: string): Promise<void> {
   await writeFile(join(dir, 'keystore.pem'), parts);
 }
 
-async function freeAddresses(count: number): Promise<string[]> {
+export async function freeAddresses(count: number): Promise<string[]> {
   const servers = Array.from({ length: count }, () => createServer().listen(0, '127.0.0.1'));
   await Promise.all(servers.map((server) => once(server, 'listening')));
   const addresses = servers.map((server) => `127.0.0.1:${(server.address() as AddressInfo).port}`);
