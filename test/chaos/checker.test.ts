@@ -64,6 +64,7 @@ const FORBIDDEN: [kind: string, when: string, History][] = [
   ['monitor-changed', 'it is pending again', [deferred, ended(70, 1, 5), pending(70, 1, later), order(1, 5)]],
   ['monitor-changed', 'it shows another ending', [deferred, ended(70, 1, 5), failed(70, 1, 504), order(1, 5)]],
   ['record-missing', "the topic has only another search's record", [searched(8, 200), { type: 'record', productId: 9 }]],
+  ['record-doubled', 'a failed search has two records', [searched(8, 503), { type: 'record', productId: 8 }, { type: 'record', productId: 8 }]],
   ['wrong-status', 'a creation gets 500', [asked(1, 500, none)]],
   ['wrong-status', 'a creation gets 400 from a polite Order API', [asked(1, 400, none)]],
   ['wrong-status', 'a search gets 502', [searched(8, 502)]],

@@ -15,6 +15,7 @@ export const VIOLATIONS = {
   'monitor-mixed-up': 'a creation had two monitors at once, or a monitor showed another creation',
   'monitor-changed': 'a monitor changed after it had ended',
   'record-missing': 'a search answered 200, and the topic has no record of it',
+  'record-doubled': 'the topic has two records of one search',
   'wrong-status': 'an answer that none of the faults can explain',
   crashed: 'a replica ended by itself',
 };
@@ -94,7 +95,10 @@ function* checkEndings(history: History): Generator<Violation> {
 }
 
 function* checkSearches(history: History): Generator<Violation> {
-  const published = new Set(only(history, 'record').map(({ productId }) => productId));
+  const published = groupBy(only(history, 'record'), ({ productId }) => productId);
+  for (const [productId, { length }] of published) {
+    if (length > 1) yield { kind: 'record-doubled', detail: `product ${productId}, ${length} times` };
+  }
   for (const { status, productId } of only(history, 'search')) {
     if (status === 200 && !published.has(productId)) {
       yield { kind: 'record-missing', detail: `the search for product ${productId}` };

@@ -1,35 +1,35 @@
-import { execFile } from 'node:child_process';
 import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { promisify } from 'node:util';
 import { CaptureBroker } from '../../src/sandbox';
 import { writeOurService } from '../mutants/our-service';
 import { BIN } from '../support/cli';
 import { type Postgres, startPostgres } from '../support/postgres';
-import { RealKafka } from '../support/real-kafka';
+import { RealCluster } from '../support/real-cluster';
 import { allOrFirstError } from './concurrency';
 import type { Recorder, Setup } from './history';
 import { TroubledOrderApi } from './order-api';
 import { Replica } from './replica';
 
-type Broker = Pick<RealKafka, 'address' | 'topic' | 'kill' | 'restart' | 'stop'>;
+type Kafka = Pick<RealCluster, 'address' | 'topic' | 'nodes' | 'kill' | 'restart' | 'whole' | 'stop'>;
 
 export interface Cluster {
   setup: Setup;
   orderApi: TroubledOrderApi;
-  kafka: Broker;
+  kafka: Kafka;
   postgres: Postgres | undefined;
   replicas: Replica[];
 }
 
-async function startCaptureBroker(topic = 'product-queries'): Promise<Broker> {
+async function startCaptureBroker(topic = 'product-queries'): Promise<Kafka> {
   const broker = await CaptureBroker.start({ topics: [topic] });
   return {
     address: broker.address,
     topic,
+    nodes: [],
     kill: () => broker.goAway(),
     restart: () => broker.comeBack(),
+    whole: async () => {},
     stop: () => broker.close(),
   };
 }
@@ -47,7 +47,7 @@ export async function withCluster(
     const bin = mutant ? await writeOurService(dir, mutant) : BIN;
     const postgres = database === 'postgres' ? await startPostgres() : undefined;
     undo.push(() => postgres?.close());
-    const kafka = await (setup.captureBroker ? startCaptureBroker() : RealKafka.start());
+    const kafka = await (setup.captureBroker ? startCaptureBroker() : RealCluster.start());
     undo.push(() => kafka.stop());
     const orderApi = new TroubledOrderApi(setup, recorder);
     await orderApi.start();
@@ -71,14 +71,4 @@ export async function withCluster(
   } finally {
     for (const step of undo.reverse()) await step();
   }
-}
-
-/** The product id in each of the topic's records, read by a client that shares no code with the service. */
-export async function publishedProductIds({ address, topic }: Broker): Promise<number[]> {
-  const consume = ['-C', '-b', address, '-t', topic, '-o', 'beginning', '-e', '-q'];
-  const { stdout } = await promisify(execFile)('kcat', consume, { maxBuffer: 2 ** 28, timeout: 60_000 });
-  return stdout
-    .split('\n')
-    .filter(Boolean)
-    .map((value) => JSON.parse(value).id);
 }

@@ -1,14 +1,24 @@
 // A run in which nothing went wrong proves nothing. This says what a history put to the test, and what it did not.
 import { groupBy } from '../../src/support/values';
-import { type DatabaseKind, type Event, type FaultKind, type History, only, type Setup } from './history';
+import { type Event, type FaultKind, type History, only, type Setup } from './history';
 
 /** How long the service's leases last. */
 export const LEASE_MS = 6000;
 
-export function faultKinds(database: DatabaseKind): FaultKind[] {
-  const always = ['kill-replica', 'freeze-replica', 'restart-kafka'] as const;
-  const orderApi = ['order-api-hangs', 'order-api-drops', 'order-api-fails'] as const;
-  return [...always, ...(database === 'postgres' ? ['restart-postgres' as const] : []), ...orderApi];
+/** How long Kafka takes to notice that a broker is lost. */
+export const BROKER_SESSION_MS = 9000;
+
+export function faultKinds({ database, captureBroker }: Setup): FaultKind[] {
+  return [
+    'kill-replica',
+    'freeze-replica',
+    'restart-kafka',
+    ...(captureBroker ? [] : ['lose-kafka-broker' as const]),
+    ...(database === 'postgres' ? ['restart-postgres' as const] : []),
+    'order-api-hangs',
+    'order-api-drops',
+    'order-api-fails',
+  ];
 }
 
 /** Whether the history shows that the fault struck work under way. */
@@ -36,6 +46,12 @@ export function hit(fault: Event<'fault'>, history: History, { database, ignores
       return answered('database-down', 'outcome-unknown');
     case 'restart-kafka':
       return answered('kafka-down', 'publish-not-acked', 'publish-rejected');
+    case 'lose-kafka-broker':
+      // The other two have carried a search, and Kafka has had time to move the partitions.
+      return (
+        fault.endMs - fault.startMs > BROKER_SESSION_MS &&
+        only(history, 'search').some((one) => one.status === 200 && during(one.startMs) && during(one.endMs))
+      );
     case 'order-api-fails': {
       const errors = only(history, 'creation').filter(
         ({ code, endMs }) => code?.startsWith('order-api') && during(endMs),
@@ -72,7 +88,7 @@ export function tally(history: History) {
       .length,
     searches: only(history, 'search').length,
     found: only(history, 'search').filter(({ status }) => status === 200).length,
-    faults: faultKinds(setup.database).map((kind) => {
+    faults: faultKinds(setup).map((kind) => {
       const made = faults.filter((fault) => fault.kind === kind);
       return { kind, made: made.length, hit: made.filter((fault) => hit(fault, history, setup)).length };
     }),

@@ -9,6 +9,7 @@ export type FaultKind =
   | 'freeze-replica'
   | 'restart-postgres'
   | 'restart-kafka'
+  | 'lose-kafka-broker'
   | 'order-api-hangs'
   | 'order-api-drops'
   | 'order-api-fails';
@@ -22,7 +23,7 @@ export interface Setup {
   rude?: boolean;
   /** It ignores keys, and the service is told so. */
   ignoresKeys?: boolean;
-  /** The sandbox's broker takes the place of Apache Kafka. */
+  /** The sandbox's broker takes the place of three Apache Kafka brokers. */
   captureBroker?: boolean;
   mutant?: string;
 }

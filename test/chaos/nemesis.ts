@@ -62,13 +62,27 @@ export class Nemesis {
             );
       }
       case 'restart-postgres':
-        return this.hold(fault, fault.variant ? postgres!.stop : postgres!.kill, postgres!.start);
+        return this.hold(fault, fault.variant % 2 ? postgres!.stop : postgres!.kill, postgres!.start);
       case 'restart-kafka':
         return this.hold(
           fault,
           () => kafka.kill(),
           () => kafka.restart(),
         );
+      case 'lose-kafka-broker': {
+        const lost = kafka.nodes[fault.variant % 3];
+        return fault.variant % 2
+          ? this.hold(
+              fault,
+              () => lost.kill(),
+              () => kafka.restart([lost]),
+            )
+          : this.hold(
+              fault,
+              () => lost.freeze(),
+              () => (lost.thaw(), kafka.whole()),
+            );
+      }
       default:
         return this.hold(
           fault,

@@ -1,7 +1,13 @@
 // All that the seed decides. Each choice is drawn by its own label, so it does not depend on timing.
 import { draw } from '../../src/sandbox/order-api/catalogue';
-import { faultKinds, LEASE_MS } from './coverage';
+import { BROKER_SESSION_MS, faultKinds, LEASE_MS } from './coverage';
 import type { FaultKind, Setup } from './history';
+
+const DECK_SIZE = 8;
+const MUST_OUTLAST_MS: Partial<Record<FaultKind, number>> = {
+  'freeze-replica': LEASE_MS,
+  'lose-kafka-broker': BROKER_SESSION_MS,
+};
 
 export interface Options extends Setup {
   creations: number;
@@ -14,7 +20,7 @@ export interface PlannedFault {
   kind: FaultKind;
   atMs: number;
   lastsMs: number;
-  /** Chooses among the ways to make it. */
+  /** From 0 to 5. Chooses among two ways to make it, and among three brokers. */
   variant: number;
 }
 
@@ -23,8 +29,9 @@ export function pick<T>(seed: number, label: string, choices: readonly T[]): T {
 }
 
 /** Faults are dealt from a deck that is shuffled for each round, so that even a short run has every kind. */
-export function planFaults({ seed, database, creations, faults, rate }: Options): PlannedFault[] {
-  const deck = [...faultKinds(database), 'kill-replica' as const];
+export function planFaults(options: Options): PlannedFault[] {
+  const { seed, creations, faults, rate } = options;
+  const deck = [...faultKinds(options), 'kill-replica' as const].slice(0, DECK_SIZE);
   const slotMs = Math.ceil((creations / rate / (faults + 1)) * 1000);
   return Array.from({ length: faults }, (_, index) => {
     const rank = (card: number) => draw(seed, `round ${Math.floor(index / deck.length)} ${card}`, 2 ** 32);
@@ -32,8 +39,8 @@ export function planFaults({ seed, database, creations, faults, rate }: Options)
     return {
       kind,
       atMs: (index + 0.5) * slotMs + draw(seed, `start ${index}`, slotMs),
-      lastsMs: (kind === 'freeze-replica' ? LEASE_MS : 0) + 1200 + draw(seed, `length ${index}`, 1800),
-      variant: draw(seed, `variant ${index}`, 2),
+      lastsMs: (MUST_OUTLAST_MS[kind] ?? 0) + 1200 + draw(seed, `length ${index}`, 1800),
+      variant: draw(seed, `variant ${index}`, 6),
     };
   });
 }

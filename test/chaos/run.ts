@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
+import { storedIds } from '../support/real-cluster';
 import { Clients } from './clients';
-import { publishedProductIds, withCluster } from './cluster';
+import { withCluster } from './cluster';
 import { allOrFirstError, inParallel } from './concurrency';
 import { type History, Recorder } from './history';
 import { Nemesis } from './nemesis';
@@ -36,7 +37,7 @@ export async function runChaos(options: Options): Promise<History> {
     // Nothing may reach the Order API once its orders are counted.
     await Promise.all(cluster.replicas.map((replica) => replica.kill()));
     await cluster.replicas[0].recordListed();
-    for (const productId of await publishedProductIds(cluster.kafka)) {
+    for (const productId of await storedIds(cluster.kafka.address, cluster.kafka.topic)) {
       recorder.add({ type: 'record', productId });
     }
   });

@@ -9,18 +9,19 @@ import { type Event, type History, readHistory, writeHistory } from './history';
 import { planFaults } from './plan';
 
 const five = [1, 2, 3, 4, 5];
-const during = { startMs: 100, endMs: 8000 };
+const during = { startMs: 100, endMs: 10_000 };
+const SETUP = { seed: 1, database: 'postgres' } as const;
 
 /** The least that makes a proof. */
 const SOUND: History = [
-  { type: 'run', seed: 1, database: 'postgres' },
+  { type: 'run', ...SETUP },
   ...five.flatMap((n): History => [
     ...[1, 2].map(() => asked(n, 201, { keyed: true, id: n })),
     order(n, n),
     asked(10 + n, 202, { monitor: n }),
     ...[1, 2].map(() => ended(n, 10 + n, 10 + n)),
     order(10 + n, 10 + n),
-    searched(n, 200),
+    searched(n, 200, { startMs: 200, endMs: 300 }),
     { type: 'record', productId: n },
   ]),
   asked(20, 'no-answer'),
@@ -29,8 +30,8 @@ const SOUND: History = [
   searched(22, 503, { code: 'kafka-down', endMs: 200 }),
   attempt(11, 'a', { replica: 1, atMs: 7000 }),
   ...['hangs', 'drops'].map((how) => attempt(12, 'b', { atMs: 200, met: `order-api-${how}` })),
-  ...faultKinds('postgres').map((kind): Event => ({ type: 'fault', kind, ...during, replica: 0, held: 11 })),
-  { type: 'end', atMs: 9000 },
+  ...faultKinds(SETUP).map((kind): Event => ({ type: 'fault', kind, ...during, replica: 0, held: 11 })),
+  { type: 'end', atMs: 11_000 },
 ];
 
 const changed = (match: object, change: object): History =>
@@ -49,10 +50,12 @@ describe('a run is no proof', () => {
     ['if nobody took over', changed({ type: 'attempt', mark: 11 }, { replica: 0 }), 'freeze-replica'],
     ['if nobody ended the monitor', changed({ type: 'run' }, { ignoresKeys: true }), 'freeze-replica'],
     ['if nobody missed PostgreSQL', changed({ code: 'database-down' }, { endMs: 50 }), 'restart-postgres'],
-    ['if nobody missed Kafka', changed({ code: 'kafka-down' }, { endMs: 8500 }), 'restart-kafka'],
+    ['if nobody missed Kafka', changed({ code: 'kafka-down' }, { endMs: 10_500 }), 'restart-kafka'],
+    ['if a broker was back too soon', changed({ kind: 'lose-kafka-broker' }, { endMs: 5000 }), 'lose-kafka'],
+    ['if no search met a lost broker', changed({ type: 'search' }, { startMs: 0 }), 'lose-kafka'],
     ['if no call was dropped', changed({ met: 'order-api-drops' }, { met: undefined }), 'order-api-drops'],
     ['if no outcome was unknown', changed({ outcome: 'unknown' }, { outcome: 'none' }), 'order-api-fails'],
-    ['if most faults missed', changed({ type: 'attempt' }, { atMs: 0 }), 'faults that hit work under way: 4'],
+    ['if most faults missed', changed({ type: 'attempt' }, { atMs: 0 }), 'faults that hit work under way: 5'],
   ])('%s', (_name, history, gap) => {
     expect(gaps(history)).toContainEqual(expect.stringContaining(gap));
   });
@@ -64,7 +67,7 @@ it('plans the same faults for the same seed, with every kind in the first eight'
 
   expect(plan(3)).toEqual(plan(3));
   expect(plan(3)).not.toEqual(plan(4));
-  expect(new Set(plan(3).map(({ kind }) => kind))).toEqual(new Set(faultKinds('postgres')));
+  expect(new Set(plan(3).map(({ kind }) => kind))).toEqual(new Set(faultKinds(SETUP)));
 });
 
 describe('a history file', () => {
