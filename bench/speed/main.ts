@@ -3,10 +3,9 @@ import { cpus } from 'node:os';
 import { join } from 'node:path';
 import { Command, Option } from 'commander';
 import { RealKafka } from '../../test/support/real-kafka';
-import { chart } from './chart';
 import { allContenders } from './contenders';
-import { HEADLINE_FACTOR, measure, type Plan } from './measure';
-import { markdown, type Results, targets } from './report';
+import { measure, type Plan } from './measure';
+import { isMissed, markdown, type Results, targets } from './report';
 import { startRig } from './rig';
 import { startServer } from './server';
 import { measureStarts } from './start-up';
@@ -19,23 +18,31 @@ const options = new Command('npm run bench --')
   .description(
     'Measure our service beside stock Nest, bare Node and Spring Boot. All of it takes about 40 minutes.',
   )
+  .addOption(
+    new Option(
+      '--quick',
+      'only the headline and the rate against stock Nest on Node 20, in about 3 minutes',
+    ).implies({
+      workloads: ['search-20ms', 'search'],
+      servers: ['ours@20', 'stock@20'],
+    }),
+  )
   .addOption(new Option('--workloads <id...>', 'only these').choices(WORKLOADS.map(({ id }) => id)))
   .option('--servers <id...>', 'only those whose id holds one of these: ours, stock, floor, spring, @20, @24')
   .addOption(new Option('--connections <count...>', 'only these').choices(['1', '64', '512']))
   .option('--rounds <count>', 'rounds for each figure', Number, 3)
   .option('--seconds <count>', 'length of a round', Number, 2)
-  .option('--out <dir>', 'where speed-results.md and speed.svg go', '.cache/bench')
+  .option('--out <dir>', 'where speed-results.md goes', '.cache/bench')
   .parse()
   .opts();
 
-/** Writes the page and the chart, and returns the page. */
+/** Writes the page, and returns it. */
 function save(results: Results, plan: Plan): string {
-  const method = `${plan.rounds} rounds of ${plan.seconds} s (${plan.rounds * HEADLINE_FACTOR} for the targets' row, ${plan.rounds * START_FACTOR} for start-up), on ${cpus().length} cores of ${cpus()[0].model}`;
-  const intro = `Written by \`npm run bench\`: medians of ${method}. ± is half the range. [speed.md](speed.md) has the method.`;
+  const machine = `${cpus().length} cores of ${cpus()[0].model}`;
+  const intro = `Medians of at least ${plan.rounds} rounds of ${plan.seconds} s, on ${machine}. ± is half the range.`;
   const page = `# Speed: all figures\n\n${intro}\n\n${markdown(results)}\n`;
   mkdirSync(options.out, { recursive: true });
   writeFileSync(join(options.out, 'speed-results.md'), page);
-  writeFileSync(join(options.out, 'speed.svg'), chart(results));
   return page;
 }
 
@@ -43,14 +50,20 @@ async function main() {
   const contenders = allContenders().filter(
     ({ id }) => options.servers?.some((part: string) => id.includes(part)) ?? true,
   );
-  const workloads = WORKLOADS.filter(({ id }) => options.workloads?.includes(id) ?? true);
+  if (contenders.length === 0)
+    throw new Error(`No server on Node ${process.version} or 24 matches ${options.servers}.`);
+  const workloads = WORKLOADS.filter(({ id }) => options.workloads?.includes(id) ?? true).map((workload) =>
+    options.quick && workload.id === 'search' ? { ...workload, connections: [64] } : workload,
+  );
   const plan = {
     rounds: options.rounds,
     seconds: options.seconds,
     connections: options.connections?.map(Number),
   };
   const rig = await startRig();
-  const startsMs = await measureStarts(contenders, rig.settings, START_FACTOR * plan.rounds);
+  const startsMs = options.quick
+    ? {}
+    : await measureStarts(contenders, rig.settings, START_FACTOR * plan.rounds);
   const results: Results = { cells: [], startsMs };
 
   for (const launch of new Set(workloads.map((workload) => workload.launch))) {
@@ -76,7 +89,7 @@ async function main() {
 
   console.log(save(results, plan));
 
-  const missed = targets(results).some(({ value, must = 0 }) => value < must);
+  const missed = targets(results).some(isMissed);
   const voided = results.cells.some(({ contender, voided }) => contender.startsWith('ours') && voided > 0);
   process.exitCode = missed || voided ? 1 : 0;
 }

@@ -1,4 +1,3 @@
-import { isHeadline } from './report';
 import type { Rig } from './rig';
 import type { Server } from './server';
 import { requestFor, type Workload } from './workloads';
@@ -19,8 +18,8 @@ export interface Plan {
   connections?: number[];
 }
 
-/** The targets are judged on one row, so it gets this many times the rounds. */
-export const HEADLINE_FACTOR = 7;
+/** The rows that the targets are judged on get this many times the rounds. A rate varies more than a latency. */
+const ROUND_FACTORS: Record<string, number> = { 'search-20ms 64': 3, 'search 64': 7 };
 const MAX_WARM_UP_RUNS = 30;
 const warmed = new WeakSet<Server>();
 
@@ -58,7 +57,7 @@ export async function measure(workload: Workload, servers: Server[], rig: Rig, p
       rounds: [],
       voided: 0,
     }));
-    const rounds = plan.rounds * (row.some(isHeadline) ? HEADLINE_FACTOR : 1);
+    const rounds = plan.rounds * (ROUND_FACTORS[`${workload.id} ${connections}`] ?? 1);
     for (let round = 0; round < rounds; round++) {
       for (const [at, { server, request, rate }] of entrants.entries()) {
         // Long enough for a slow server to answer every connection.

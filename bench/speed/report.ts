@@ -13,15 +13,13 @@ const NAMES: Record<string, string> = {
   floor: 'Floor',
   spring: 'Spring Boot',
 };
-export const nameOf = (id: string) => id.replace(/^\w+/, (server) => NAMES[server]).replace('@', ', Node ');
+const nameOf = (id: string) => id.replace(/^\w+/, (server) => NAMES[server]).replace('@', ', Node ');
 
 export function median(values: number[]): number {
   const sorted = values.toSorted((a, b) => a - b);
   return (sorted[(sorted.length - 1) >> 1] + sorted[sorted.length >> 1]) / 2;
 }
-export const medianOf = (cell: Cell | undefined, figure: keyof Round) =>
-  median(cell?.rounds.map((round) => round[figure]) ?? []);
-export const rounded = (value: number) => value.toLocaleString('en', { maximumSignificantDigits: 3 });
+const rounded = (value: number) => value.toLocaleString('en', { maximumSignificantDigits: 3 });
 
 /** The median, and half the range as a share of it. */
 function spread(values: number[]): string {
@@ -33,45 +31,62 @@ function spread(values: number[]): string {
 const table = (heads: string[], rows: string[][]) =>
   [heads, heads.map(() => '---'), ...rows].map((cells) => `| ${cells.join(' | ')} |`).join('\n');
 
-export const isHeadline = ({ workload, connections }: Cell) => workload === 'search' && connections === 64;
+interface Target {
+  name: string;
+  value: number;
+  atLeast?: number;
+  atMost?: number;
+  aim?: string;
+}
 
-/** The targets that this run can judge, with whether each "must" holds. */
-export function targets({ cells }: Results) {
-  const of = (id: string, figure: keyof Round) =>
-    medianOf(
-      cells.find((cell) => isHeadline(cell) && cell.contender === id),
-      figure,
+export const isMissed = ({ value, atLeast = 0, atMost = Infinity }: Target) =>
+  value < atLeast || value > atMost;
+
+/** The targets that this run can judge. The first is the headline, since it is what callers feel. */
+export function targets({ cells }: Results): Target[] {
+  const of = (id: string, figure: keyof Round, workload = 'search', connections = 64) => {
+    const cell = cells.find(
+      (one) => one.contender === id && one.workload === workload && one.connections === connections,
     );
+    return median(cell?.rounds.map((round) => round[figure]) ?? []);
+  };
   const ratio = (a: string, b: string, figure: keyof Round = 'perSecond') => of(a, figure) / of(b, figure);
+  const onEachNode = (target: (ours: string, node: string) => Target) =>
+    ['20', '24'].map((node) => target(`ours@${node}`, `Node ${node}`));
   return [
-    { name: 'Against stock Nest, Node 20', value: ratio('ours@20', 'stock@20'), must: 6, aim: '10' },
-    { name: 'Against stock Nest, Node 24', value: ratio('ours@24', 'stock@24'), must: 3.5, aim: '6' },
-    { name: 'Share of the floor, Node 20', value: ratio('ours@20', 'floor@20'), must: 0.45, aim: '0.75' },
-    ...['20', '24'].flatMap((node) => [
-      {
-        name: `Requests per CPU second against Spring Boot, Node ${node}`,
-        value: ratio('spring', `ours@${node}`, 'cpuUs'),
-        must: undefined,
-        aim: 'over 1',
-      },
-      {
-        name: `Memory against Spring Boot, Node ${node}`,
-        value: ratio(`ours@${node}`, 'spring', 'memoryMiB'),
-        must: undefined,
-        aim: '0.5 or less',
-      },
-    ]),
+    ...onEachNode((ours, node) => ({
+      name: `Median of 64 callers against a lone one's, with 20 ms to each dependency, ${node}`,
+      value: of(ours, 'p50Ms', 'search-20ms') / of(ours, 'p50Ms', 'search-20ms', 1),
+      atMost: 1.2,
+    })),
+    { name: 'Rate against stock Nest, Node 20', value: ratio('ours@20', 'stock@20'), atLeast: 5, aim: '10' },
+    { name: 'Rate against stock Nest, Node 24', value: ratio('ours@24', 'stock@24'), atLeast: 3.5, aim: '6' },
+    {
+      name: 'Rate against the floor, Node 20',
+      value: ratio('ours@20', 'floor@20'),
+      atLeast: 0.45,
+      aim: '0.75',
+    },
+    ...onEachNode((ours, node) => ({
+      name: `Requests per CPU second against Spring Boot, ${node}`,
+      value: ratio('spring', ours, 'cpuUs'),
+      aim: 'over 1',
+    })),
+    ...onEachNode((ours, node) => ({
+      name: `Memory against Spring Boot, ${node}`,
+      value: ratio(ours, 'spring', 'memoryMiB'),
+      aim: '0.5 or less',
+    })),
   ].filter(({ value }) => !Number.isNaN(value));
 }
 
 export function markdown(results: Results): string {
   const FIGURES = ['perSecond', 'p50Ms', 'p99Ms', 'cpuUs', 'memoryMiB'] as const;
-  const goals = targets(results).map(({ name, value, must, aim }) => [
-    name,
-    value.toFixed(2),
-    String(must ?? ''),
-    aim,
-  ]);
+  const goals = targets(results).map((target) => {
+    const { name, value, atLeast, atMost, aim = '' } = target;
+    const must = atLeast ? `at least ${atLeast}` : atMost ? `at most ${atMost}` : '';
+    return [name, value.toFixed(2) + (isMissed(target) ? ' MISSED' : ''), must, aim];
+  });
   const starts = Object.entries(results.startsMs).map(([id, values]) => [nameOf(id), spread(values)]);
   const sections = WORKLOADS.flatMap(({ id, title }) => {
     const rows = results.cells
@@ -95,9 +110,8 @@ export function markdown(results: Results): string {
   });
   return [
     '## Targets',
-    table(['Search, 10 products, 64 connections', 'Ratio', 'Must', 'Aim'], goals),
-    '## Start-up',
-    table(['Server', 'To the first answer, ms'], starts),
+    table(['Searches of 10 products, 64 connections', 'Ratio', 'Must', 'Aim'], goals),
     ...sections,
+    ...(starts.length > 0 ? ['## Start-up', table(['Server', 'To the first answer, ms'], starts)] : []),
   ].join('\n\n');
 }

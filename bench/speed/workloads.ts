@@ -36,19 +36,19 @@ const ALL = [1, 64, 512];
 /** In the order in which they run. The large search comes after the small ones, whose memory it would swell. */
 export const WORKLOADS: Workload[] = [
   {
+    id: 'search-20ms',
+    title: 'Search, 20 ms at each dependency',
+    connections: [64, 1],
+    request: SEARCH,
+    launch: 'patient',
+    delayMs: 20,
+  },
+  {
     id: 'search',
     title: 'Search, 10 products',
     connections: [64, 1, 512],
     request: SEARCH,
     launch: 'patient',
-  },
-  {
-    id: 'search-20ms',
-    title: 'Search, 20 ms at each dependency',
-    connections: [64],
-    request: SEARCH,
-    launch: 'patient',
-    delayMs: 20,
   },
   { id: 'create', title: 'Creation', connections: ALL, request: ORDER, launch: 'patient' },
   {
