@@ -184,6 +184,7 @@ it.each(
     ['groups: [{ name: a }]', /^1: .*use: product-bff run/],
     [`${DEFAULTS}runs: [{ id: a }]\ngroups: [{ name: g, against: h }]`, /^3: against: "h" is not the group/],
     [`${DEFAULTS}runs: [{ id: a }]\ngroups: [{ name: g, against: g }]`, /^3: against: .*with itself/],
+    [`${DEFAULTS}runs: [{ id: a, cmd: npm\u00a0start }]`, /^2: cmd: this has a no-break space/],
     ['runs: []', /^1: Expected "runs"/],
     ['runs:\n\t- id: a', /^2: This is not valid YAML/],
     ['runs: *none', /^1: \*none names no anchor/],

@@ -95,6 +95,7 @@ function readGroup(source: Source<PlanFile>, own: AgentEntry, path: Path): Agent
   const kit = typeof keys.kit === 'string' ? source.locatePrivate(keys.kit) : { ...DEFAULT_KIT, ...keys.kit };
   source.attempt(at('kit'), () => (typeof kit === 'string' ? readKit(kit) : refuseBadOptions(kit)));
   const { env, share } = source.access(defaults, own, at);
+  source.checkCommand(at('agent'), agent);
   const command = source.attempt(at('agent'), () => withOwnScript(agent, (word) => source.locate(word)));
   return {
     ...{ name: tidy(name), against, kit, prompt, model, repeats, timeoutSeconds, share },

@@ -71,6 +71,8 @@ class RunsReader {
       }
     }
 
+    for (const key of ['setup', 'cmd'] as const) source.checkCommand(at(key), keys[key]);
+
     const {
       usage = {},
       model,

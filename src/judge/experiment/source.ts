@@ -59,6 +59,12 @@ export class Source<T extends TableEntries> {
     }
   }
 
+  /** To a shell a no-break space is a letter, and the run would be blamed for a command that is not found. */
+  checkCommand(path: Path, command = ''): void {
+    if (command.includes('\u00a0'))
+      this.report(path, 'this has a no-break space (U+00A0). Type a plain one.');
+  }
+
   /** An entry's variables add to those of the defaults, and its `share` replaces theirs. */
   access(defaults: Access, own: Access, at: (key: keyof Access) => Path): Pick<Launch, 'env' | 'share'> {
     const env: Record<string, string> = {};
