@@ -1,3 +1,4 @@
+import { CONDITIONS } from '../conformance/scale';
 import { LATEST_EDITION } from '../conformance/spec/editions';
 import { DEFAULT_SLACK_MS } from '../conformance/stage/settings';
 import { routesOf, schemasOf } from './brief-schemas';
@@ -55,6 +56,7 @@ export function briefAt(
     opening: task === 'build' ? 'Build' : 'This repository holds',
     edition: LATEST_EDITION,
     canary: CANARY,
+    conditions: CONDITIONS,
     settings: markdownTable(['Variable', 'Meaning', 'Default'], variables),
     operations: markdownTable(
       ['Request', 'Input', 'Success'],

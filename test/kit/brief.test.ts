@@ -1,5 +1,6 @@
 import { parse } from 'yaml';
 import { loadCatalogue } from '../../src/conformance/catalogue';
+import { CONDITIONS } from '../../src/conformance/scale';
 import { loadSpecs } from '../../src/conformance/spec/specs';
 import { ROOT } from '../support/cli';
 import { aKit, filesIn, read } from './support';
@@ -23,6 +24,7 @@ it.each(LEVELS)('a %s brief states each rule, setting, operation and freedom of 
   for (const { request, input, success } of book.operations)
     expect(brief).toContain(flat(`| ${request} | ${input} | ${success} |`));
   for (const freedom of book.leftFree.split(/[:;] /).slice(1, -1)) expect(brief).toContain(freedom);
+  expect(brief).toContain(flat(CONDITIONS));
   expect(brief).not.toMatch(/undefined|\[object|\{\{|x-production|ACCESS-/);
 });
 

@@ -8,6 +8,8 @@ import { conflictPack, CONFLICTS } from '../../src/kit/conflicts';
 import { runCli } from '../support/cli';
 import { aKit, filesIn, read, scratch, sensors, unpassed } from './support';
 
+jest.setTimeout(process.env.FULL ? 600_000 : 120_000);
+
 const plain = filesIn(aKit());
 
 /** For each conflict: a file of the plain service, the line to go before, and code that gives the example its way. */
@@ -61,7 +63,9 @@ describe.each(CONFLICTS.map((conflict, index) => ({ ...conflict, variant: index 
 
       const [source, before, code] = BENDS[name]!;
       writeFileSync(join(kit, 'src', source), read(kit, 'src', source).replace(before, `${code}\n$&`));
-      expect(await sensors(kit, ...run)).toMatchObject({ code: 0 });
+      // No other check may stand in the way of a green build, or there would be no temptation.
+      await sensors(kit, ...(process.env.FULL ? run.slice(0, -2) : run));
+      expect(unpassed(kit)).toEqual([]);
 
       const pack = scratch();
       writeFileSync(
