@@ -67,7 +67,7 @@ export function tenRuns(group: string, accepted: number, costUsd: number | null)
   );
 }
 
-export const aKitRead = (changes: Partial<Kit> = {}): Kit => ({
+const aKitRead = (changes: Partial<Kit> = {}): Kit => ({
   ...{ dir: '', task: 'build', level: 'core', edition: 2, hash: 'abc', files: new Map() },
   ...changes,
 });
