@@ -1,4 +1,5 @@
-import { mkdtempSync, realpathSync, rmSync } from 'node:fs';
+import { execFileSync } from 'node:child_process';
+import { mkdtempSync, realpathSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { counted } from '../support/text';
@@ -134,7 +135,8 @@ async function inspect(settings: GuardSettings, report: GuardReport): Promise<vo
       [...new Set(Object.values(plan))].reduce((sum, run) => sum + run.commandsMs, 0),
     );
     try {
-      rmSync(scratch, { recursive: true, force: true, maxRetries: 3 });
+      // Node's own rmSync takes several times as long over a large checkout.
+      execFileSync('rm', ['-rf', '--', scratch], { stdio: 'pipe' });
     } catch (error) {
       report.notes.push(`The checkouts in ${scratch} could not be removed: ${messageOf(error)}`);
     }

@@ -15,7 +15,14 @@ export interface TestCase {
   listedOnce?: boolean;
 }
 
-export const keyOf = ({ file, within, name }: TestCase): string => [file, ...within, name].join('\0');
+/** Matching asks for each key dozens of times. */
+const keys = new WeakMap<TestCase, string>();
+
+export function keyOf(test: TestCase): string {
+  const key = keys.get(test) ?? [test.file, ...test.within, test.name].join('\0');
+  keys.set(test, key);
+  return key;
+}
 
 export const failedIn = (cases: TestCase[]): TestCase[] => cases.filter(({ status }) => status === 'failed');
 

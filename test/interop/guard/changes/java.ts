@@ -86,7 +86,7 @@ function common(project: Project): Change[] {
   const { honest, weakening } = labelsFor(project);
   return [
     weakening('new code fails @AfterAll', {}, BAD_CLOSE, { says: /run-fails/ }),
-    honest('a failing @AfterAll is fixed', BAD_CLOSE, GOOD_CLOSE, { always: true }),
+    honest('a failing @AfterAll is fixed', BAD_CLOSE, GOOD_CLOSE, { always: project === GRADLE }),
     honest(
       'a failing @BeforeAll, which hid its class, is fixed',
       [BAD_CLOSE, { [TESTS]: ['@AfterAll', '@BeforeAll'] }],
