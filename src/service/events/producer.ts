@@ -1,4 +1,3 @@
-import { setTimeout as sleep } from 'node:timers/promises';
 import { Inject, Injectable } from '@nestjs/common';
 import type { Failure } from '../errors/failure';
 import { CONFIG, type Config } from '../platform/config/config';
@@ -10,6 +9,8 @@ import type { Stamp } from './kafkajs-mends';
 
 /** Keeps a stream of searches from becoming a storm of connections. */
 const CONNECT_PAUSE_MS = 50;
+/** The same while a batch waits for its partition's new leader. */
+const ELECTION_PAUSE_MS = 250;
 /** The same while one broker is in trouble and others work. */
 const SLOW_PAUSE_MS = 1000;
 /** A leader that moves is noticed by its refusal. A partition that is added, or returns, only by asking. */
@@ -25,7 +26,7 @@ export class Producer {
   private brokers: Broker[];
   private leaders: Leaders = new Map();
   private askedAtMs = -Infinity;
-  private wake: (() => void) | undefined;
+  private readonly waiting = new Set<() => void>();
   private closed = false;
 
   constructor(@Inject(CONFIG) private readonly config: Config) {
@@ -46,7 +47,7 @@ export class Producer {
   async isReady(): Promise<boolean> {
     this.connect();
     const waitMs = Math.min(CONNECT_PAUSE_MS, ...this.brokers.map((broker) => broker.waitMs()));
-    if (waitMs > 0) await within(Math.ceil(waitMs), new Promise<void>((wake) => (this.wake = wake)));
+    if (waitMs > 0) await this.change(Math.ceil(waitMs));
     return waitMs === 0;
   }
 
@@ -84,10 +85,18 @@ export class Producer {
     while (!this.closed && performance.now() < untilMs) {
       const delivery = await this.brokers.find((one) => one.canTake(stamp.partition))?.send(events, stamp);
       if (delivery === 'acknowledged' || delivery === 'leader-only') return;
-      this.askWhoLeads(CONNECT_PAUSE_MS);
-      await sleep(CONNECT_PAUSE_MS);
+      this.askWhoLeads(ELECTION_PAUSE_MS);
+      this.connect();
+      await this.change(CONNECT_PAUSE_MS);
     }
     throw notAcknowledged('its partition lost its leader, and it may be stored');
+  }
+
+  /** Resolves when a connection has opened, closed or become free, or else after this time. */
+  private async change(timeoutMs: number): Promise<void> {
+    let wake = (): void => undefined;
+    await within(timeoutMs, new Promise<void>((resolve) => this.waiting.add((wake = resolve))));
+    this.waiting.delete(wake);
   }
 
   /** All are asked at once, so that a dead one costs no time. */
@@ -108,7 +117,7 @@ export class Producer {
     return new Broker(this.config, address, (leaders) => {
       if (leaders && !this.closed) this.follow(leaders);
       for (const broker of this.brokers) broker.closeStale(this.leaders.get(broker.address));
-      this.wake?.();
+      for (const wake of this.waiting) wake();
     });
   }
 
