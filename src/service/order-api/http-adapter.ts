@@ -24,7 +24,11 @@ export const httpAdapter: AxiosAdapter = (config) =>
     const { baseURL = '', url = '', timeout = 0, maxContentLength = -1, signal } = config;
     const target = new URL(config.params || !url.startsWith('/') ? axios.getUri(config) : baseURL + url);
     const secure = target.protocol === 'https:';
-    const request = (secure ? httpsRequest : httpRequest)(target, {
+    const request = (secure ? httpsRequest : httpRequest)({
+      // Not the URL itself: Node would copy all its parts, several times over.
+      hostname: target.hostname.replace(/^\[|]$/g, ''),
+      port: target.port,
+      path: target.pathname + target.search,
       method: config.method,
       headers: config.headers.toJSON() as Record<string, string>,
       agent: (secure ? config.httpsAgent : config.httpAgent) as Agent | undefined,
