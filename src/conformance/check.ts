@@ -11,10 +11,10 @@ export interface Check {
   covers: string[];
   /**
    * Which start of the candidate it meets. `seeded` (the default) has drawn settings; `defaults` has only
-   * the required ones. `second` runs beside them, for checks of scale, which edition 1 did not state.
+   * the required ones. `second` runs beside them, for checks of scale, and `patient` after it, with long timeouts.
    * With `own`, the check gets a fresh sandbox and calls `probe.stage.launch()` itself.
    */
-  launch?: 'seeded' | 'defaults' | 'second' | 'own';
+  launch?: 'seeded' | 'defaults' | 'second' | 'patient' | 'own';
   /** Without it, a Core check gets one that is drawn from the seed. */
   dialect?: Dialect;
   /** For a check with its own launch. */
@@ -30,3 +30,6 @@ export interface Check {
   waits?: 'briefly' | 'long';
   run(probe: Probe): Promise<void>;
 }
+
+/** Edition 1 stated no scale, and no instance beside the first. */
+export const isOfScale = ({ launch }: Check): boolean => launch === 'second' || launch === 'patient';

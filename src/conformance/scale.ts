@@ -15,6 +15,7 @@ export const CONDITIONS = `The rules hold at this scale, and none beyond it is c
 - An answer of the Order API has up to ${SCALE.items} items and 2 MiB, and \`pageSize\` is as large.
 - A run makes about 300 monitors, and reads each again at its end.
 - Up to ${SCALE.failuresInARow} requests in a row fail, or are given up by their callers. The next one must work.
+- Either timeout is between 1 and 6 seconds.
 - Kafka is away for up to ${SCALE.kafkaOutageMs / 1000} seconds.
 - Two instances run at once from the same folder, each with its own port, settings, Order API and Kafka.
 

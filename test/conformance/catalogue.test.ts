@@ -1,6 +1,7 @@
 import { cpSync, existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { loadCatalogue } from '../../src/conformance/catalogue';
+import { isOfScale } from '../../src/conformance/check';
 import { answerScenarios } from '../../src/conformance/derived/answers';
 import { inputScenarios } from '../../src/conformance/derived/inputs';
 import { plan } from '../../src/conformance/run-conformance';
@@ -115,10 +116,10 @@ describe('choosing checks', () => {
     const leftOut = second!.filter(({ id }) => !first!.some((one) => one.id === id));
     expect(leftOut.length).toBeGreaterThan(20);
     // The brief of edition 1 stated no scale, and no second instance.
-    expect(first!.filter(({ launch }) => launch === 'second')).toEqual([]);
+    expect(first!.filter(isOfScale)).toEqual([]);
     expect(
       leftOut
-        .filter(({ launch }) => launch !== 'second')
+        .filter((check) => !isOfScale(check))
         .filter(({ level, covers }) => level === 'core' || !covers.some((id) => later.test(id))),
     ).toEqual([]);
     expect(() => plan({ level: 'production', edition: 1, only: ['TRUTH-2'] })).toThrow('later edition');

@@ -7,6 +7,7 @@ import { OVERLAP_CHECKS } from './overlaps';
 import { PRODUCTION_CHECKS } from './production/index';
 import { SEQUENCE_CHECKS } from './sequences';
 import { SIZE_CHECKS } from './sizes';
+import { TIMEOUT_CHECKS } from './timeouts';
 import { WEAR_CHECKS } from './wear';
 
 /** The checks written in TypeScript: races and loops, which YAML tells badly. */
@@ -18,6 +19,7 @@ export const WRITTEN_CHECKS: Check[] = [
   ...DIALECT_CHECKS,
   ...OVERLAP_CHECKS,
   ...SEQUENCE_CHECKS,
+  ...TIMEOUT_CHECKS,
   ...WEAR_CHECKS,
   ...PRODUCTION_CHECKS,
 ];

@@ -1,5 +1,5 @@
 // Finds the smallest part of a dialect that makes a check fail.
-import type { Check } from '../check';
+import { type Check, isOfScale } from '../check';
 import type { RawFinding } from '../findings';
 import { Random } from '../random';
 import { describeDialect, type Dialect, drawDialect, TRAITS } from '../stage/dialect';
@@ -9,7 +9,7 @@ import type { CheckRun } from './check-run';
 /** Traits that the service has already failed on are left out, so that one defect hides no other. */
 export function dialectFor(check: Check, stage: Stage): Dialect {
   if (check.dialect) return check.dialect;
-  if (check.level !== 'core' || check.waits === 'long' || check.launch === 'second') return [];
+  if (check.level !== 'core' || check.waits === 'long' || isOfScale(check)) return [];
   const drawn = drawDialect(new Random(stage.setup.seed, `dialect ${check.id}`));
   return drawn.filter((trait) => !stage.failedTraits.has(trait));
 }

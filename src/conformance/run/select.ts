@@ -1,6 +1,6 @@
 import { closest } from 'fastest-levenshtein';
 import { escapeRegExp } from '../../support/escape';
-import type { Check } from '../check';
+import { type Check, isOfScale } from '../check';
 import type { Level } from '../run-result';
 import { type Edition, LATEST_EDITION } from '../spec/editions';
 import { isWithin } from '../spec/specs';
@@ -41,7 +41,7 @@ export function select(
   { level, edition = LATEST_EDITION, later = [], only = [], canLaunch }: Selection,
 ): Check[] {
   const ofEdition = all
-    .filter(({ launch }) => edition > 1 || launch !== 'second')
+    .filter((check) => edition > 1 || !isOfScale(check))
     .flatMap((check) => withoutLaterRules(check, later));
   const ofLevel = ofEdition.filter((check) => isWithin(level, check));
   // Checks with their own launch stay in, to be reported as not run: without them, Production is not shown.

@@ -1,7 +1,7 @@
 // Starts the candidate once for each kind of launch that the chosen checks need.
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import type { Check } from '../check';
+import { type Check, isOfScale } from '../check';
 import { Probe } from '../probe';
 import { Candidate } from '../stage/candidate';
 import { type Setup, Stage } from '../stage/stage';
@@ -103,7 +103,7 @@ export async function runStages(
 
   // A service that someone else starts has one instance for all checks.
   const checksOf = (name: string): Check[] =>
-    checks.filter(({ launch = 'seeded' }) => (remote && launch === 'second' ? 'seeded' : launch) === name);
+    checks.filter((check) => (remote && isOfScale(check) ? 'seeded' : (check.launch ?? 'seeded')) === name);
 
   /** Says whether the service started. One that cannot start beside another instance gets its turn later. */
   async function runOn(name: string, { onStart, isBeside }: Start = {}): Promise<boolean> {
@@ -124,9 +124,14 @@ export async function runStages(
     return reason === undefined;
   }
 
-  let beside = Promise.resolve(false);
+  const left = ['second', 'patient'];
+  async function runLeft(isBeside: boolean): Promise<void> {
+    while (left[0] !== undefined && (await runOn(left[0], { isBeside }))) left.shift();
+  }
+
+  let beside = Promise.resolve();
   const onStart = (): void => {
-    beside = runOn('second', { isBeside: true });
+    beside = runLeft(true);
     // It is awaited below.
     beside.catch(() => undefined);
   };
@@ -136,7 +141,7 @@ export async function runStages(
   } finally {
     await beside;
   }
-  if (!(await beside)) await runOn('second');
+  await runLeft(false);
   const own = checks.filter(({ launch }) => launch === 'own');
   if (remote && own.length > 0) ending.cutShort ??= NEEDS_CMD;
   await runOwnLaunches(own, state, (check, work) => onStage(check.id, work, check));

@@ -27,9 +27,9 @@ function deadlineOf(exchange: Exchange, { limits }: Stage): number {
   const [first] = calls;
   const { orderApiMs, publishMs, slackMs } = limits;
   if (first?.fault?.endsWith('hang')) return first.receivedAtMs + orderApiMs + slackMs + OVERTIME_MS;
-  const startMs = first?.receivedAtMs ?? sentAtMs;
+  const startMs = first ? first.receivedAtMs + delayOf(first, exchange) : sentAtMs;
   if (first && conditions.kafka) {
-    return startMs + delayOf(first, exchange) + publishMs + slackMs + OVERTIME_MS;
+    return startMs + publishMs + slackMs + OVERTIME_MS;
   }
   const mayResend = conditions.orderApiAway === true || first?.fault?.includes('drop') === true;
   return startMs + (mayResend ? 2 : 1) * PATIENCE_MS + 2 * slackMs;

@@ -19,6 +19,7 @@ export interface SeededSettings {
 
 export const DEFAULT_SLACK_MS = 500;
 export const DEFAULTS = { topic: 'product-queries', orderApiMs: 1000, publishMs: 2000 };
+const LEAST_TIMEOUTS_MS: Record<string, [number, number]> = { second: [2150, 1300], patient: [5700, 5700] };
 const EAST = ['Pacific/Auckland', 'Asia/Kathmandu', 'Australia/Adelaide'];
 const WEST = ['America/Los_Angeles', 'America/St_Johns'];
 
@@ -27,12 +28,12 @@ const WEST = ['America/Los_Angeles', 'America/St_Johns'];
  * load can excuse. It lives east of Greenwich, and all others west.
  */
 export function drawSettings(random: Random, stage = 'seeded'): SeededSettings {
-  const isSecond = stage === 'second';
+  const [orderApiMs, publishMs] = LEAST_TIMEOUTS_MS[stage] ?? [1200, 2650];
   return {
     apiKey: `${random.word(10)}+${random.word(6).toUpperCase()}/${random.integer(100, 999)}%41${random.word(6)}==`,
     topic: `${random.word(6)}.${random.word(4).toUpperCase()}_${random.word(4)}-${random.integer(1, 9)}`,
-    orderApiMs: isSecond ? random.integer(2150, 2250) : random.integer(1200, 1300),
-    publishMs: isSecond ? random.integer(1300, 1400) : random.integer(2650, 2800),
+    orderApiMs: orderApiMs + random.integer(0, 100),
+    publishMs: publishMs + random.integer(0, 150),
     timeZone: random.pick(stage === 'seeded' ? EAST : WEST),
     secret: random.word(16),
     ...(stage === 'defaults' && DEFAULTS),

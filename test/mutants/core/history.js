@@ -176,6 +176,29 @@ module.exports = [
     checks: ['read/orders/failures-between-successes'],
   },
   {
+    id: 'timeout-capped-by-the-client',
+    mistake: "The HTTP client's own limit of 5 seconds undercuts a longer ORDER_API_TIMEOUT_MS.",
+    rule: 'ERROR-4',
+    patches: [
+      patch('transport.js', '(settings.orderApiTimeoutMs)', '(Math.min(settings.orderApiTimeoutMs, 5000))'),
+    ],
+    checks: ['launch/long-timeouts'],
+  },
+  {
+    id: 'deadline-starts-once-connected',
+    mistake: 'The time allowed for a publication starts once the producer has connected.',
+    rule: 'EVENT-5',
+    patches: [before('events.js', 'await Promise.race', 'await connection.connected;')],
+    checks: ['events/slow-to-connect-then-silent'],
+  },
+  {
+    id: 'malformed-escape-500',
+    mistake: "A monitor's id is percent-decoded with no guard.",
+    rule: 'INPUT-1',
+    patches: [patch('monitors.js', "'The id', idText", "'The id', decodeURIComponent(idText)")],
+    checks: ['input/malformed-escapes'],
+  },
+  {
     id: 'settings-in-a-404',
     mistake: 'The answer to an unknown route shows the settings.',
     rule: 'ERROR-3',
