@@ -42,6 +42,7 @@ export function describeStorage(
   async function withStore(test: (store: MonitorStore, database: Database, url: string) => Promise<unknown>) {
     const url = await freshDatabase();
     const database = new Database({ DATABASE_URL: databaseUrl(url) });
+    await database.open();
     await test(new MonitorStore(database), database, url).finally(() => database.close());
   }
 
