@@ -72,8 +72,9 @@
   given:
     orderApi: [{ fault: answer, status: $status, headers: { Location: '${orderApiUrl}/v${product}' } }]
   steps:
-    - send: { to: $creation.to }
-      expect: { status: 502 }
+    - { send: { to: $creation.to }, expect: { status: 502 } }
+    - given: { orderApi: [{ fault: answer, status: $status, headers: { Location: '/v${order}' } }] }
+    - { send: { to: $creation.to }, expect: { status: 502 } }
 
 - id: creation/${creation.name}/refused-with-${page.name}
   title: A refusal leads to 400 with a message, whatever its body (${page.name})

@@ -86,8 +86,9 @@
   given:
     orderApi: [{ fault: answer, status: $status, headers: { Location: '${orderApiUrl}/v${product}' } }]
   steps:
-    - send: $read.send
-      expect: { status: 502 }
+    - { send: $read.send, expect: { status: 502 } }
+    - given: { orderApi: [{ fault: answer, status: $status, headers: { Location: '/v${order}' } }] }
+    - { send: $read.send, expect: { status: 502 } }
 
 - id: read/${read.name}/fails-with-${page.name}
   title: A failure is judged by its status, whatever its body (${page.name})

@@ -42,6 +42,9 @@ const EARLIER_REQUESTS: Draft[] = [
   { to: MONITOR },
 ];
 
+/** After these, the check cannot run again. */
+const UNREPEATABLE = ['candidate-lost', 'kafka-no-recovery'];
+
 /** All that a check needs: its data, its requests, its hold on the dependencies, and its findings. */
 export class Probe {
   readonly data: Data;
@@ -53,6 +56,7 @@ export class Probe {
   readonly notes: { atMs: number; lane: 'order-api' | 'kafka' | 'bff'; text: string }[] = [];
   /** Keeps the check's connections open between requests. */
   private agent?: Agent;
+  private readonly startMs = nowMs();
   private wantsConnection: boolean;
 
   constructor(
@@ -189,11 +193,16 @@ export class Probe {
     this.notes.push({ atMs: nowMs(), lane, text });
   }
 
-  /** Keeps one finding for each cause, up to the first that is fatal. Says whether there was such a one. */
+  /**
+   * Keeps one finding for each cause, up to the first that is fatal. Says whether there was such a one.
+   * Whatever is found after the suite itself has stalled must show again.
+   */
   keep(findings: RawFinding[]): boolean {
     return findings.some((one) => {
+      const isDoubtful =
+        this.level === 'core' && !UNREPEATABLE.includes(one.cause) && this.stage.stalls.since(this.startMs);
       if (!this.findings.some(({ cause }) => cause === one.cause))
-        this.findings.push({ ...one, fatal: false });
+        this.findings.push({ ...one, fatal: false, transient: isDoubtful || one.transient });
       return one.fatal;
     });
   }

@@ -1,8 +1,11 @@
 import fc from 'fast-check';
 import { DIALECT_CHECKS } from '../../src/conformance/checks/dialects';
+import { Probe } from '../../src/conformance/probe';
 import { runConformance } from '../../src/conformance/run-conformance';
+import { loadSpecs } from '../../src/conformance/spec/specs';
 import { ALL_TRAITS } from '../../src/conformance/stage/dialect';
 import { targetOf } from '../../src/conformance/stage/request';
+import { Stage } from '../../src/conformance/stage/stage';
 import { respell } from '../../src/sandbox/spelling';
 import { before } from '../mutants/patch';
 import { causesOf, plainService } from './support';
@@ -53,6 +56,20 @@ it('passes a service that closes a kept connection just as a request arrives', a
   });
 
   expect(result.verdict).toBe('passed');
+});
+
+it('doubts what is found after the suite itself has stood still, and not what was found before', async () => {
+  const setup = { specs: loadSpecs(), level: 'core', edition: 2, seed: 1, slackMs: 500, env: {} };
+  const stage = await Stage.open(setup as any, 'seeded');
+  jest.spyOn(stage.stalls, 'since').mockReturnValueOnce(false);
+  const probe = new Probe(stage, 'stall');
+
+  probe.fail('search-fails', { expected: '', found: '' });
+  Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 700);
+  probe.fail('orders-fail', { expected: '', found: '' });
+  await stage.close();
+
+  expect(probe.findings.map(({ transient }) => !!transient)).toEqual([false, true]);
 });
 
 it('lets a trait that a service fails on hide no later check', async () => {

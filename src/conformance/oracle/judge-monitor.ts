@@ -50,19 +50,20 @@ function judgeEnding(view: Exchange, creation: Exchange, context: Context): RawF
     const ids = matching.map(({ outcome }) => pick(outcome.body, ['id']));
     const shown = statedPartOf(body, creation, 201, context);
     if (statusCode !== 201 || ids.some((id) => isDeepStrictEqual(shown, id))) return [];
-    return fatal('created-id-wrong', { expected: `the body ${show(ids[0])}`, found });
+    // On a stalled machine the service may have timed out on that answer, and rightly shows a later one's id.
+    const transient = !matching.some(({ call }) => call === creation.calls.at(-1));
+    return fatal('created-id-wrong', { expected: `the body ${show(ids[0])}`, found, transient });
   }
   const final = finalAttempt(creation, context);
   const last = creation.calls.map((call) => outcomesOf(call, creation, context)[0]).at(-1);
   if (final) {
     const { retry, kind, text, cause, isPinned } = final.outcome;
     const expected = `it ends with ${retry ?? 0}, because the Order API ${text}`;
-    // On a stalled machine the service may have timed out on that answer, and rightly tried again.
-    const transient = creation.calls.at(-1) !== final.call;
+    // On a stalled machine the service may have timed out on that answer, or on a part of it.
     return fatal(kind === 'success' && !isPinned ? 'monitor-never-ends' : cause, {
       expected,
       found,
-      transient,
+      transient: true,
     });
   }
   const ageMs = (view.answer?.atMs ?? 0) - creation.sentAtMs;

@@ -92,5 +92,5 @@ export function judgePublication(exchange: Exchange, startMs: number, context: C
   // A record that was tried again may have been acknowledged, but an earlier failure also allows a 503.
   if (status === 503 || (status === 200 && wasAcknowledged(exchange))) return [];
   const expected = '503, because the broker did not acknowledge the record';
-  return fatal('publish-failure-not-503', { expected, found, status });
+  return fatal('publish-failure-not-503', { expected, found, status, transient: status === 429 });
 }

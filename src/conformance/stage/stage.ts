@@ -13,6 +13,7 @@ import type { TraitName } from './dialect';
 import { BLOCK_SIZE, reservePorts } from './ports';
 import { Semaphore } from './semaphore';
 import { candidateEnvironment, DEFAULTS, drawSettings, type Limits, type SeededSettings } from './settings';
+import { Stalls } from './stalls';
 import { Traffic } from './traffic';
 
 /** What all the stages of one run share. */
@@ -43,6 +44,7 @@ export class Stage {
   readonly takenData = new Set<string>();
   readonly candidates: Candidate[] = [];
   readonly limits: Limits;
+  readonly stalls: Stalls;
   readonly dataDir = mkdtempSync(join(tmpdir(), 'product-bff-'));
   /** Aborted when the run is interrupted, the candidate is lost, or the first failure ends the run. */
   readonly signal: AbortSignal;
@@ -72,6 +74,7 @@ export class Stage {
     private readonly ports: { first: number; release: () => void },
   ) {
     this.limits = { orderApiMs: drawn.orderApiMs, publishMs: drawn.publishMs, slackMs: setup.slackMs };
+    this.stalls = new Stalls(setup.slackMs);
     this.signal = AbortSignal.any([this.halting.signal, ...(setup.signal ? [setup.signal] : [])]);
     setMaxListeners(0, this.signal);
     orderApi.on('call', (call) => void this.traffic.ownerOf(call));
@@ -160,6 +163,7 @@ export class Stage {
     await Promise.all(this.candidates.map((candidate) => candidate.stop()));
     await Promise.all([this.orderApi.close(), this.kafka.close()]);
     this.ports.release();
+    this.stalls.stop();
     rmSync(this.dataDir, { recursive: true, force: true, maxRetries: 3 });
   }
 }

@@ -9,6 +9,8 @@ import type { Stage } from '../stage/stage';
 
 /** EVENT-6 */
 const RECOVERY_MS = 15_000;
+/** How much longer a service gets while the suite itself keeps stalling. */
+const STALLED_FOR_MS = 120_000;
 const TRY_EVERY_MS = 150;
 const BRISK_ROUND_MS = 300;
 const WARM_UP_ROUNDS = 6;
@@ -25,7 +27,8 @@ async function whySearchesFail(probe: Probe, scored?: Probe): Promise<string | u
     if (successes === 1) continue;
     // At the start, waiting helps only a service that is still finding its broker.
     const isHopeless = answer ? ![429, 503].includes(answer.status) : probe.stage.candidate.death();
-    if (sentAtMs > deadlineMs || (!scored && isHopeless)) return describeAnswer(exchange);
+    const isOwnFault = probe.stage.stalls.since(sentAtMs) && sentAtMs < deadlineMs + STALLED_FOR_MS;
+    if ((sentAtMs > deadlineMs && !isOwnFault) || (!scored && isHopeless)) return describeAnswer(exchange);
     await probe.pause(TRY_EVERY_MS);
   }
 }
