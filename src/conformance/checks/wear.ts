@@ -26,6 +26,7 @@ const HALF = SCALE.failuresInARow / 2;
 /** Reads of orders cannot be told apart, so only one kind takes part. */
 const SIDE_BY_SIDE = WORK.filter(({ area }) => area !== 'read/orders');
 const READS = SIDE_BY_SIDE.filter(({ area }) => area.startsWith('read/'));
+const SEARCHES = READS.filter(({ area }) => area === 'read/search');
 
 /** Sends each kind of request over and over, side by side, `times` in all. */
 async function wearOut(
@@ -80,7 +81,8 @@ const WEAR: Record<string, Check['run']> = {
   'broken-answers': failures(HALF, BROKEN),
   // A dropped creation may become a monitor, whose retries would flood the Order API.
   drops: failures(HALF, [{ fault: 'drop' }], READS, RETRIED_FOR_MS),
-  'answers-cut-off': failures(HALF, [{ fault: 'drop-mid-body' }], READS, RETRIED_FOR_MS),
+  // Half of a 404 may be taken for no such order.
+  'answers-cut-off': failures(HALF, [{ fault: 'drop-mid-body' }], SEARCHES, RETRIED_FOR_MS),
   'invalid-requests': (probe) =>
     wearOut(probe, HALF, SIDE_BY_SIDE, ({ draft, spoilt }, data) =>
       probe.send({ ...draft(data), with: spoilt }, { data, together: true }),
@@ -199,7 +201,7 @@ export const WEAR_CHECKS: Check[] = [
       await wearOut(
         probe,
         HALF,
-        READS.slice(0, 1),
+        SEARCHES,
         ({ draft }, data) => probe.send(draft(data), { data }),
         RETRIED_FOR_MS,
       );
