@@ -223,9 +223,11 @@ it('keeps the log of a failed setup, and goes on', async () => {
 describe('several at a time', () => {
   it('confirms a failure alone, and so gives the verdicts of one at a time', async () => {
     const dir = anExperiment({ touchy: {}, wrong: {}, right: {} });
+    let touchyLooks = 0;
     const { verdicts, jobs, table } = await judge(
       dir,
-      (name, _, running) => (name === 'wrong' || (name === 'touchy' && running > 1) ? REJECTED : ACCEPTED),
+      (name, _, running) =>
+        name === 'wrong' || (name === 'touchy' && (touchyLooks++ === 0 || running > 1)) ? REJECTED : ACCEPTED,
       { jobs: 3 },
     );
     expect(verdicts).toEqual({ touchy: 'accepted', wrong: 'rejected', right: 'accepted' });
