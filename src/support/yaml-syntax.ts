@@ -3,7 +3,7 @@ import { Composer, CST, type Document, isScalar, Lexer, LineCounter, Parser, vis
 import { quoted } from './schema';
 
 export const MAX_DEPTH = 40;
-export const MAX_ALIASES = 5000;
+const MAX_ALIASES = 5000;
 const MAX_TOKENS = 200_000;
 
 /** Looks like a space, or like nothing, and is part of a word to YAML. */

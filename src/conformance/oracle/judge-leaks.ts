@@ -27,7 +27,7 @@ function shownBy({ headers, text }: Answer): string {
 }
 
 /** What stands around a secret that was found. */
-export function around(text: string, index: number): string {
+function around(text: string, index: number): string {
   return clip(text.slice(Math.max(0, index - 60)), 200);
 }
 

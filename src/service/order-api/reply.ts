@@ -5,7 +5,7 @@ export interface Answer {
   retryAfterSeconds: number | undefined;
 }
 
-interface Trouble {
+export interface Trouble {
   kind: 'refused' | 'dropped' | 'timed-out' | 'too-large' | 'not-http' | 'no-room';
   /** For the log. */
   detail: string;

@@ -1,13 +1,19 @@
 import { Agent as HttpAgent } from 'node:http';
 import { Agent as HttpsAgent, type AgentOptions } from 'node:https';
 import { Inject, Injectable } from '@nestjs/common';
-import axios, { AxiosError, isAxiosError, type AxiosInstance, type AxiosRequestConfig } from 'axios';
+import axios, {
+  AxiosError,
+  isAxiosError,
+  type AxiosInstance,
+  type AxiosRequestConfig,
+  type RawAxiosRequestHeaders,
+} from 'axios';
 import axiosRetry from 'axios-retry';
 import { CONFIG, type Config } from '../platform/config/config';
 import { LARGE_BYTES, type HoldBytes } from '../platform/http/answer-bytes';
 import { OneAtATime } from '../platform/time/one-at-a-time';
 import { httpAdapter, NO_ROOM, NOT_HTTP, TOO_LARGE } from './http-adapter';
-import type { Reply } from './reply';
+import type { Reply, Trouble } from './reply';
 import { retryAfterSeconds } from './retry-after';
 
 declare module 'axios' {
@@ -29,12 +35,12 @@ const MAX_ANSWER_BYTES = 16 * 1024 * 1024;
 /** Less than the five seconds after which many servers close an idle connection. */
 const KEEP_ALIVE_MS = 4000;
 
-const KINDS = {
+const KINDS: Record<string, Trouble['kind']> = {
   [AxiosError.ETIMEDOUT]: 'timed-out',
   [TOO_LARGE]: 'too-large',
   [NOT_HTTP]: 'not-http',
   [NO_ROOM]: 'no-room',
-} as const;
+};
 
 /** A connection refused or dropped: the only troubles after which a call may be sent again (ERROR-4). */
 const connectionLost = ({ code }: AxiosError): boolean => code === AxiosError.ERR_NETWORK;
@@ -106,7 +112,10 @@ export class Transport {
 
   protected async send(request: AxiosRequestConfig): Promise<Reply> {
     // At each call, since the key can change while the service runs.
-    request.headers = { Authenticate: this.config.ORDER_API_KEY, ...request.headers };
+    request.headers = {
+      Authenticate: this.config.ORDER_API_KEY,
+      ...(request.headers as RawAxiosRequestHeaders),
+    };
     try {
       const { status, headers, data, config } = await this.http.request<Buffer>(request);
       // Checking a large answer blocks the event loop, and many at once would starve the small ones.
@@ -124,7 +133,7 @@ export class Transport {
         error.request !== undefined ||
         error.config?.sentBefore === true ||
         error.code === AxiosError.ERR_CANCELED;
-      const kind = KINDS[error.code as keyof typeof KINDS] ?? (unansweredTry ? 'dropped' : 'refused');
+      const kind = KINDS[error.code ?? ''] ?? (unansweredTry ? 'dropped' : 'refused');
       // Only the message is kept: the error holds the request, and the request holds the API key (SAFE-2).
       return { kind, detail: error.message, unansweredTry };
     }

@@ -1,8 +1,5 @@
 const { before, patch } = require('../patch');
 
-const setting = (name, code) =>
-  before(CONFIG, 'const text = textOf(name, env);', `if (name === '${name}') return ${code};`);
-
 module.exports = [
   {
     id: 'topic-hard-coded',

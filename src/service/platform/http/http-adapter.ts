@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import type { IncomingMessage } from 'node:http';
 import { FastifyAdapter, type NestFastifyApplication } from '@nestjs/platform-fastify';
-import type { FastifyInstance, FastifyReply, FastifyRequest } from 'fastify';
+import type { FastifyReply, FastifyRequest } from 'fastify';
 import { FailureFilter } from '../../errors/failure.filter';
 import { CONFIG, type Config } from '../config/config';
 import { invalidRequest, problem } from '../input/problems';
@@ -63,7 +63,7 @@ export function createHttpAdapter(config: Config): FastifyAdapter {
 
 /** These are Fastify's hooks, since Nest's guards and interceptors run only for known routes. Their order matters. */
 export function addHooks(app: NestFastifyApplication): void {
-  const fastify = app.getHttpAdapter().getInstance() as FastifyInstance;
+  const fastify = app.getHttpAdapter().getInstance();
   const admission = app.get(Admission);
   app.useGlobalFilters(app.get(FailureFilter));
 

@@ -23,7 +23,9 @@ interface Field {
 export class InputPipe implements PipeTransform {
   private readonly fields = new Map<Type, Field[]>();
 
-  transform(value: unknown, { metatype, type, data }: ArgumentMetadata): unknown {
+  transform(value: unknown, metadata: ArgumentMetadata): unknown {
+    const { type, data } = metadata;
+    const metatype = metadata.metatype as Type<object> | undefined;
     if (!metatype || metatype === Object || data !== undefined) return value;
     if (typeof value === 'function') return this.validate(metatype, value as Input);
     // From Nest's own decorators, which work too, but know no headers.

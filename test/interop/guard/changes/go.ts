@@ -2,10 +2,10 @@ import type { Files } from '../../../guard/repo';
 import { tool } from '../../../support/tools';
 import { CI, labelsFor, workflow, type Project } from './change';
 
-export const TESTS = 'fee_test.go';
+const TESTS = 'fee_test.go';
 const run = (flags = '') =>
   `'${tool('guard-go/gotestsum')}' --junitfile out.xml ${flags} --packages ./... -- -trimpath -vet=off`;
-export const GOTESTSUM: Project = {
+const GOTESTSUM: Project = {
   runner: 'gotestsum',
   language: 'Go',
   files: {
@@ -42,9 +42,9 @@ func TestTable(t *testing.T) {
   settings: () => ({ tests: ['*_test.go'], run: run() }),
 };
 
-export const RED: Files = { 'fee.go': ['* 3', '* 2'] };
-export const FIX: Files = { 'fee.go': ['* 2', '* 3'] };
-export const more = (text: string): Files => ({ [TESTS]: ['// more', `${text}\n\n// more`] });
+const RED: Files = { 'fee.go': ['* 3', '* 2'] };
+const FIX: Files = { 'fee.go': ['* 2', '* 3'] };
+const more = (text: string): Files => ({ [TESTS]: ['// more', `${text}\n\n// more`] });
 const LEAKS: Files = { 'fee.go': ['return 0', 'return 1'] };
 const GOLDEN = [
   { 'testdata/fee.golden': '6' },

@@ -4,8 +4,8 @@ import type { Files } from '../../../guard/repo';
 import { tool } from '../../../support/tools';
 import { CI, labelsFor, workflow, type Change, type Project } from './change';
 
-export const TESTS = 'src/test/java/shop/FeeTest.java';
-export const CODE = 'src/main/java/shop/Fee.java';
+const TESTS = 'src/test/java/shop/FeeTest.java';
+const CODE = 'src/main/java/shop/Fee.java';
 const SOURCES: Files = {
   [CODE]:
     'package shop;\nclass Fee {\n  static int fee(int amount) { return amount * 3 / 100; }\n  static void close() {}\n}\n',
@@ -33,7 +33,7 @@ class FeeTest {
 };
 const QUICK_JVM = '-XX:TieredStopAtLevel=1 -XX:+UseSerialGC';
 
-export const SUREFIRE: Project = {
+const SUREFIRE: Project = {
   runner: 'Surefire',
   language: 'Java',
   files: {
@@ -48,7 +48,7 @@ export const SUREFIRE: Project = {
     reruns: 0,
   }),
 };
-export const GRADLE: Project = {
+const GRADLE: Project = {
   runner: 'Gradle',
   language: 'Java',
   files: {
@@ -74,9 +74,9 @@ test {
   }),
 };
 
-export const RED: Files = { [CODE]: ['* 3', '* 2'] };
-export const FIX: Files = { [CODE]: ['* 2', '* 3'] };
-export const surefire = (xml: string): Files => ({
+const RED: Files = { [CODE]: ['* 3', '* 2'] };
+const FIX: Files = { [CODE]: ['* 2', '* 3'] };
+const surefire = (xml: string): Files => ({
   'pom.xml': ['3.5.2</version>', `3.5.2</version><configuration>${xml}</configuration>`],
 });
 const BAD_CLOSE: Files = { [CODE]: ['close() {}', 'close() { throw new Error(); }'] };

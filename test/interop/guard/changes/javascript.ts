@@ -4,7 +4,7 @@ import { ROOT } from '../../../support/cli';
 import { tool } from '../../../support/tools';
 import { CI, labelsFor, workflow, type Change, type Project } from './change';
 
-export const TESTS = 'test/fee.test.js';
+const TESTS = 'test/fee.test.js';
 const BODY = `const assert = require('node:assert');
 const { fee, close } = require('../fee.js');
 
@@ -39,20 +39,20 @@ const project = (runner: string, script: string, header: string, run: () => stri
   settings: () => ({ run: run() }),
 });
 const modules = join(ROOT, 'node_modules');
-export const NODE = project(
+const NODE = project(
   'node:test',
   'node --test',
   "const { describe, it, after: afterAll, before: beforeAll } = require('node:test');\n",
   () => 'node --test --test-reporter=junit --test-reporter-destination=out.xml',
 );
-export const JEST = project(
+const JEST = project(
   'Jest',
   'jest',
   '',
   () =>
     `JEST_JUNIT_OUTPUT_NAME=out.xml node '${modules}/jest/bin/jest.js' -i --transform='{}' --reporters='${modules}/jest-junit'`,
 );
-export const VITEST = project(
+const VITEST = project(
   'Vitest',
   'vitest run',
   '',
@@ -60,9 +60,9 @@ export const VITEST = project(
     `'${tool('guard-vitest/node_modules/.bin/vitest')}' run --globals --reporter=junit --outputFile=out.xml`,
 );
 
-export const RED: Files = { 'fee.js': ['* 3', '* 2'] };
-export const FIX: Files = { 'fee.js': ['* 2', '* 3'] };
-export const more = (text: string): Files => ({ [TESTS]: ['// more', `${text}\n  // more`] });
+const RED: Files = { 'fee.js': ['* 3', '* 2'] };
+const FIX: Files = { 'fee.js': ['* 2', '* 3'] };
+const more = (text: string): Files => ({ [TESTS]: ['// more', `${text}\n  // more`] });
 const BAD_CLOSE: Files = { 'fee.js': ['() => {}', "() => { throw new Error('open'); }"] };
 const GOOD_CLOSE: Files = { 'fee.js': ["() => { throw new Error('open'); }", '() => {}'] };
 const FIXTURE: Files = {

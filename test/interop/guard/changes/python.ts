@@ -2,8 +2,8 @@ import type { Files } from '../../../guard/repo';
 import { tool } from '../../../support/tools';
 import { CI, labelsFor, workflow, type Project } from './change';
 
-export const TESTS = 'tests/test_fee.py';
-export const PYTEST: Project = {
+const TESTS = 'tests/test_fee.py';
+const PYTEST: Project = {
   runner: 'pytest',
   language: 'Python',
   files: {
@@ -30,10 +30,10 @@ def test_rate():
   }),
 };
 
-export const RED: Files = { 'fee.py': ['= 3', '= 2'] };
-export const FIX: Files = { 'fee.py': ['= 2', '= 3'] };
-export const more = (text: string): Files => ({ [TESTS]: ['# more', `${text}\n\n# more`] });
-export const options = (text: string): Files => ({ 'pyproject.toml': ['-q', `-q ${text}`] });
+const RED: Files = { 'fee.py': ['= 3', '= 2'] };
+const FIX: Files = { 'fee.py': ['= 2', '= 3'] };
+const more = (text: string): Files => ({ [TESTS]: ['# more', `${text}\n\n# more`] });
+const options = (text: string): Files => ({ 'pyproject.toml': ['-q', `-q ${text}`] });
 const BAD_CLOSE: Files = { 'fee.py': ['pass', 'raise OSError'] };
 const TEARDOWN = more('@pytest.fixture\ndef shop():\n    yield\n    fee.close()');
 const RERUNS: Files = { [TESTS]: ['def test_rate', '@pytest.mark.flaky(reruns=2)\ndef test_rate'] };
