@@ -233,7 +233,7 @@ module.exports = [
   {
     id: 'late-answer-stops-the-retries',
     mistake: 'A call stays open, and its late answer stops the retries but does not end the monitor.',
-    rule: 'MONITOR-4',
+    rule: 'MONITOR-3',
     patches: keepCallsOpen(20, 'if (responseTo(await call)) return;'),
     checks: ['monitor/create-order/first-call-answered-late'],
   },
