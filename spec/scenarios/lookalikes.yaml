@@ -19,7 +19,7 @@
     creation:
       - { name: create-product, to: POST /products }
       - { name: create-order, to: POST /orders }
-    decoy: [{ id: 1, name: 7, type: none, inventory: 0.5, productid: x, count: 2.5, text: '"id":2,"count":3}' }]
+    decoy: [{ id: 1, name: 7, type: none, inventory: 0, productid: x, count: x, price: 2.5, text: '"id":2,"count":3}' }]
   given:
     orderApi: [{ fault: answer, status: 201, body: { before: $decoy, id: $order, after: [$decoy] } }]
   steps:
