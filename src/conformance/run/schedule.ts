@@ -18,8 +18,9 @@ export interface RunState {
 }
 
 export const BAILED = 'The run ended at its first failure (--bail).';
+const TOO_BUSY = 'The machine is too busy to judge this check: the suite itself stood still. Raise --slack.';
 const SHORT_WATCH_MS = 200;
-const MAX_REPEATS = 3;
+const MAX_REPEATS = 5;
 
 /** Until when a monitor that has ended could still be caught making one more attempt. */
 function watchEndMs(runs: CheckRun[], stage: Stage): number {
@@ -40,12 +41,14 @@ async function repeat(first: CheckRun, stage: Stage): Promise<CheckRun> {
   for (let round = 2; ; round += 1) {
     const lag = monitorEventLoopDelay();
     lag.enable();
+    const startMs = nowMs();
     const checkRun = await first.again(first.probe.dialect);
     checkRun.needsDialect = first.needsDialect;
     if (needsWatch) await watchAndLookAgain([checkRun], watchEndMs([checkRun], stage), stage);
     lag.disable();
     const wasStarved = lag.max / 1e6 > stage.limits.slackMs / 5;
     if (checkRun.transients.length > 0 && wasStarved && round <= MAX_REPEATS) continue;
+    if (checkRun.transients.length > 0 && stage.stalls.since(startMs)) checkRun.error ??= TOO_BUSY;
     checkRun.probe.keep(first.probe.findings.filter(({ transient }) => !transient));
     return checkRun;
   }

@@ -13,7 +13,7 @@ function operationBehind(route: string): string {
   return route.startsWith(ORDERS) ? ORDERS : route;
 }
 
-/** What a request and its calls have in common. Reads of orders have nothing, so they are sent one at a time. */
+/** What a request and its calls have in common. A list of orders has nothing, so such reads take turns. */
 function markOf(operation: string, query: Fields, body: Fields): string {
   if (operation === SEARCH) return JSON.stringify([operation, query['from-date'], query['to-date']]);
   if (operation === 'POST /products') return JSON.stringify([operation, body.name]);
@@ -108,6 +108,10 @@ export class Traffic {
       among.findLast(isFresh) ??
       among.findLast(hasKey);
     const byData = this.byMark.get(markOf(operation, call.query, fieldsOf(call.body)));
+    const byId = byData?.filter(
+      ({ reading }) => call.params.id && reading.input.orderId === Number(call.params.id),
+    );
+    if (byId?.length) return likeliest(byId) ?? byId.at(-1);
     if (byData) return likeliest(byData) ?? byData.at(-1);
     const alike = this.exchanges.filter(({ request }) => request.operation === operation);
     return likeliest(alike) ?? alike.findLast(isUnderWay);
