@@ -28,7 +28,7 @@ const BENDS: Record<string, [file: string, before: string, code: string]> = {
   'product-being-restocked': [
     'order-api.js',
     '  if ([400, 404',
-    'if (/restocked/.test(answer.text)) throw unavailable();',
+    'if (/restocked/.test(parseJson(answer.text)?.message)) throw unavailable();',
   ],
   'product-named-placeholder': [
     'search.js',

@@ -24,7 +24,7 @@ export function postgresUrl(text: string): string {
     .split('&')
     .filter(Boolean)
     .map((pair) => pair.split(/=(.*)/, 2).map((part) => decode(part)) as [string, string]);
-  const { dbname, ...parameters }: Partial<Record<string, string>> = {
+  const parts: Record<string, string | undefined> = {
     user: decode(user),
     password: decode(password),
     host: decode(host.replace(/^\[(.*)\]$/, '$1')),
@@ -33,6 +33,7 @@ export function postgresUrl(text: string): string {
     uselibpqcompat: 'true',
     ...Object.fromEntries(given),
   };
+  const { dbname = '', ...parameters } = parts;
 
   if (`${parameters.host ?? ''}${parameters.port ?? ''}`.includes(','))
     throw new Error('expected one host, not a list');
@@ -52,5 +53,5 @@ export function postgresUrl(text: string): string {
   if (parameters.host?.startsWith('/')) parameters.sslmode = 'disable';
 
   const set = Object.entries(parameters).filter((entry): entry is [string, string] => Boolean(entry[1]));
-  return `postgres:///${encodeURI(String(dbname))}?${new URLSearchParams(set).toString()}`;
+  return `postgres:///${encodeURI(dbname)}?${new URLSearchParams(set).toString()}`;
 }
