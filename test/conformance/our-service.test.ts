@@ -18,7 +18,8 @@ it('passes our own service on every core check, and sees every status that Core 
   const seen = new Set(
     checks.flatMap(({ answers }) =>
       answers
-        .filter((one) => !isAddedOperation(one.operation))
+        // Core declares no GET /ready, and asks for it only to look for leaks.
+        .filter((one) => !isAddedOperation(one.operation) && one.operation !== 'GET /ready')
         .map((one) => `${one.operation} ${one.status}`),
     ),
   );
