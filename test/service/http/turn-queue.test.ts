@@ -23,14 +23,13 @@ function queueOf(perTurn: number) {
   };
 }
 
-it('runs its share at once, and the rest turn by turn, oldest first', async () => {
+it('runs its share at the end of each turn, oldest first', async () => {
   const { offer, ran, turn } = queueOf(3);
   offer(7);
-  expect(ran).toEqual([0, 1, 2]);
-  expect(await turn()).toBe(6);
+  expect(ran).toEqual([]);
+  expect(await turn()).toBe(3);
   offer(1);
-  expect(ran).toHaveLength(6);
-  await turn();
+  expect([await turn(), await turn()]).toEqual([6, 8]);
   expect(ran).toEqual([0, 1, 2, 3, 4, 5, 6, 7]);
 });
 
@@ -38,11 +37,11 @@ it('takes a small share in the turn after a connection is accepted, and only in 
   const { offer, accept, turn } = queueOf(64);
   offer(200);
   accept();
-  expect([await turn(), await turn()]).toEqual([66, 130]);
+  expect([await turn(), await turn()]).toEqual([2, 66]);
 });
 
 it('has its whole share again after a quiet turn, and then keeps no timer', async () => {
-  const { offer, accept, ran, turn } = queueOf(64);
+  const { offer, accept, turn } = queueOf(64);
   accept();
   offer(1);
   await turn();
@@ -51,7 +50,7 @@ it('has its whole share again after a quiet turn, and then keeps no timer', asyn
   await turn();
   expect(scheduling).not.toHaveBeenCalled();
   offer(64);
-  expect(ran).toHaveLength(65);
+  expect(await turn()).toBe(65);
   expect(scheduling).toHaveBeenCalledTimes(1);
   scheduling.mockRestore();
 });
