@@ -7,7 +7,7 @@ import {
   dropHeader,
   mistakeStatus,
 } from './overrides';
-import { AttemptsService, Endings, Failure, MonitorStore, OrderApi, type Monitor } from './service';
+import { Endings, Failure, MonitorStore, OrderApi, type Monitor } from './service';
 
 export const TRUTH: Mutant[] = [
   {
@@ -34,9 +34,9 @@ export const TRUTH: Mutant[] = [
     rule: 'TRUTH-1',
     checks: ['truth/retry/refused-after-a-lost-call'],
     providers: [
-      class extends AttemptsService {
-        override record(...[monitor, ...rest]: Args<AttemptsService, 'record'>) {
-          return super.record({ ...monitor, may_exist: 0 }, ...rest);
+      class extends MonitorStore {
+        override postpone(...[monitor, ...rest]: Args<MonitorStore, 'postpone'>) {
+          return super.postpone({ ...monitor, may_exist: 0 }, ...rest);
         }
       },
     ],
