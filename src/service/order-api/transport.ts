@@ -1,5 +1,3 @@
-import { Agent as HttpAgent } from 'node:http';
-import { Agent as HttpsAgent, type AgentOptions } from 'node:https';
 import { Inject, Injectable } from '@nestjs/common';
 import axios, {
   AxiosError,
@@ -9,12 +7,14 @@ import axios, {
   type RawAxiosRequestHeaders,
 } from 'axios';
 import axiosRetry from 'axios-retry';
+import type { Agent } from 'undici';
 import { CONFIG, type Config } from '../platform/config/config';
 import { LARGE_BYTES, type HoldBytes } from '../platform/http/answer-bytes';
 import { OneAtATime } from '../platform/time/one-at-a-time';
-import { httpAdapter, NO_ROOM, NOT_HTTP, TOO_LARGE } from './http-adapter';
+import { connections } from './connections';
 import type { Reply, Trouble } from './reply';
 import { retryAfterSeconds } from './retry-after';
+import { NO_ROOM, NOT_HTTP, TOO_LARGE, undiciAdapter } from './undici-adapter';
 
 declare module 'axios' {
   interface AxiosRequestConfig {
@@ -32,8 +32,6 @@ export interface CreationLimits {
 }
 
 const MAX_ANSWER_BYTES = 16 * 1024 * 1024;
-/** Less than the five seconds after which many servers close an idle connection. */
-const KEEP_ALIVE_MS = 4000;
 
 const KINDS: Record<string, Trouble['kind']> = {
   [AxiosError.ETIMEDOUT]: 'timed-out',
@@ -51,19 +49,17 @@ export class Transport {
   /** Add your interceptors here. */
   readonly http: AxiosInstance;
   private readonly largeAnswers = new OneAtATime();
-  private readonly kept: HttpAgent;
-  private readonly newConnection: AxiosRequestConfig;
+  private readonly kept: Agent;
+  private readonly fresh: Agent;
 
   constructor(@Inject(CONFIG) private readonly config: Config) {
     const { ORDER_API_URL: url, ORDER_API_CA_FILE: ca } = config;
-    const Agent: new (options: AgentOptions) => HttpAgent =
-      url.protocol === 'https:' ? HttpsAgent : HttpAgent;
-    const agentOption = url.protocol === 'https:' ? 'httpsAgent' : 'httpAgent';
-    this.kept = new Agent({ ca, keepAlive: true, timeout: KEEP_ALIVE_MS, maxFreeSockets: Infinity });
-    this.newConnection = { [agentOption]: new Agent({ ca }) };
+    this.kept = connections(ca, { kept: true });
+    this.fresh = connections(ca, { kept: false });
 
     this.http = axios.create({
-      adapter: httpAdapter,
+      adapter: undiciAdapter,
+      dispatcher: this.kept,
       baseURL: url.href.replace(/[/?#]+$/, ''),
       headers: { Accept: 'application/json', 'Accept-Encoding': 'identity' },
       timeout: config.ORDER_API_TIMEOUT_MS,
@@ -71,14 +67,14 @@ export class Transport {
       // Bytes, since axios would hand over broken JSON as a string, and round large integers (EXACT-2).
       responseType: 'arraybuffer',
       validateStatus: null,
-      [agentOption]: this.kept,
     });
     // The resend gets what is left of the timeout, and a new connection, since all kept ones may be stale (SAFE-5).
     axiosRetry(this.http, {
       retries: 1,
       retryCondition: connectionLost,
       onRetry: (_count, error, request) => {
-        Object.assign(request, this.newConnection, { sentBefore: error.request !== undefined });
+        request.dispatcher = this.fresh;
+        request.sentBefore = error.request !== undefined;
       },
     });
   }
@@ -98,7 +94,7 @@ export class Transport {
       timeout: limits.patienceMs,
       signal: limits.signal,
       // ONCE-4: with only one chance, it is not spent on a connection that may be stale.
-      ...(honoursKeys ? {} : this.newConnection),
+      dispatcher: honoursKeys ? this.kept : this.fresh,
       'axios-retry': {
         retryCondition: (error) =>
           connectionLost(error) && performance.now() < resendUntilMs && (honoursKeys || !error.request),
@@ -107,7 +103,7 @@ export class Transport {
   }
 
   close(): void {
-    this.kept.destroy();
+    for (const agent of [this.kept, this.fresh]) void agent.destroy();
   }
 
   protected async send(request: AxiosRequestConfig): Promise<Reply> {

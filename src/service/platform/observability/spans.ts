@@ -1,3 +1,4 @@
+import { subscribe } from 'node:diagnostics_channel';
 import type { IncomingMessage } from 'node:http';
 import { Injectable } from '@nestjs/common';
 import { HttpAdapterHost } from '@nestjs/core';
@@ -58,6 +59,7 @@ export async function finishExport(): Promise<void> {
 export class RequestSpans {
   constructor(adapterHost: HttpAdapterHost) {
     if (!sdkIsLoaded()) return;
+    subscribe('undici:request:create', keepLastTraceHeaders);
     // Now, and not in a lifecycle hook, so that it comes before anything that can answer.
     adapterHost.init$.subscribe(() => {
       const adapter = adapterHost.httpAdapter as HttpAdapterHost['httpAdapter'] | null;
@@ -67,6 +69,17 @@ export class RequestSpans {
           .addHook('onRequest', (request, _reply, done) => arrive(request, done));
       } else adapter?.use((request: IncomingMessage, _: unknown, next: () => void) => arrive(request, next));
     });
+  }
+}
+
+/** The SDK adds its headers to ours, and a server ignores a `traceparent` that comes twice. */
+function keepLastTraceHeaders(message: unknown): void {
+  // Names and values alternate. An older undici, such as Node's own, has a string here.
+  const { headers } = (message as { request: { headers: unknown } }).request;
+  if (!Array.isArray(headers)) return;
+  for (const name of ['traceparent', 'tracestate']) {
+    const [first = 0, second] = [...headers.keys()].filter((at) => at % 2 === 0 && headers[at] === name);
+    if (second !== undefined) headers.splice(first, 2);
   }
 }
 

@@ -1,9 +1,11 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import axios from 'axios';
+import { Agent, buildConnector } from 'undici';
 import { OrderApiSimulator } from '../../../src/sandbox/order-api/simulator';
-import { httpAdapter } from '../../../src/service/order-api/http-adapter';
+import { undiciAdapter } from '../../../src/service/order-api/undici-adapter';
 
 let orderApi: OrderApiSimulator;
-const client = () => axios.create({ adapter: httpAdapter, baseURL: orderApi.url });
+const client = () => axios.create({ adapter: undiciAdapter, baseURL: orderApi.url });
 beforeEach(async () => void (orderApi = await OrderApiSimulator.start({ apiKey: 'k' })));
 afterEach(() => orderApi.close());
 
@@ -39,4 +41,18 @@ it('gives an error its request only if that may have arrived', async () => {
   expect((await failure()).request).toBeDefined();
   await orderApi.goAway();
   expect((await failure()).request).toBeUndefined();
+});
+
+it('never sends a call that timed out while it waited for its connection', async () => {
+  const connect = buildConnector({});
+  const dispatcher = new Agent({ connect: (...args) => void sleep(100).then(() => connect(...args)) });
+
+  const error = await client()
+    .post('/orders', {}, { dispatcher, timeout: 10 })
+    .catch((failure) => failure);
+  await dispatcher.close();
+  await client().get('/orders');
+
+  expect([error.code, error.request]).toEqual(['ETIMEDOUT', undefined]);
+  expect(orderApi.calls('POST /orders')).toEqual([]);
 });

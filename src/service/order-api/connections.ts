@@ -1,0 +1,54 @@
+import { maxHeaderSize } from 'node:http';
+import type { Socket } from 'node:net';
+import { Agent, buildConnector } from 'undici';
+
+/** Less than the five seconds after which many servers close an idle connection. */
+const KEEP_ALIVE_MS = 4000;
+/** Ends a handshake that hangs, whose call may be long over. */
+const CONNECT_TIMEOUT_MS = 10_000;
+const CONTINUE = 'HTTP/1.1 100';
+/** Any 1xx but 101, after which the connection is HTTP no more. */
+const INTERIM = /^HTTP\/1\.\d 1(?!01)\d\d/;
+
+/** Connections that are kept for later calls, or else made anew for each. */
+export function connections(ca: string | undefined, { kept }: { kept: boolean }): Agent {
+  const connect = buildConnector({ ca, timeout: CONNECT_TIMEOUT_MS });
+  return new Agent({
+    pipelining: kept ? 1 : 0,
+    keepAliveTimeout: KEEP_ALIVE_MS,
+    keepAliveMaxTimeout: KEEP_ALIVE_MS,
+    // A call has its own deadline.
+    headersTimeout: 0,
+    bodyTimeout: 0,
+    connect: (target, done) =>
+      connect(target, (...result) => {
+        if (result[1]) skipInterimAnswers(result[1]);
+        done(...result);
+      }),
+  });
+}
+
+/** A server may send `100 Continue` unasked (TRUTH-2), and undici would hang up on it. So we read first. */
+function skipInterimAnswers(socket: Socket): void {
+  let held = Buffer.alloc(0);
+  /** How much had been written when the last final answer began. More means a new request. */
+  let answeredBytes = 0;
+  socket.on('readable', () => {
+    if (socket.bytesWritten === answeredBytes || socket.readableLength === 0) return;
+    held = Buffer.concat([held, socket.read() as Buffer]);
+    while (mayBeInterim(held)) {
+      const end = held.indexOf('\r\n\r\n');
+      if (end >= 0) held = held.subarray(end + 4);
+      else if (held.length <= maxHeaderSize) return;
+      else break;
+    }
+    socket.unshift(held);
+    [held, answeredBytes] = [Buffer.alloc(0), socket.bytesWritten];
+  });
+}
+
+/** Also when too little has come to tell. */
+function mayBeInterim(bytes: Buffer): boolean {
+  const start = bytes.toString('latin1', 0, CONTINUE.length);
+  return INTERIM.test(start + CONTINUE.slice(start.length));
+}
