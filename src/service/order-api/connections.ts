@@ -6,6 +6,7 @@ import { Agent, buildConnector } from 'undici';
 const KEEP_ALIVE_MS = 4000;
 /** Ends a handshake that hangs, whose call may be long over. */
 const CONNECT_TIMEOUT_MS = 10_000;
+const NOTHING = Buffer.alloc(0);
 const CONTINUE = 'HTTP/1.1 100';
 /** Any 1xx but 101, after which the connection is HTTP no more. */
 const INTERIM = /^HTTP\/1\.\d 1(?!01)\d\d/;
@@ -30,12 +31,13 @@ export function connections(ca: string | undefined, { kept }: { kept: boolean })
 
 /** A server may send `100 Continue` unasked (TRUTH-2), and undici would hang up on it. So we read first. */
 function skipInterimAnswers(socket: Socket): void {
-  let held = Buffer.alloc(0);
+  let held: Buffer = NOTHING;
   /** How much had been written when the last final answer began. More means a new request. */
   let answeredBytes = 0;
   socket.on('readable', () => {
     if (socket.bytesWritten === answeredBytes || socket.readableLength === 0) return;
-    held = Buffer.concat([held, socket.read() as Buffer]);
+    const chunk = socket.read() as Buffer;
+    held = held.length > 0 ? Buffer.concat([held, chunk]) : chunk;
     while (mayBeInterim(held)) {
       const end = held.indexOf('\r\n\r\n');
       if (end >= 0) held = held.subarray(end + 4);
@@ -43,7 +45,7 @@ function skipInterimAnswers(socket: Socket): void {
       else break;
     }
     socket.unshift(held);
-    [held, answeredBytes] = [Buffer.alloc(0), socket.bytesWritten];
+    [held, answeredBytes] = [NOTHING, socket.bytesWritten];
   });
 }
 

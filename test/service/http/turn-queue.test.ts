@@ -23,14 +23,14 @@ function queueOf(perTurn: number) {
   };
 }
 
-it('runs its share at the end of each turn, oldest first', async () => {
-  const { offer, ran, turn } = queueOf(3);
-  offer(7);
+it('runs a third of what waits at the end of each turn, at least two and at most its limit, oldest first', async () => {
+  const { offer, ran, turn } = queueOf(4);
+  offer(15);
   expect(ran).toEqual([]);
-  expect(await turn()).toBe(3);
+  expect(await turn()).toBe(4);
   offer(1);
-  expect([await turn(), await turn()]).toEqual([6, 8]);
-  expect(ran).toEqual([0, 1, 2, 3, 4, 5, 6, 7]);
+  for (const total of [8, 11, 13, 15, 16]) expect(await turn()).toBe(total);
+  expect(ran).toEqual([...Array(16).keys()]);
 });
 
 it('takes a small share in the turn after a connection is accepted, and only in that one', async () => {
@@ -49,9 +49,9 @@ it('has its whole share again after a quiet turn, and then keeps no timer', asyn
   const scheduling = jest.spyOn(global, 'setImmediate');
   await turn();
   expect(scheduling).not.toHaveBeenCalled();
-  offer(64);
-  expect(await turn()).toBe(65);
+  offer(200);
   expect(scheduling).toHaveBeenCalledTimes(1);
+  expect(await turn()).toBe(65);
   scheduling.mockRestore();
 });
 
@@ -59,8 +59,7 @@ it('holds at most 16,384 steps, and drops none', async () => {
   const { offer, ran, turn } = queueOf(10_000);
   offer(30_000);
   expect(ran).toHaveLength(30_000 - 16_384);
-  await turn();
-  await turn();
+  for (let turns = 0; turns < 30; turns++) await turn();
   expect(new Set(ran).size).toBe(30_000);
 });
 

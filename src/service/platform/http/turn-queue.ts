@@ -1,12 +1,15 @@
 import type { Server } from 'node:net';
 
-/** While connections wait to be accepted, a turn takes this part of its usual share. */
+/** A turn takes this part of what waits, so that work under way is not held up behind a whole burst. */
+const SHARE = 1 / 3;
+const LEAST_PER_TURN = 2;
+/** While connections wait to be accepted, a turn takes at most this part of its limit. */
 const SHARE_WHILE_ACCEPTING = 1 / 32;
 /** One connection can pipeline requests without end. Past this they go unpaced, and Node's back-pressure applies. */
 const MAX_WAITING = 16_384;
 
 /**
- * Runs so many steps at the end of each turn of the event loop, oldest first. It never idles.
+ * Runs a limited number of steps at the end of each turn of the event loop, oldest first. It never idles.
  *
  * Without it, a flood stretches a turn to seconds: Node keeps reading while over 1,023 sockets are ready, and callers
  * that are refused at once are ready again at once. Work already begun then misses its deadlines. Node also accepts
@@ -31,7 +34,8 @@ export class TurnQueue {
   }
 
   private endTurn(): void {
-    const share = this.accepting ? Math.ceil(this.perTurn * SHARE_WHILE_ACCEPTING) : this.perTurn;
+    const limit = this.accepting ? Math.ceil(this.perTurn * SHARE_WHILE_ACCEPTING) : this.perTurn;
+    const share = Math.min(limit, Math.max(LEAST_PER_TURN, Math.ceil(this.waiting.length * SHARE)));
     this.accepting = false;
     for (const release of this.waiting.splice(0, share)) release();
     if (this.waiting.length > 0) setImmediate(() => this.endTurn());
