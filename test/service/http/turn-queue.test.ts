@@ -23,6 +23,11 @@ function queueOf(perTurn: number) {
   };
 }
 
+// A queue that is still at work would set timers in the next test.
+afterEach(async () => {
+  for (let turns = 0; turns < 30; turns++) await nextTurn();
+});
+
 it('runs a third of what waits at the end of each turn, at least two and at most its limit, oldest first', async () => {
   const { offer, ran, turn } = queueOf(4);
   offer(15);
