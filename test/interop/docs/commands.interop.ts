@@ -11,6 +11,8 @@ import { usePrograms } from '../../support/long-running';
 /** Commands that take minutes, run until stopped or need the reader's own service, with what runs their like. */
 const RUN_ELSEWHERE: [RegExp, string][] = [
   [/^npm (test|run (lint|format|test:interop .*|mutants( -- --level \w+)?))$|^bash \.ci\//, '.ci/run'],
+  [/^FULL=1 npm run test:interop /, '.ci/run'],
+  [/^product-bff demo$/, 'test/cli/demo.test.ts'],
   [/^npm (start|ci)$/, 'test/interop/install/install.interop.ts'],
   [/product-bff(\.js)? serve$/, 'test/cli/serve.test.ts'],
   [/^product-bff doctor/, 'test/doctor/doctor.test.ts'],
@@ -79,7 +81,7 @@ it('the commands that the docs show work as written', async () => {
       // To end with the topic, rather than wait for more.
       .replace(/^kcat/, 'kcat -e');
     const cwd = line.startsWith('npm') ? ROOT : join(dir, line.startsWith('node sensors') ? 'kit' : '');
-    await promisify(exec)(line, { cwd, env });
+    await promisify(exec)(line, { cwd, env, timeout: 120_000 });
   }
 });
 
@@ -89,9 +91,9 @@ it('the others name tests, scripts and flags that exist', async () => {
   for (const command of PAGES.flatMap(commandsOf).filter((one) => !isRunHere(one))) {
     const [, script] = /^npm run (\S+)/.exec(command) ?? [];
     if (script) expect(Object.keys(scripts)).toContain(script);
-    const [, name] = /(?:product-bff(?:\.js)?|sensors\.cjs) (\w+)/.exec(command) ?? [];
+    const [, name] = /(?:product-bff(?:\.js)?|sensors\.cjs) (monitors [a-z]+|\w+)/.exec(command) ?? [];
     if (!name) continue;
-    const { stdout } = await runCli([name, '--help']);
+    const { stdout } = await runCli([...name.split(' '), '--help']);
     expect(stdout).toContain(`Usage: product-bff ${name}`);
     for (const flag of command.match(/ --[\w-]+/g) ?? []) expect(stdout).toContain(`${flag} `);
   }
