@@ -26,14 +26,18 @@ it.each([...SETUPS, ...(process.env.FULL ? MORE_SETUPS : [])])(
   },
 );
 
-it('makes 1,000 calls, orders and monitors at 201 for 1,000 creations that are answered late', async () => {
-  const { code, output } = await run('slow-answers', '--creations 1000');
+// These three mostly wait, so they share their time.
+it.concurrent(
+  'makes 1,000 calls, orders and monitors at 201 for 1,000 creations that are answered late',
+  async () => {
+    const { code, output } = await run('slow-answers', '--creations 1000');
 
-  expect(output).toMatch(/1,000 {2}calls\n +1,000 {2}orders\n +1,000 {2}monitors at 201/);
-  expect(code).toBe(0);
-});
+    expect(output).toMatch(/1,000 {2}calls\n +1,000 {2}orders\n +1,000 {2}monitors at 201/);
+    expect(code).toBe(0);
+  },
+);
 
-it.each([
+it.concurrent.each([
   ['skips-the-write', 'lost', 'doubled'],
   ['changes-the-key', 'doubled', 'lost'],
 ])('fails the mutant that %s, for orders %s', async (mutant, found, notFound) => {

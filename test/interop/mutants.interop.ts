@@ -6,8 +6,11 @@ import { runService } from '../mutants/run-service';
 import VARIANTS from '../mutants/variants';
 import { whyNotCaught } from '../mutants/verdict';
 
+// These two make the opposite choices.
+const tried = VARIANTS.filter(({ id }) => process.env.FULL || id === 'sparing' || id === 'eager');
+
 // They mostly wait, so all take no longer than the slowest.
-it.concurrent.each(VARIANTS)('the right variant $id passes the whole core level', async (variant) => {
+it.concurrent.each(tried)('the right variant $id passes the whole core level', async (variant) => {
   const { verdict, reason, crash, checks, seed } = await runService(variant, { level: 'core' });
 
   const failures = checks.flatMap(({ id, findings }) =>

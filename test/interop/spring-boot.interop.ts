@@ -11,15 +11,15 @@ interface Result {
   checks: { id: string; findings: { rule: string }[] }[];
 }
 
-/** Runs the whole core level against the jar. The slack allows for two JVMs on a busy machine. */
-async function conform(...properties: string[]) {
+/** Runs the core level against the jar. The slack allows for two JVMs on a busy machine. */
+async function conform(properties: string[] = [], flags: string[] = []) {
   const out = await mkdtemp(join(tmpdir(), 'spring-boot-'));
   try {
     const command = ['java -XX:TieredStopAtLevel=1 -jar app.jar', ...properties].join(' ');
     const { code, stderr } = await runCli([
       'conform',
       ...['--cmd', command, '--cwd', tool('spring-boot'), '--out', out],
-      ...['--slack', '1500', '--start-timeout', '180'],
+      ...['--slack', '1500', '--start-timeout', '180', ...flags],
     ]);
     if (code !== 0 && code !== 1) throw new Error(`conform gave no verdict: ${stderr}`);
     const { checks } = JSON.parse(await readFile(join(out, 'result.json'), 'utf8')) as Result;
@@ -46,7 +46,8 @@ describe('a Spring Boot service written from the core rules alone', () => {
     "fails on EVENT-3 alone when Spring's default JsonSerializer adds its type header",
     async () => {
       const { code, findings } = await conform(
-        `--spring.kafka.producer.value-serializer=${DEFAULT_SERIALIZER}`,
+        [`--spring.kafka.producer.value-serializer=${DEFAULT_SERIALIZER}`],
+        process.env.FULL ? [] : ['--only', 'events/'],
       );
 
       expect(findings.filter(({ rule }) => rule !== 'EVENT-3')).toEqual([]);

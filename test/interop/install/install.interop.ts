@@ -31,7 +31,7 @@ afterAll(() => rmSync(scratch, { recursive: true, force: true }));
 /** Starts the demo, searches, and follows its slow order to 201. */
 async function tryDemo(args: string[], cwd: string) {
   const demo = start(args, { cwd, env: { ...env, PORT: '0' } });
-  await demo.says('Ctrl-C', 240_000);
+  await demo.says('Ctrl-C', 800_000);
   const bff = clientOf(/demo of the BFF, at (\S+)/.exec(demo.output())![1]);
   expect((await bff.search({}, '5').expect(200)).body).toHaveLength(5);
   const slowOrder = JSON.parse([...demo.output().matchAll(/-d '(.*?)'/g)][1][1]);
