@@ -91,10 +91,11 @@ it('the others name tests, scripts and flags that exist', async () => {
   for (const command of PAGES.flatMap(commandsOf).filter((one) => !isRunHere(one))) {
     const [, script] = /^npm run (\S+)/.exec(command) ?? [];
     if (script) expect(Object.keys(scripts)).toContain(script);
-    const [, name] = /(?:product-bff(?:\.js)?|sensors\.cjs) (monitors [a-z]+|\w+)/.exec(command) ?? [];
+    const [, name, flags] =
+      /(?:product-bff(?:\.js)?|sensors\.cjs) (monitors [a-z]+|\w+)(.*)/.exec(command) ?? [];
     if (!name) continue;
     const { stdout } = await runCli([...name.split(' '), '--help']);
     expect(stdout).toContain(`Usage: product-bff ${name}`);
-    for (const flag of command.match(/ --[\w-]+/g) ?? []) expect(stdout).toContain(`${flag} `);
+    for (const flag of flags.match(/ --[\w-]+/g) ?? []) expect(stdout).toContain(`${flag} `);
   }
 });
