@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from 'node:util';
 import { groupBy } from '../../support/values';
 import type { Seen } from '../report';
 import { failedIn, keyOf, type Status, type TestCase } from '../results/test-case';
@@ -59,6 +60,12 @@ export class Match {
   find(known: TestCase[]): this {
     const { moves, varying } = this.differences;
     const left = (): TestCase[] => known.filter((test) => !this.seen.has(test));
+    const found = [...this.unmatched];
+    // Most runs list the same tests in the same order.
+    if (isDeepStrictEqual(known.map(keyOf), found.map(keyOf))) {
+      this.take(known, found);
+      return this;
+    }
     this.findShiftedRows(known);
     this.findBy(left(), keyOf);
     this.findAttempts(left());
