@@ -14,6 +14,8 @@ const MEDIA_TYPES = {
   'text-json': 'text/json',
   'json-suffix': 'application/merge-patch+json',
   'json-prefix': 'application/json-seq',
+  'json-prefix-with-charset': 'application/json-seq; charset=utf-8',
+  'json-at-the-end': 'x-application/json',
   'json-in-parameter': 'text/plain; format="application/json"',
   malformed: 'json',
 };
