@@ -91,6 +91,8 @@ export class Stage {
       orderApi = await OrderApiSimulator.start({
         ...drawn,
         seed,
+        // Core leaves a 409 open, so a quick retry must not meet one.
+        manners: { replaysAtOnce: setup.level === 'core' },
         contractFile: setup.specs.files.orderApi,
         port: ports.first + 1,
       });

@@ -2,6 +2,7 @@
 export const MANNERS = {
   ignoresKeys: 'every creation stores, whatever its Idempotency-Key',
   unlockedKeys: 'a call that overlaps a delayed one under the same key stores too, and gets no 409',
+  replaysAtOnce: 'a call that overlaps a delayed one under the same key gets its id at once, and no 409',
   takesStockBeforeKey: 'every call for an order takes stock, a replay too',
   sellsOut: 'orders take stock, down to 0 and below',
   answers200ForCreation: 'a creation succeeds with 200',

@@ -44,7 +44,7 @@ function oncePerKey(
       call.violations.push(message);
       return errorAnswer(422, message);
     }
-    if (!earlier.inProgress) return created(earlier.id);
+    if (!earlier.inProgress || manners.replaysAtOnce) return created(earlier.id);
     return errorAnswer(409, 'A call with this Idempotency-Key is still being worked on.');
   }
 

@@ -123,8 +123,8 @@ module.exports = {
       ],
     },
     {
-      choice: "A gateway's 502 or 504 to a creation gets 202.",
-      patches: [patch('order-api.js', 'status === 409', '[409, 502, 504].includes(status)')],
+      choice: "A gateway's 502 or 504 to a creation gets 202, and a 409 gets 502.",
+      patches: [patch('order-api.js', 'status === 409', '[502, 504].includes(status)')],
     },
     {
       choice: 'A dropped or refused call is sent five times more, and a dropped creation gets 202.',

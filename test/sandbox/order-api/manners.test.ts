@@ -14,6 +14,20 @@ it('ignores keys', async () => {
   expect(sim.api.orders().map(({ count }) => count)).toEqual([1, 1, 2]);
 });
 
+it('replays at once for a call that overlaps a delayed one', async () => {
+  sim.api.manners = { replaysAtOnce: true };
+  sim.api.script({ on: 'POST /orders', times: 1, fault: 'delay', delayMs: 60_000 });
+  const key = newKey();
+  const caller = new AbortController();
+  post('/orders', ORDER, key, caller.signal).catch(() => undefined);
+  await once(sim.api, 'call');
+
+  const id = await idOf(post('/orders', ORDER, key));
+
+  expect(sim.api.orders()).toMatchObject([{ id }]);
+  caller.abort();
+});
+
 it('with no lock on keys, stores overlapping calls and replays for later ones', async () => {
   sim.api.manners = { unlockedKeys: true };
   sim.api.script({ on: 'POST /orders', times: 1, fault: 'delay', delayMs: 60_000 });
