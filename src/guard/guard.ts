@@ -134,6 +134,7 @@ async function inspect(settings: GuardSettings, report: GuardReport): Promise<vo
     report.commandsMs = Math.round(
       [...new Set(Object.values(plan))].reduce((sum, run) => sum + run.commandsMs, 0),
     );
+    await Promise.all(Object.values(plan).map((run) => run.removed));
     try {
       // Node's own rmSync takes several times as long over a large checkout.
       execFileSync('rm', ['-rf', '--', scratch], { stdio: 'pipe' });

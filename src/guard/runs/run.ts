@@ -1,3 +1,4 @@
+import { execFile } from 'node:child_process';
 import { existsSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
@@ -39,6 +40,8 @@ interface Files {
 export class Run {
   readonly attempts: Attempt[] = [];
   commandsMs = 0;
+  /** A checkout is removed while the next one is made. What stays behind goes with the scratch folder. */
+  removed: Promise<unknown> = Promise.resolve();
 
   constructor(
     readonly label: string,
@@ -55,6 +58,7 @@ export class Run {
       this.settings.onProgress?.(this.attempts.length === 0 ? this.label : `${this.label}, again`);
       const problem = await this.prepare();
       this.attempts.push(problem ? { cases: [], problem, commandFailed: true } : await this.test());
+      this.removed = new Promise((resolve) => execFile('rm', ['-rf', '--', this.files.dir], resolve));
     }
   }
 
@@ -65,6 +69,7 @@ export class Run {
   private async prepare(): Promise<CannotTell | undefined> {
     const { commit, dir, overlay } = this.files;
     const { root, prefix } = this.repository;
+    await this.removed;
     rmSync(dir, { recursive: true, force: true });
     checkOut(root, commit, dir, overlay);
     if (!existsSync(this.cwd))
