@@ -7,6 +7,16 @@ const { get, post } = sim;
 const stock = () => sim.api.products()[0].inventory;
 const idOf = async (response: Promise<Response>) => (await (await response).json()).id;
 
+/** Sends an order whose answer does not come during the test. */
+async function delayedOrder() {
+  sim.api.script({ on: 'POST /orders', times: 1, fault: 'delay', delayMs: 60_000 });
+  const key = newKey();
+  const caller = new AbortController();
+  post('/orders', ORDER, key, caller.signal).catch(() => undefined);
+  await once(sim.api, 'call');
+  return { key, caller };
+}
+
 it('ignores keys', async () => {
   sim.api.manners = { ignoresKeys: true };
   const key = newKey();
@@ -16,11 +26,7 @@ it('ignores keys', async () => {
 
 it('replays at once for a call that overlaps a delayed one', async () => {
   sim.api.manners = { replaysAtOnce: true };
-  sim.api.script({ on: 'POST /orders', times: 1, fault: 'delay', delayMs: 60_000 });
-  const key = newKey();
-  const caller = new AbortController();
-  post('/orders', ORDER, key, caller.signal).catch(() => undefined);
-  await once(sim.api, 'call');
+  const { key, caller } = await delayedOrder();
 
   const id = await idOf(post('/orders', ORDER, key));
 
@@ -30,11 +36,7 @@ it('replays at once for a call that overlaps a delayed one', async () => {
 
 it('with no lock on keys, stores overlapping calls and replays for later ones', async () => {
   sim.api.manners = { unlockedKeys: true };
-  sim.api.script({ on: 'POST /orders', times: 1, fault: 'delay', delayMs: 60_000 });
-  const key = newKey();
-  const caller = new AbortController();
-  post('/orders', ORDER, key, caller.signal).catch(() => undefined);
-  await once(sim.api, 'call');
+  const { key, caller } = await delayedOrder();
 
   const overlapping = await idOf(post('/orders', ORDER, key));
 

@@ -23,10 +23,13 @@ function queueOf(perTurn: number) {
   };
 }
 
-// A queue that is still at work would set timers in the next test.
-afterEach(async () => {
+/** Enough turns for a full queue, which shrinks by a third in each. */
+async function runDry() {
   for (let turns = 0; turns < 30; turns++) await nextTurn();
-});
+}
+
+// A queue that is still at work would set timers in the next test.
+afterEach(runDry);
 
 it('runs a third of what waits at the end of each turn, at least two and at most its limit, oldest first', async () => {
   const { offer, ran, turn } = queueOf(4);
@@ -61,10 +64,10 @@ it('has its whole share again after a quiet turn, and then keeps no timer', asyn
 });
 
 it('holds at most 16,384 steps, and drops none', async () => {
-  const { offer, ran, turn } = queueOf(10_000);
+  const { offer, ran } = queueOf(10_000);
   offer(30_000);
   expect(ran).toHaveLength(30_000 - 16_384);
-  for (let turns = 0; turns < 30; turns++) await turn();
+  await runDry();
   expect(new Set(ran).size).toBe(30_000);
 });
 
