@@ -7,6 +7,7 @@ import {
 } from '@nestjs/common';
 import { DiscoveryModule } from '@nestjs/core';
 import { FailureFilter } from './errors/failure.filter';
+import { FollowUps } from './events/follow-ups';
 import { Producer } from './events/producer';
 import { Publisher } from './events/publisher';
 import { AttemptsService } from './monitors/attempts.service';
@@ -66,6 +67,7 @@ const { ConfigurableModuleClass } = new ConfigurableModuleBuilder<Config>({ opti
     Transport,
     Publisher,
     Producer,
+    FollowUps,
     FailureFilter,
     ...PLATFORM_PROVIDERS,
   ],

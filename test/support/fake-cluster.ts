@@ -37,6 +37,7 @@ export class FakeCluster {
   readonly producers = new Producers();
   /** Given in place of a producer id. */
   idError = 0;
+  idRequests = 0;
   readonly stored: { id: number; broker: number; partition: number; headers: unknown[] }[] = [];
 
   static async start({ brokers = 3, partitions = 6, host = '127.0.0.1' } = {}): Promise<FakeCluster> {
@@ -66,6 +67,8 @@ export class FakeBroker {
   delayMs = 0;
   /** Given for records that it does store. */
   errorAfterStoring = 0;
+  /** What it appends reaches no other broker, and so is not stored. */
+  isUncopied = false;
   /** Who it believes to lead, if it is cut off from the other brokers. */
   staleLeaders: number[] | undefined;
   /** It loses its partitions to this broker after it has appended its next batch, which is copied or not. */
@@ -116,6 +119,7 @@ export class FakeBroker {
     if (key === PRODUCE) this.produce(request, answer);
     else if (key === METADATA) this.metadata(answer);
     else if (key === PRODUCER_ID) {
+      this.cluster.idRequests++;
       answer.int32(0).int16(this.cluster.idError).int64(this.cluster.producers.newId()).int16(0);
     } else {
       answer.int16(0).structs(VERSIONS, ([api, version]) => answer.int16(api).int16(version).int16(version));
@@ -156,7 +160,7 @@ export class FakeBroker {
       answer.int32(partition).int16(refusal ?? (successor ? ERROR.notLeader : this.errorAfterStoring));
       answer.int64(refusal ? -1 : stored.length).int64(-1);
       if (successor) this.cluster.leaders = leaders.map((id) => (id === this.id ? successor.id : id));
-      if (refusal || successor?.hasTheBatch === false) return;
+      if (refusal || this.isUncopied || successor?.hasTheBatch === false) return;
       if (producers.storedAt(`${partition}`, batch) !== undefined) return;
       producers.remember(`${partition}`, batch, stored.length);
       for (const { value, headers } of batch.messages) {

@@ -1,5 +1,6 @@
 import { randomInt } from 'node:crypto';
 import { isIPv6, type Socket } from 'node:net';
+import { setTimeout as sleep } from 'node:timers/promises';
 import type { ClientKafka } from '@nestjs/microservices';
 import type { ISocketFactory, ISocketFactoryArgs, KafkaJSError } from 'kafkajs';
 import { lastValueFrom } from 'rxjs';
@@ -20,10 +21,10 @@ import {
 export type Leaders = Map<string, number[]>;
 
 /**
- * SAFE-7: records that are surely not stored may go again, to any partition. Those in doubt may go again only
- * under their stamp. Any other trouble is thrown.
+ * SAFE-7: records that are surely not stored may go again, to any partition. Those that only their leader has,
+ * and those in doubt, may go again only under their stamp. Any other trouble is thrown.
  */
-export type Delivery = 'acknowledged' | 'leader-only' | 'not-stored' | { inDoubt: Stamp };
+export type Delivery = 'acknowledged' | 'not-stored' | { state: 'leader-only' | 'in-doubt'; stamp: Stamp };
 
 /** Refusals that another partition, or a later try, may not meet. */
 const PASSING_REFUSALS = [
@@ -36,6 +37,7 @@ const PASSING_REFUSALS = [
 ];
 /** Where Kafka's sequence numbers start again. */
 const SEQUENCES = 2 ** 31;
+const NO_ID_PAUSE_MS = 20;
 
 /**
  * One socket to one broker, used for one request at a time until its first trouble. It owns the socket,
@@ -87,6 +89,11 @@ export class KafkaConnection {
   async send(events: object[], stamp?: Stamp): Promise<Delivery> {
     this.socket?.setTimeout(this.config.KAFKA_PUBLISH_TIMEOUT_MS);
     if (this.producerId === undefined) await this.identify();
+    if (this.producerId === undefined) {
+      // Without a stamp the batch could not go again, so it waits for a broker that has ids.
+      this.socket?.setTimeout(0);
+      return sleep(NO_ID_PAUSE_MS, 'not-stored');
+    }
     this.partition = stamp?.partition ?? this.partitions[randomInt(this.partitions.length)] ?? 0;
     this.insides.stamp = stamp ?? this.nextStamp(events.length);
     const bytesBefore = this.socket?.bytesWritten;
@@ -114,6 +121,7 @@ export class KafkaConnection {
 
   /** A broker that has just started has no ids yet, and is asked again before the next batch. */
   private async identify(): Promise<void> {
+    this.sequences.clear();
     this.producerId = await this.insides
       .askForProducerId?.()
       .catch((error: unknown) => ((error as KafkaJSError).retriable ? undefined : null));
@@ -132,15 +140,19 @@ export class KafkaConnection {
 
   private read({ error, baseOffset }: Receipt): Delivery {
     if (!error) return 'acknowledged';
-    const appended = baseOffset !== '-1';
+    const [appended, { stamp }] = [baseOffset !== '-1', this.insides];
     // The leader has the records, and a follower is late. One dead broker does that to every partition
-    // until Kafka notices, some 9 seconds later, so the leader's word is taken, as with acks=1.
-    if (appended && error.type === 'REQUEST_TIMED_OUT') return 'leader-only';
+    // until Kafka notices, some 9 seconds later, so searches cannot wait for it.
+    if (appended && stamp && error.type === 'REQUEST_TIMED_OUT') {
+      // Kafka remembers only the last five stamps of an id, so this one stays its last.
+      if (stamp.producerId === this.producerId?.producerId) this.producerId = undefined;
+      return { state: 'leader-only', stamp };
+    }
     const failure = this.close(error);
     if (!PASSING_REFUSALS.includes(error.type)) throw failure;
     if (!appended) return 'not-stored';
     // It was replaced after it had appended them, and its successor may have them or not.
-    if (this.insides.stamp) return { inDoubt: this.insides.stamp };
+    if (stamp) return { state: 'in-doubt', stamp };
     throw failure;
   }
 

@@ -3,7 +3,7 @@ import type { Failure } from '../errors/failure';
 import { CONFIG, type Config } from '../platform/config/config';
 import { within } from '../platform/time/within';
 import { Broker } from './broker';
-import type { Leaders } from './kafka-connection';
+import type { Delivery, Leaders } from './kafka-connection';
 import { notAcknowledged } from './kafka-failures';
 import type { Stamp } from './kafkajs-mends';
 
@@ -51,16 +51,26 @@ export class Producer {
     return waitMs === 0;
   }
 
-  /** False if the events are surely not stored. Throws a Failure if they were rejected, or their fate is unknown. */
-  async send(events: object[]): Promise<boolean> {
+  /** Throws a Failure if the events were rejected, or if their fate is unknown. */
+  async send(events: object[]): Promise<Delivery> {
     const [broker] = this.brokers
       .filter((one) => one.waitMs() === 0)
       .sort((a, b) => a.inFlight - b.inFlight || a.sentAtMs - b.sentAtMs);
     const delivery = (await broker?.send(events)) ?? 'not-stored';
-    if (typeof delivery === 'object') await this.resend(events, delivery.inDoubt);
-    // A leader that is cut off from its cluster never learns that it was replaced, and what it takes is lost.
-    if (delivery === 'leader-only') this.askWhoLeads(SLOW_PAUSE_MS, broker);
-    return delivery !== 'not-stored';
+    if (typeof delivery === 'string') return delivery;
+    if (delivery.state === 'in-doubt') return this.awaitSuccessor(events, delivery.stamp);
+    // A leader that is cut off from its cluster never learns that it was replaced.
+    this.askWhoLeads(SLOW_PAUSE_MS, broker);
+    return delivery;
+  }
+
+  /** The partition's leader knows the stamp if it has the batch, and stores the batch only if it has not. */
+  async resend(events: object[], stamp: Stamp): Promise<Delivery> {
+    const leader = this.brokers.find((one) => one.canTake(stamp.partition));
+    const delivery = (await leader?.send(events, stamp)) ?? 'not-stored';
+    if (delivery !== 'acknowledged') this.askWhoLeads(ELECTION_PAUSE_MS, leader);
+    this.connect();
+    return delivery;
   }
 
   /** Whether every broker has been tried in vain since then. */
@@ -79,14 +89,12 @@ export class Producer {
     for (const broker of this.brokers) broker.close();
   }
 
-  /** The partition's new leader knows the stamp if it has the batch, and stores the batch only if it has not. */
-  private async resend(events: object[], stamp: Stamp): Promise<void> {
+  private async awaitSuccessor(events: object[], stamp: Stamp): Promise<Delivery> {
     const untilMs = performance.now() + this.config.KAFKA_PUBLISH_TIMEOUT_MS;
     while (!this.closed && performance.now() < untilMs) {
-      const delivery = await this.brokers.find((one) => one.canTake(stamp.partition))?.send(events, stamp);
-      if (delivery === 'acknowledged' || delivery === 'leader-only') return;
-      this.askWhoLeads(ELECTION_PAUSE_MS);
-      this.connect();
+      const delivery = await this.resend(events, stamp);
+      if (typeof delivery === 'object' ? delivery.state === 'leader-only' : delivery === 'acknowledged')
+        return delivery;
       await this.change(CONNECT_PAUSE_MS);
     }
     throw notAcknowledged('its partition lost its leader, and it may be stored');

@@ -5,6 +5,7 @@ import { Failure } from '../errors/failure';
 import { Dependencies } from '../platform/observability/dependency-state';
 import { Metrics } from '../platform/observability/metrics';
 import { untraced } from '../platform/observability/spans';
+import { FollowUps } from './follow-ups';
 import { notAcknowledged } from './kafka-failures';
 import { Producer } from './producer';
 
@@ -42,13 +43,14 @@ export class Publisher implements OnApplicationBootstrap, OnApplicationShutdown 
   constructor(
     @Inject(CONFIG) private readonly config: Config,
     private readonly producer: Producer,
+    private readonly followUps: FollowUps,
     private readonly dependencies: Dependencies,
     private readonly metrics: Metrics,
   ) {}
 
   /** Resolves when the broker has acknowledged the event (EVENT-4), or rejects by the deadline (EVENT-5). */
   publish(event: SearchEvent): Promise<void> {
-    if (this.waitingBytes >= MAX_WAITING_BYTES) {
+    if (this.waitingBytes + this.followUps.bytes >= MAX_WAITING_BYTES) {
       throw new Failure('publish-queue-full', 'Too many search events are waiting for Kafka.', {
         retryAfterSeconds: 1,
       });
@@ -79,7 +81,8 @@ export class Publisher implements OnApplicationBootstrap, OnApplicationShutdown 
     untraced(() => this.producer.connect());
   }
 
-  onApplicationShutdown(): void {
+  async onApplicationShutdown(): Promise<void> {
+    await this.followUps.finish(this.config.KAFKA_PUBLISH_TIMEOUT_MS);
     this.producer.close();
   }
 
@@ -115,9 +118,14 @@ export class Publisher implements OnApplicationBootstrap, OnApplicationShutdown 
   private async send(batch: Publication[]): Promise<void> {
     if (batch.length === 0) return;
     try {
-      const isStored = await this.producer.send(batch.map(({ event }) => event));
+      const events = batch.map(({ event }) => event);
+      const delivery = await this.producer.send(events);
+      if (typeof delivery === 'object') {
+        const bytes = batch.reduce((sum, publication) => sum + publication.bytes, 0);
+        this.followUps.add(events, bytes, delivery.stamp);
+      }
       for (const publication of batch) {
-        if (isStored) publication.settle();
+        if (delivery !== 'not-stored') publication.settle();
         else if (!publication.settled) this.enqueue(publication);
       }
     } catch (failure) {

@@ -164,6 +164,24 @@ it('fails no search while every leader moves', async () => {
   await expectEachStoredOnce();
 });
 
+it('loses no record that a leader took alone, when its late follower then replaces it', async () => {
+  await begin();
+  const firstThenThird = REPLICATED.map(() => [1, 3]);
+  await cluster.reassign(topic, firstThenThird);
+  const [leader, , follower] = cluster.nodes;
+  const before = answered.length;
+
+  follower.freeze();
+  await searchDuring(() => sleep(1500));
+  await leader.kill();
+  follower.thaw();
+  await leader.launch();
+  await cluster.whole(topic, firstThenThird);
+
+  expect(answered.length).toBeGreaterThan(before);
+  await expectEachStoredOnce();
+});
+
 it('fails no search through a rolling restart', async () => {
   await begin();
 

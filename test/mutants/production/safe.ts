@@ -244,7 +244,7 @@ export const SAFE: Mutant[] = [
     providers: [
       class extends Producer {
         override send(...args: Args<Producer, 'send'>) {
-          return super.send(...args).catch(() => false);
+          return super.send(...args).catch(() => 'not-stored' as const);
         }
       },
     ],

@@ -1,5 +1,6 @@
 // SAFE-7, against scripted brokers. test/interop/kafka/cluster.interop.ts has real ones.
 import { setTimeout as sleep } from 'node:timers/promises';
+import { FollowUps } from '../../../src/service/events/follow-ups';
 import { Producer } from '../../../src/service/events/producer';
 import { Publisher } from '../../../src/service/events/publisher';
 import { readConfig } from '../../../src/service/platform/config/config';
@@ -25,7 +26,9 @@ function stageOn(cluster: FakeCluster, { timeoutMs = 20_000, servers }: Options)
     KAFKA_PUBLISH_TIMEOUT_MS: String(timeoutMs),
   });
   const unheard: any = { kafka: { record() {} }, publication() {} };
-  const publisher = new Publisher(config, new Producer(config), unheard, unheard);
+  const [producer, warn] = [new Producer(config), jest.fn()];
+  const followUps = new FollowUps(producer, { warn } as any);
+  const publisher = new Publisher(config, producer, followUps, unheard, unheard);
   const acknowledged: number[] = [];
   let lastId = 0;
   /** Gives `OK`, or the failure's code. */
@@ -53,7 +56,8 @@ function stageOn(cluster: FakeCluster, { timeoutMs = 20_000, servers }: Options)
       expect(cluster.stored.slice(from).map(({ broker }) => broker)).toEqual(expect.arrayContaining(brokers));
     });
   };
-  return { cluster, brokers: cluster.brokers, publisher, acknowledged, publish, failuresOf, reach };
+  const { brokers } = cluster;
+  return { cluster, brokers, publisher, followUps, warn, acknowledged, publish, failuresOf, reach };
 }
 
 /** After every test: all that was acknowledged is stored, and nothing twice. */
@@ -68,7 +72,7 @@ async function withCluster(options: Options, test: (stage: Stage) => Promise<unk
     expect(ids).toEqual([...new Set(ids)]);
     expect(ids).toEqual(expect.arrayContaining(stage.acknowledged));
   } finally {
-    stage.publisher.onApplicationShutdown();
+    await stage.publisher.onApplicationShutdown();
     await cluster.close();
   }
 }
@@ -218,10 +222,11 @@ describe('a leader that is replaced after it has appended a batch', () => {
     withCluster(
       { ...TWO, before: (cluster) => (cluster.idError = ERROR.loading) },
       async ({ cluster, brokers, publish }) => {
-        expect(await publish()).toBe(OK);
-        cluster.idError = 0;
         brokers[0].successor = { id: 1, hasTheBatch: true };
-        expect(await publish()).toBe(OK);
+        const outcome = publish();
+        await eventually(() => expect(cluster.idRequests).toBeGreaterThan(3));
+        cluster.idError = 0;
+        expect(await outcome).toBe(OK);
       },
     ),
   );
@@ -248,15 +253,62 @@ describe('a leader that is replaced after it has appended a batch', () => {
   );
 });
 
-it.concurrent("a late follower fails nothing, but a timeout without the leader's copy does", () =>
-  withCluster(ONE_BROKER, async ({ cluster, brokers: [broker], publish }) => {
-    broker.errorAfterStoring = ERROR.timedOut;
-    expect(await publish()).toBe(OK);
-    cluster.refusals.set(0, ERROR.timedOut);
-    expect(await publish()).toBe('publish-rejected');
-    expect(broker.batches).toEqual([1, 1]);
-  }),
-);
+describe('a leader whose followers are late', () => {
+  const TWO = { brokers: 2, partitions: 1 };
+  const late = ({ brokers: [leader] }: FakeCluster) => (leader.errorAfterStoring = ERROR.timedOut);
+
+  // More batches than Kafka remembers of one producer id.
+  it.concurrent.each([true, false])(
+    'fails, loses and doubles nothing when it is then replaced (its successor has the batches: %s)',
+    (hasTheBatches) =>
+      withCluster({ ...TWO, before: late }, async ({ cluster, brokers: [leader], followUps, publish }) => {
+        leader.isUncopied = !hasTheBatches;
+        for (let at = 0; at < 20; at++) expect(await publish()).toBe(OK);
+
+        cluster.leaders = [1];
+
+        await eventually(() => expect(followUps.bytes).toBe(0));
+        expect(cluster.stored).toHaveLength(20);
+      }),
+  );
+
+  it.concurrent('holds up a shutdown until they have the batch', () =>
+    withCluster({ ...TWO, before: late }, async ({ cluster, brokers, publisher, warn, publish }) => {
+      brokers[0].isUncopied = true;
+      expect(await publish()).toBe(OK);
+
+      const stopped = publisher.onApplicationShutdown();
+      cluster.leaders = [1];
+      await stopped;
+
+      expect(cluster.stored).toHaveLength(1);
+      expect(warn).not.toHaveBeenCalled();
+    }),
+  );
+
+  it.concurrent('holds it up for one publication at most, and the events are then logged', () =>
+    withCluster({ ...TWO, ...SHORT, before: late }, async ({ publisher, warn, publish }) => {
+      expect(await publish()).toBe(OK);
+      await publisher.onApplicationShutdown();
+      expect(warn.mock.calls).toEqual([
+        [{ events: [{ id: 1, name: 'Kettle', inventory: 7 }] }, expect.any(String)],
+      ]);
+    }),
+  );
+
+  it.concurrent('fails a batch that has no stamp, or that it has not appended', () =>
+    withCluster(
+      { ...ONE_BROKER, before: (cluster) => (late(cluster), (cluster.idError = ERROR.forbidden)) },
+      async ({ cluster, brokers: [broker], publish }) => {
+        expect(await publish()).toBe('publish-rejected');
+        cluster.idError = 0;
+        cluster.refusals.set(0, ERROR.timedOut);
+        expect(await publish()).toBe('publish-rejected');
+        expect(broker.batches).toEqual([1, 1]);
+      },
+    ),
+  );
+});
 
 it.concurrent('a leader that is cut off from its cluster, and replaced, soon gets no more records', () =>
   withCluster({}, async ({ cluster, brokers: [cutOff], publish, reach }) => {
@@ -339,7 +391,7 @@ it.concurrent('follows a bootstrap name to the address that the broker gives', (
 it.concurrent('leaves no connection open at shutdown', () =>
   withCluster({}, async ({ brokers, publisher, reach }) => {
     await reach();
-    publisher.onApplicationShutdown();
+    await publisher.onApplicationShutdown();
     await eventually(() => expect(brokers.map(({ sockets }) => sockets.size)).toEqual([0, 0, 0]));
   }),
 );
