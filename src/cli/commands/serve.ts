@@ -1,3 +1,4 @@
+import { setFlagsFromString } from 'node:v8';
 import type { Command } from 'commander';
 import type { Service } from '../../service/main';
 import { readConfig, type Config } from '../../service/platform/config/config';
@@ -12,6 +13,8 @@ const STOP_GRACE_MS = 6500;
 const LAST_LINES_MS = 300;
 
 async function loadAndStart(config: Config): Promise<Service> {
+  // After a start under load, V8 often takes requests' objects for long-lived, which costs some 50 MiB and CPU time.
+  setFlagsFromString('--no-allocation-site-pretenuring');
   return (await import('../../service/main.js')).startService(config);
 }
 

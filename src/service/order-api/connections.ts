@@ -29,24 +29,26 @@ export function connections(ca: string | undefined, { kept }: { kept: boolean })
   });
 }
 
-/** A server may send `100 Continue` unasked (TRUTH-2), and undici would hang up on it. So we read first. */
+/** A server may send `100 Continue` unasked (TRUTH-2), and undici would hang up on it. So it never sees one. */
 function skipInterimAnswers(socket: Socket): void {
   let held: Buffer = NOTHING;
   /** How much had been written when the last final answer began. More means a new request. */
   let answeredBytes = 0;
-  socket.on('readable', () => {
-    if (socket.bytesWritten === answeredBytes || socket.readableLength === 0) return;
-    const chunk = socket.read() as Buffer;
+  const push = socket.push.bind(socket);
+  socket.push = (chunk: Buffer | null) => {
+    const { bytesWritten } = socket;
+    if (chunk === null || bytesWritten === answeredBytes) return push(chunk);
     held = held.length > 0 ? Buffer.concat([held, chunk]) : chunk;
     while (mayBeInterim(held)) {
       const end = held.indexOf('\r\n\r\n');
       if (end >= 0) held = held.subarray(end + 4);
-      else if (held.length <= maxHeaderSize) return;
+      else if (held.length <= maxHeaderSize) return true;
       else break;
     }
-    socket.unshift(held);
-    [held, answeredBytes] = [NOTHING, socket.bytesWritten];
-  });
+    const answer = held;
+    [held, answeredBytes] = [NOTHING, bytesWritten];
+    return push(answer);
+  };
 }
 
 /** Also when too little has come to tell. */

@@ -1,9 +1,9 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import Ajv, { type ValidateFunction } from 'ajv';
-import addFormats from 'ajv-formats';
 import { parse } from 'yaml';
 import { Failure } from '../errors/failure';
+import { isCalendarDay } from '../platform/input/constraints';
 import { decodeUtf8, parseExactJson } from '../platform/input/exact-json';
 
 export interface Product {
@@ -27,7 +27,12 @@ const { components } = parse(contractText) as {
 };
 // TRUTH-5: real Order APIs sell down to 0 and below, against their contract. That is sold out, not broken.
 delete components.schemas.Product.properties.inventory.minimum;
-const ajv = addFormats(new Ajv({ strictSchema: false, validateSchema: false, meta: false }), ['date']);
+const ajv = new Ajv({
+  strictSchema: false,
+  validateSchema: false,
+  meta: false,
+  formats: { date: isCalendarDay },
+});
 ajv.addSchema({ components }, 'contract');
 
 const one = (name: string): object => ({ $ref: `contract#/components/schemas/${name}` });

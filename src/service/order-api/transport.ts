@@ -61,7 +61,6 @@ export class Transport {
       adapter: undiciAdapter,
       dispatcher: this.kept,
       baseURL: url.href.replace(/[/?#]+$/, ''),
-      headers: { Accept: 'application/json', 'Accept-Encoding': 'identity' },
       timeout: config.ORDER_API_TIMEOUT_MS,
       maxContentLength: MAX_ANSWER_BYTES,
       // Bytes, since axios would hand over broken JSON as a string, and round large integers (EXACT-2).

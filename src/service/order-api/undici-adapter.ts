@@ -1,4 +1,4 @@
-import axios, { AxiosError, CanceledError, type AxiosAdapter, type AxiosResponse } from 'axios';
+import axios, { AxiosError, AxiosHeaders, CanceledError, type AxiosAdapter, type AxiosResponse } from 'axios';
 import { getGlobalDispatcher, type Dispatcher } from 'undici';
 import type { HoldBytes } from '../platform/http/answer-bytes';
 
@@ -43,6 +43,10 @@ export const undiciAdapter: AxiosAdapter = (config) =>
       config.headers.setAuthorization(`Basic ${credentials}`);
     }
 
+    const headers = config.headers.toJSON() as Record<string, string>;
+    // Nothing is decompressed here.
+    headers['Accept-Encoding'] = 'identity';
+
     const chunks: Buffer[] = [];
     let bytes = 0;
     /** Set once the request is written to a connection. */
@@ -81,7 +85,7 @@ export const undiciAdapter: AxiosAdapter = (config) =>
         origin: target.origin,
         path: target.pathname + target.search,
         method: method.toUpperCase(),
-        headers: config.headers.toJSON() as Record<string, string>,
+        headers,
         body: (config.data ?? null) as Buffer | string | null,
       },
       {
@@ -90,7 +94,8 @@ export const undiciAdapter: AxiosAdapter = (config) =>
           if (settled) controller.abort(new Error('given up'));
           else request = controller;
         },
-        onResponseStart(_controller, status, headers, statusText = '') {
+        onResponseStart(_controller, status, received, statusText = '') {
+          const headers = AxiosHeaders.from(received as Record<string, string>);
           response = { status, statusText, headers, config, request } as AxiosResponse;
         },
         onResponseData(_controller, chunk) {

@@ -4,6 +4,7 @@ import { ValidateBy, type ValidationArguments } from 'class-validator';
 // were rounded, and `IsDateString` takes 30 February.
 
 const MAX = Number.MAX_SAFE_INTEGER;
+const DAY = /^\d{4}-(0[1-9]|1[0-2])-(0[1-9]|[1-3]\d)$/;
 
 export function constraint(
   name: string,
@@ -31,10 +32,11 @@ export function IsDecimalInteger(min: number = -MAX): PropertyDecorator {
   );
 }
 
-function isCalendarDay(value: unknown): value is string {
-  if (typeof value !== 'string' || !/^\d{4}-\d\d-\d\d$/.test(value)) return false;
-  // A day past its month's end rolls over into the next month.
-  return new Date(value).getUTCDate() === Number(value.slice(8));
+export function isCalendarDay(value: unknown): value is string {
+  if (typeof value !== 'string' || !DAY.test(value)) return false;
+  const day = Number(value.slice(8));
+  // Every month has 28 days. A day past its month's end rolls over into the next month.
+  return day <= 28 || new Date(value).getUTCDate() === day;
 }
 
 /** INPUT-5 */

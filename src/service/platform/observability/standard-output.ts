@@ -2,6 +2,7 @@ import type { DestinationStream } from 'pino';
 
 /** Lines past this are dropped while nothing reads them, so that a stuck collector cannot fill the memory. */
 const MAX_UNWRITTEN_BYTES = 16 * 1024 * 1024;
+const GATHER_MS = 20;
 
 let lines = '';
 let listening = false;
@@ -18,7 +19,7 @@ export function flushLog(): Promise<void> {
 
 /**
  * SAFE-9: a log that cannot be written loses lines, and nothing else. pino's own destination retries a full
- * disk for ever, and a blocked pipe holds its exit. The lines of one turn of the event loop share a write.
+ * disk for ever, and a blocked pipe holds its exit. Lines that come close together share a write.
  */
 export function standardOutput(): DestinationStream {
   if (!listening) {
@@ -28,7 +29,7 @@ export function standardOutput(): DestinationStream {
   }
   return {
     write(line) {
-      if (lines === '') setImmediate(() => void flushLog());
+      if (lines === '') setTimeout(() => void flushLog(), GATHER_MS);
       lines += line;
     },
   };
