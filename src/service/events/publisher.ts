@@ -6,7 +6,9 @@ import { Dependencies } from '../platform/observability/dependency-state';
 import { Metrics } from '../platform/observability/metrics';
 import { untraced } from '../platform/observability/spans';
 import { FollowUps } from './follow-ups';
+import { Saturation } from '../platform/time/saturation';
 import { notAcknowledged } from './kafka-failures';
+import { linger } from './linger';
 import { Producer } from './producer';
 
 /** EVENT-2 */
@@ -39,6 +41,7 @@ export class Publisher implements OnApplicationBootstrap, OnApplicationShutdown 
   /** Of the queue, and of the batches under way. */
   private waitingBytes = 0;
   private sending = false;
+  private readonly saturation = new Saturation();
 
   constructor(
     @Inject(CONFIG) private readonly config: Config,
@@ -97,6 +100,7 @@ export class Publisher implements OnApplicationBootstrap, OnApplicationShutdown 
     while (this.queue.size > 0) {
       // Searches that finish in the same turn of the event loop share a batch.
       await endOfTurn();
+      if (this.saturation.isReached()) await linger(this.queue);
       if (await this.producer.isReady()) void this.send(this.takeBatch());
       else this.failIfDown();
     }

@@ -3,9 +3,9 @@ import { EventEmitter } from 'node:events';
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { TurnQueue } from '../../../src/service/platform/http/turn-queue';
 
-function queueOf(perTurn: number) {
+function queueOf(perTurn: number, isSaturated = false) {
   const server = new EventEmitter();
-  const queue = new TurnQueue(server as any, perTurn);
+  const queue = new TurnQueue(server as any, perTurn, { isReached: () => isSaturated });
   const ran: number[] = [];
   let offered = 0;
   return {
@@ -39,6 +39,12 @@ it('runs a third of what waits at the end of each turn, at least two and at most
   offer(1);
   for (const total of [8, 11, 13, 15, 16]) expect(await turn()).toBe(total);
   expect(ran).toEqual([...Array(16).keys()]);
+});
+
+it('runs all that waits, up to its limit, when the process is short of CPU', async () => {
+  const { offer, turn } = queueOf(8, true);
+  offer(15);
+  expect([await turn(), await turn()]).toEqual([8, 15]);
 });
 
 it('takes a small share in the turn after a connection is accepted, and only in that one', async () => {

@@ -1,6 +1,7 @@
 import type { Server } from 'node:net';
+import { Saturation } from '../time/saturation';
 
-/** A turn takes this part of what waits, so that work under way is not held up behind a whole burst. */
+/** While there is CPU to spare, a turn takes this part of what waits, so that a burst holds up no answer. */
 const SHARE = 1 / 3;
 const LEAST_PER_TURN = 2;
 /** While connections wait to be accepted, a turn takes at most this part of its limit. */
@@ -22,6 +23,7 @@ export class TurnQueue {
   constructor(
     server: Pick<Server, 'on'>,
     private readonly perTurn: number,
+    private readonly saturation: Pick<Saturation, 'isReached'> = new Saturation(),
   ) {
     server.on('connection', () => (this.accepting = true));
   }
@@ -35,7 +37,8 @@ export class TurnQueue {
 
   private endTurn(): void {
     const limit = this.accepting ? Math.ceil(this.perTurn * SHARE_WHILE_ACCEPTING) : this.perTurn;
-    const share = Math.min(limit, Math.max(LEAST_PER_TURN, Math.ceil(this.waiting.length * SHARE)));
+    const paced = Math.max(LEAST_PER_TURN, Math.ceil(this.waiting.length * SHARE));
+    const share = this.saturation.isReached() ? limit : Math.min(limit, paced);
     this.accepting = false;
     for (const release of this.waiting.splice(0, share)) release();
     if (this.waiting.length > 0) setImmediate(() => this.endTurn());
