@@ -17,7 +17,8 @@ function table(heads, rows) {
 }
 
 /** The page, with `content` between `<!-- generated: NAME -->` and `<!-- end -->`. */
-function withBlock(file, name, content, page = read(file)) {
+function withBlock(file, name, content) {
+  const page = read(file);
   const block = new RegExp(`(<!-- generated: ${name} -->\n)[^]*?(<!-- end -->)`);
   if (!block.test(page)) throw new Error(`${file} has no block named ${name}.`);
   return page.replace(block, (_all, start, end) => `${start}\n${content}\n\n${end}`);
@@ -56,20 +57,10 @@ const failuresTable = table(
   ]),
 );
 
-const conflictsTable = table(
-  ['The sources say', 'Decision'],
-  parse(read('spec/rules.yaml')).conflicts.map(({ sources, decision }) => [sources, decision]),
-);
-
 const FILES = {
   '.env.example': envExample,
   'docs/deploying.md': withBlock('docs/deploying.md', 'settings', settingsTable),
-  'docs/error-mapping.md': withBlock(
-    'docs/error-mapping.md',
-    'conflicts',
-    conflictsTable,
-    withBlock('docs/error-mapping.md', 'failures', failuresTable),
-  ),
+  'docs/error-mapping.md': withBlock('docs/error-mapping.md', 'failures', failuresTable),
 };
 
 function update(file, content) {

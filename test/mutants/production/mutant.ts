@@ -11,6 +11,7 @@ export interface Mutation {
   pipe?: Type<InputPipe>;
   /** For what lies below Nest. It is called before the service listens. */
   prepare?: (fastify: FastifyInstance, app: NestFastifyApplication) => unknown;
+  /** These replace the reading of `.env`, and of the settings. */
   loadEnvironment?: () => Environment;
   readConfig?: (env: Environment) => Config;
 }
