@@ -12,8 +12,8 @@ import { ReadsRawBodies } from './platform/http/raw-bodies';
 import { InputPipe } from './platform/input/input.pipe';
 
 /**
- * A controller with our guard (401), pipe (400) and filter. None is global, so a host's routes stay as they are.
- * All bad input is 400, never 415 or 422, since the caller's next step is the same: mend the request (INPUT-1).
+ * A controller with our guard (401, 403), body reader (413), pipe (400) and filter. None is global, so the routes
+ * of an app that hosts this module stay as they are. Under `serve`, 404 and 405 are answered before any of them.
  * Take `Body`, `Query` and `Param` from `platform/input/parameters`: Nest's own would run a host's pipes first.
  */
 export function BffController(path: string = ''): ClassDecorator {

@@ -43,7 +43,7 @@ const { ConfigurableModuleClass } = new ConfigurableModuleBuilder<Config>({ opti
 /**
  * The whole service, for `serve` or for any Nest app on Express or Fastify. Nothing in it is global.
  *
- * To see why each status is chosen, read in this order: `orders/` and `products/`, `errors/failures.ts`,
+ * To see why each status is chosen, read in this order: `orders/` and `products/`, `errors/`,
  * `order-api/outcome-mapping.ts`, `monitors/creations.service.ts` and `monitors/attempts.service.ts`.
  * The rest carries those decisions out. Ids such as TRUTH-1 name the rules in `spec/rules.yaml`.
  */

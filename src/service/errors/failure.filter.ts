@@ -1,7 +1,7 @@
 import { STATUS_CODES } from 'node:http';
 import { Catch, HttpException, Inject, type ArgumentsHost, type ExceptionFilter } from '@nestjs/common';
 import { HttpAdapterHost } from '@nestjs/core';
-import { noteError, type Request } from '../platform/http/request';
+import { requestErrors, type Request } from '../platform/http/request';
 import { LOGGER, type Logger } from '../platform/observability/logger';
 import { Metrics } from '../platform/observability/metrics';
 import { traceOf } from '../platform/observability/trace';
@@ -17,17 +17,15 @@ export class FailureFilter implements ExceptionFilter {
   ) {}
 
   catch(thrown: unknown, host: ArgumentsHost): void {
-    this.send(thrown, host.switchToHttp().getRequest(), host.switchToHttp().getResponse());
-  }
-
-  send(thrown: unknown, request: Request, response: unknown): void {
+    const request = host.switchToHttp().getRequest<Request>();
+    const response = host.switchToHttp().getResponse<unknown>();
     let error = this.asHttpError(thrown, request);
-    // TRUTH-1. Every error after the Order API was called has its outcome already, unless it is a defect.
+    // TRUTH-1: an error with no outcome yet came before any call. Only a defect can strike after one too.
     if (request.method === 'POST' && !error.details.outcome) {
       error = error.withOutcome(error.status === 500 ? 'unknown' : 'none');
     }
-    noteError(request, error);
-    this.metrics.error(error.code);
+    requestErrors.set(request, error);
+    this.metrics.instruments?.errors.inc({ code: error.code });
 
     const { httpAdapter } = this.adapterHost;
     for (const [name, value] of Object.entries(error.headers())) httpAdapter.setHeader(response, name, value);

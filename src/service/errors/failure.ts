@@ -1,7 +1,10 @@
 import { STATUS_CODES } from 'node:http';
-import { FAILURES, type FailureCode } from './failures';
+import { FAILURES, type FailureCode, type FailureRule } from './failures';
 
-/** TRUTH-1: `none` if no try can have stored anything, and otherwise `unknown`. */
+/**
+ * TRUTH-1: `none` if no try can have stored anything, and otherwise `unknown`: resend only under the same key.
+ * `creationResult` judges each try (`mayExist`), and the monitor remembers if any left a doubt (`may_exist`).
+ */
 export type CreationOutcome = 'none' | 'unknown';
 
 interface Details {
@@ -19,7 +22,7 @@ export interface ErrorBody {
   message: string;
 }
 
-/** An error as it goes on the wire. The message is shown to the caller. */
+/** An error as it goes on the wire. It is no `HttpException`, since a monitor stores it, headers and all. */
 export class HttpError extends Error {
   constructor(
     readonly status: number,
@@ -55,6 +58,7 @@ export class HttpError extends Error {
 /** What our code throws: it names the cause, and the table gives the status. */
 export class Failure extends HttpError {
   constructor(code: FailureCode, message: string, details?: Details) {
-    super(FAILURES[code].status, code, message, details);
+    const { status, retryAfter }: FailureRule = FAILURES[code];
+    super(status, code, message, { retryAfterSeconds: retryAfter, ...details });
   }
 }

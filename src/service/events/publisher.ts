@@ -54,9 +54,7 @@ export class Publisher implements OnApplicationBootstrap, OnApplicationShutdown 
   /** Resolves when the broker has acknowledged the event (EVENT-4), or rejects by the deadline (EVENT-5). */
   publish(event: SearchEvent): Promise<void> {
     if (this.waitingBytes + this.followUps.bytes >= MAX_WAITING_BYTES) {
-      throw new Failure('publish-queue-full', 'Too many search events are waiting for Kafka.', {
-        retryAfterSeconds: 1,
-      });
+      throw new Failure('publish-queue-full', 'Too many search events are waiting for Kafka.');
     }
     return new Promise((resolve, reject) => {
       const publication: Publication = {
@@ -156,6 +154,7 @@ export class Publisher implements OnApplicationBootstrap, OnApplicationShutdown 
     this.queue.delete(publication);
     this.waitingBytes -= publication.bytes;
     this.dependencies.kafka.record(!failure);
-    this.metrics.publication(failure?.code ?? 'acknowledged', performance.now() - publication.startedAtMs);
+    const seconds = (performance.now() - publication.startedAtMs) / 1000;
+    this.metrics.instruments?.publishSeconds.observe({ outcome: failure?.code ?? 'acknowledged' }, seconds);
   }
 }

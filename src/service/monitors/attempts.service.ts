@@ -18,7 +18,7 @@ export function endingAfter(monitor: Monitor, attempt: Answered): Ending {
   return attempt.failure.withOutcome(monitor.may_exist || attempt.mayExist ? 'unknown' : 'none');
 }
 
-/** A creation, from the monitor's side: ERROR-4's last column. A late answer and a retry's end through the same code. */
+/** A creation after its 202. The first call's late answer is treated just as the answer to a retry. */
 @Injectable()
 export class AttemptsService {
   constructor(
@@ -46,16 +46,14 @@ export class AttemptsService {
     });
   }
 
-  /** The next step for a monitor that has just been leased. */
+  /** The next step for a monitor that has fallen due, and that `MonitorWorker` has leased for this replica. */
   async retry(monitor: Monitor): Promise<void> {
     if (monitor.created_id !== null) return this.endings.end(monitor, { id: monitor.created_id });
     if (!monitor.accepted) {
       // No caller was promised a follow-up, and one who has given up must not get an order later.
-      const failure = new Failure(
-        'call-unanswered',
-        'The request was cut short before its call was answered.',
-      );
-      if (await this.endings.endUnlessAccepted(monitor, failure.withOutcome('unknown'))) return;
+      const message = 'The request was cut short before its call was answered.';
+      const ending = new Failure('call-unanswered', message).withOutcome('unknown');
+      if (await this.endings.endUnlessAccepted(monitor, ending)) return;
     }
     const failure = this.reasonToStop(monitor);
     return failure ? this.endings.end(monitor, failure) : this.record(monitor, await this.call(monitor));
@@ -71,15 +69,6 @@ export class AttemptsService {
     );
   }
 
-  /** For an answer that its caller still waits for. That ends it, even a "not now", unless a resend got 202. */
-  async recordInTime(monitor: Monitor, attempt: Answered): Promise<'ended' | 'goes-on'> {
-    const end = (): Promise<boolean> =>
-      this.endings.endUnlessAccepted(monitor, endingAfter(monitor, attempt));
-    if (await this.endings.untilStored(monitor, attempt, end)) return 'ended';
-    await this.record(monitor, attempt);
-    return attempt.state === 'unavailable' ? 'goes-on' : 'ended';
-  }
-
   /** Both are 504: we stood between the caller and the Order API, and ran out of ways to get its answer. */
   protected reasonToStop(monitor: Monitor): HttpError | undefined {
     const outcome = monitor.may_exist ? 'unknown' : 'none';
@@ -88,10 +77,8 @@ export class AttemptsService {
       return new Failure('call-unanswered', message).withOutcome(outcome);
     }
     if (this.timeLeftMs(monitor) > 0) return undefined;
-    return new Failure(
-      'monitor-expired',
-      'The Order API gave no final answer before the deadline.',
-    ).withOutcome(outcome);
+    const message = 'The Order API gave no final answer before the deadline.';
+    return new Failure('monitor-expired', message).withOutcome(outcome);
   }
 
   protected async postpone(monitor: Monitor, { state, retryAfterSeconds }: Attempt): Promise<void> {

@@ -11,7 +11,7 @@ import { CONFIG, type Config } from '../platform/config/config';
 import { Routes } from '../platform/http/routes';
 import type { Creation } from './creations.service';
 
-/** 201 with the id, or 202 with no body and a link to the monitor (MONITOR-1). */
+/** 201 with the id, which is Nest's default for a POST, or 202 with no body and a link to the monitor (MONITOR-1). */
 @Injectable()
 export class CreationInterceptor implements NestInterceptor<Creation, { id: number } | undefined> {
   constructor(

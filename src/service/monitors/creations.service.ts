@@ -4,10 +4,10 @@ import type { Attempt } from '../order-api/outcome-mapping';
 import type { Caller } from '../platform/auth/caller';
 import { CONFIG, type Config } from '../platform/config/config';
 import { within } from '../platform/time/within';
-import { AttemptsService, endingAfter } from './attempts.service';
+import { AttemptsService, endingAfter, type Answered } from './attempts.service';
 import { parseCallerKey, type CreationDto } from './creation.dto';
 import { Endings } from './endings';
-import { newMonitor, outcomeOf, successorOf, type Monitor } from './monitor';
+import { newMonitor, successorOf, type Monitor } from './monitor';
 import { MonitorCap } from './monitor-cap';
 import { MonitorStore } from './monitor.store';
 import { OpenCalls } from './open-calls';
@@ -24,6 +24,7 @@ const WRITE_WAIT_MS = 2000;
 /**
  * A creation, from the caller's side. It makes one call, and waits for ORDER_API_TIMEOUT_MS. Then the caller stops
  * waiting and gets 202, but the call does not: it passes to the monitor, and `AttemptsService` sees it through.
+ * A monitor is the creation's row in the database. It is "accepted" once a 202 has promised to follow it up.
  */
 @Injectable()
 export class CreationsService {
@@ -52,20 +53,19 @@ export class CreationsService {
         const creation = await (earlier ? this.resend(earlier, fresh) : this.storeAndCall(fresh));
         if (creation !== LOOK_AGAIN) return creation;
       } catch (error) {
-        // TRUTH-1: the tries of earlier requests count too.
-        throw error instanceof HttpError && !error.details.outcome
-          ? error.withOutcome(outcomeOf(earlier))
-          : error;
+        if (!(error instanceof HttpError) || error.details.outcome) throw error;
+        // TRUTH-1: this request made no call, but an earlier one may have stored it, or may yet.
+        const mayExist = earlier && (earlier.may_exist || earlier.ended_at_ms === null);
+        throw error.withOutcome(mayExist ? 'unknown' : 'none');
       }
     }
   }
 
+  /** A caller that lost our answer sends again, so it gets what it missed: the same 201, or the same monitor. */
   private async resend(earlier: Monitor, fresh: Monitor): Promise<Creation | typeof LOOK_AGAIN> {
     if (earlier.request_hash !== fresh.request_hash) {
-      throw new Failure(
-        'key-reused',
-        'This Idempotency-Key belongs to an earlier request with other fields.',
-      );
+      const message = 'This Idempotency-Key belongs to an earlier request with other fields.';
+      throw new Failure('key-reused', message);
     }
     if (earlier.created_id !== null) return { state: 'created', id: earlier.created_id };
     if (earlier.ended_at_ms === null) {
@@ -74,10 +74,8 @@ export class CreationsService {
       return accepted ? { state: 'deferred', monitorId: earlier.id } : LOOK_AGAIN;
     }
     if (!this.attempts.maySend(earlier)) {
-      throw new Failure(
-        'outcome-unknown',
-        'ORDER_API_HONOURS_KEYS forbids sending this request a second time.',
-      );
+      const message = 'ORDER_API_HONOURS_KEYS forbids sending this request a second time.';
+      throw new Failure('outcome-unknown', message);
     }
     // A failure is tried afresh, under the same key towards the Order API.
     return this.storeAndCall(successorOf(earlier, fresh));
@@ -91,16 +89,17 @@ export class CreationsService {
     );
   }
 
-  /** ERROR-4's middle column: an answer in time is 201 or its error, and silence is 202. */
+  /** An answer in time is 201 or its error. Silence is 202: an error would invite the caller to order twice. */
   private async callAndWait(monitor: Monitor): Promise<Creation> {
     const call = this.attempts.call(monitor, this.config.ORDER_API_TIMEOUT_MS);
     const attempt = await within(this.config.ORDER_API_TIMEOUT_MS, call);
     if (!attempt || attempt.state === 'unanswered') return this.defer(monitor, call);
 
     const ending = endingAfter(monitor, attempt);
-    if (monitor.lease === null) await this.endings.keepIfUnknown(monitor, ending);
+    const isStored = monitor.lease !== null;
+    if (!isStored) await this.endings.storeIfUnknown(monitor, ending);
     else {
-      const recording = this.openCalls.keep(monitor, this.attempts.recordInTime(monitor, attempt));
+      const recording = this.openCalls.keep(monitor, this.record(monitor, attempt));
       const recorded = await within(WRITE_WAIT_MS, recording);
       if (recorded === 'goes-on') return { state: 'deferred', monitorId: monitor.id };
       // ACCESS-2: a subject is not told an id that it could not look up.
@@ -108,6 +107,15 @@ export class CreationsService {
     }
     if (ending instanceof HttpError) throw ending;
     return { state: 'created', id: ending.id };
+  }
+
+  /** The answer ends the monitor, even a "not now", unless a resend has meanwhile been promised a follow-up. */
+  private async record(monitor: Monitor, attempt: Answered): Promise<'ended' | 'goes-on'> {
+    const end = (): Promise<boolean> =>
+      this.endings.endUnlessAccepted(monitor, endingAfter(monitor, attempt));
+    if (await this.endings.untilStored(monitor, attempt, end)) return 'ended';
+    await this.attempts.record(monitor, attempt);
+    return attempt.state === 'unavailable' ? 'goes-on' : 'ended';
   }
 
   /** DURABLE-3, ONCE-1: it may have happened, so it is followed up, and its call stays open. */

@@ -26,7 +26,7 @@ export class Endings {
     await this.recordOwner(monitor, ending);
     if (await this.store.end(monitor, ending)) {
       const status = ending instanceof HttpError ? ending.status : 201;
-      this.metrics.monitorEnded(status);
+      this.metrics.instruments?.monitorsEnded.inc({ status });
       this.logger[status >= 500 ? 'error' : 'info']({ ...about(monitor), status }, 'a monitor ended');
       if (isUnknown(ending)) this.reportUnknown(monitor, { stored: true });
     } else if (!(ending instanceof HttpError)) {
@@ -48,7 +48,7 @@ export class Endings {
   }
 
   /** For a creation that was never stored. Unless its outcome is unknown, it leaves no trace. */
-  async keepIfUnknown(monitor: Monitor, ending: Ending): Promise<void> {
+  async storeIfUnknown(monitor: Monitor, ending: Ending): Promise<void> {
     if (!isUnknown(ending)) return;
     const stored = await this.store.add({ ...monitor, ...endedWith(ending) }).catch(() => false);
     this.reportUnknown(monitor, { stored });
@@ -57,7 +57,7 @@ export class Endings {
   /** If it is not stored, this line is all that there is to find the order by, so it has the fields too. */
   reportUnknown(monitor: Monitor, { stored }: { stored: boolean }): void {
     const body: unknown = stored ? undefined : JSON.parse(monitor.body);
-    this.metrics.unknownOutcome();
+    this.metrics.instruments?.unknownOutcomes.inc();
     this.logger.error({ ...about(monitor), stored, body }, 'the outcome of a creation is unknown');
   }
 

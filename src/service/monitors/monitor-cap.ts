@@ -64,8 +64,7 @@ export class MonitorCap implements OnApplicationBootstrap {
     }
     this.bySubject.demandRoom(subject);
     if (this.pending >= cap) {
-      const message = 'Too many creations are still waiting for the Order API.';
-      throw new Failure('too-many-monitors', message, { retryAfterSeconds: 5 });
+      throw new Failure('too-many-monitors', 'Too many creations are still waiting for the Order API.');
     }
   }
 

@@ -57,7 +57,7 @@ export class MonitorStore {
     const added = await this.database.query((db) =>
       db
         .insertInto('monitors')
-        .values(this.stamped(monitor))
+        .values(this.withTimes(monitor))
         .onConflict((conflict) => conflict.columns(['creation_key', 'generation']).doNothing())
         .returning('id')
         .execute(),
@@ -70,7 +70,7 @@ export class MonitorStore {
     return this.database.query((db) =>
       db
         .insertInto('monitors')
-        .values(this.stamped({ ...this.leased(monitor), accepted: 1 }))
+        .values(this.withTimes({ ...this.leased(monitor), accepted: 1 }))
         .onConflict((conflict) =>
           conflict
             .columns(['creation_key', 'generation'])
@@ -236,7 +236,7 @@ export class MonitorStore {
     return removed.length;
   }
 
-  private stamped(monitor: Monitor): Monitor {
+  private withTimes(monitor: Monitor): Monitor {
     const nowMs = this.nowMs();
     const due_at_ms = monitor.lease === null ? monitor.due_at_ms : nowMs + LEASE_MS;
     return {

@@ -1,5 +1,5 @@
 import { createHash, randomBytes, randomUUID } from 'node:crypto';
-import { HttpError, type CreationOutcome } from '../errors/failure';
+import { HttpError } from '../errors/failure';
 import type { Trace } from '../platform/observability/trace';
 
 /** One creation and its follow-up: a row of `monitors`. Times are milliseconds since 1970, by the database's clock. */
@@ -113,11 +113,6 @@ export function successorOf(ended: Monitor, fresh: Monitor): Monitor {
     may_exist,
     generation: ended.generation + 1,
   };
-}
-
-/** TRUTH-1, over all tries so far. One that is still under way may yet store. */
-export function outcomeOf(monitor: Monitor | undefined): CreationOutcome {
-  return monitor && (monitor.may_exist || monitor.ended_at_ms === null) ? 'unknown' : 'none';
 }
 
 export function traceOfMonitor({ request_id: requestId, traceparent, tracestate }: Monitor): Trace {

@@ -18,6 +18,7 @@ export class MonitorsService {
     private readonly store: MonitorStore,
   ) {}
 
+  /** 200 for any monitor that is found, pending or failed: the creation's own status is inside `response`. */
   async show(id: number, caller: Caller): Promise<MonitorView> {
     const monitor = await this.store.find(id);
     // Past retention, an unknown outcome is kept for the operator alone.

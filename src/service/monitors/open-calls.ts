@@ -42,8 +42,7 @@ export class OpenCalls extends EventEmitter<{ closed: [] }> {
   open<T>(monitor: Monitor, work: () => Promise<T>): Promise<T> {
     this.bySubject.demandRoom(monitor.subject);
     if (this.room > 0) return this.hold(monitor, work());
-    const message = "Too many creations are waiting for the Order API's answer.";
-    throw new Failure('too-many-open-calls', message, { retryAfterSeconds: 1 });
+    throw new Failure('too-many-open-calls', "Too many creations are waiting for the Order API's answer.");
   }
 
   /** Holds the monitor for work that outlives its request. If that fails, the lease runs out and it is retried. */

@@ -71,16 +71,9 @@ export class OrderApi {
   }
 
   /** `operation` names the call in the metrics, so it holds no id. */
-  private get(
-    operation: string,
-    path: string,
-    caller: Caller,
-    headers?: Record<string, string>,
-  ): Promise<Reply> {
-    return this.observe(
-      operation,
-      this.transport.get(path, { ...traceHeaders(caller), ...headers }, caller.holdBytes),
-    );
+  private get(operation: string, path: string, caller: Caller, headers = {}): Promise<Reply> {
+    const call = this.transport.get(path, { ...traceHeaders(caller), ...headers }, caller.holdBytes);
+    return this.observe(operation, call);
   }
 
   private async observe(operation: string, call: Promise<Reply>): Promise<Reply> {
@@ -88,11 +81,8 @@ export class OrderApi {
     const reply = await call;
     const answered = reply.kind === 'answered';
     this.dependencies.orderApi.record(answered ? reply.status < 500 : reply.kind === 'no-room');
-    this.metrics.orderApiCall(
-      operation,
-      answered ? reply.status : reply.kind,
-      performance.now() - startedAtMs,
-    );
+    const labels = { operation, outcome: answered ? reply.status : reply.kind };
+    this.metrics.instruments?.orderApiSeconds.observe(labels, (performance.now() - startedAtMs) / 1000);
     return reply;
   }
 }

@@ -1,12 +1,13 @@
 import type { ValidateFunction } from 'ajv';
 import { Failure } from '../errors/failure';
+import type { FailureCode } from '../errors/failures';
 import { ANSWERS, checkAnswer, invalidAnswer, isJson } from './contract';
 import { refusalReason } from './refusal-reason';
-import type { Answer, Reply } from './reply';
+import type { Answer, Reply, Trouble } from './reply';
 
-// ERROR-4, column by column: what the Order API did, and what that means for a read and for a creation.
+// ERROR-4: what the Order API did, and what that means for a read and for a creation.
 
-/** What one attempt at a creation showed. */
+/** What one attempt at a creation showed. `mayExist`: it stored something, or may have. */
 export type Attempt = { mayExist: boolean; retryAfterSeconds?: number | undefined } & (
   | { state: 'created'; id: number }
   /** Trying again would change nothing. */
@@ -35,8 +36,6 @@ export function isNotFound(reply: Reply): boolean {
 
 /** A read changes nothing, so a slow one is simply given up, and the caller asked to come back: 429. */
 export function readResult<T>(reply: Reply, schema: ValidateFunction<T>): T | Failure {
-  if (reply.kind === 'timed-out')
-    return new Failure('read-timed-out', 'The Order API did not answer in time.');
   if (reply.kind !== 'answered') return failureOf(reply);
   if (reply.status === 200) return checkAnswer(reply.body, schema);
   if (reply.status !== 429) return failureOf(reply);
@@ -50,13 +49,14 @@ export function creationResult(reply: Reply, secrets: string[]): Attempt {
   const mayExist = reply.unansweredTry || (answer !== undefined && !STORED_NOTHING.includes(answer.status));
   const known = { mayExist, retryAfterSeconds: answer?.retryAfterSeconds };
 
+  // Against the contract, but a 200 with an id has stored it just as well (TRUTH-2).
   if (answer?.status === 201 || answer?.status === 200) {
     const created = checkAnswer(answer.body, ANSWERS.created);
     if (created instanceof Failure) return { state: 'failed', failure: created, ...known };
     return { state: 'created', id: created.id, ...known };
   }
   if (answer && REFUSALS.includes(answer.status) && !isMisrouted(answer)) {
-    // The caller chose the fields, so the refusal is theirs to mend: 400.
+    // The caller chose the fields, so the refusal is theirs to mend: 400. A 404 would deny our own route.
     const message = `The Order API refused it: ${refusalReason(answer.body, secrets)}`;
     return { state: 'failed', failure: new Failure('creation-refused', message), ...known };
   }
@@ -68,50 +68,34 @@ export function creationResult(reply: Reply, secrets: string[]): Attempt {
   // Nonsense would be the same next time.
   if (failure.status === 502) return { state: 'failed', failure, ...known };
   // "Not now" to a resend says nothing about the try that was dropped before it.
-  return reply.unansweredTry
-    ? { state: 'unanswered', ...known }
-    : { state: 'unavailable', failure, ...known };
+  if (reply.unansweredTry) return { state: 'unanswered', ...known };
+  return { state: 'unavailable', failure, ...known };
 }
 
-/** The rows that reads and creations share: 503 if waiting may help, and 502 if the answer is nonsense. */
-function failureOf(reply: Reply): Failure {
-  if (reply.kind !== 'answered') {
-    const details = { cause: reply.detail };
-    if (reply.kind === 'too-large')
-      return new Failure('answer-too-large', "The Order API's answer is over 16 MiB.");
-    if (reply.kind === 'no-room')
-      return new Failure('no-room-for-answer', 'Too many large answers are under way.', {
-        retryAfterSeconds: 1,
-      });
-    if (reply.kind === 'not-http') return invalidAnswer('is not HTTP');
-    if (reply.kind === 'refused')
-      return new Failure('order-api-down', 'The Order API cannot be reached.', details);
-    return new Failure('order-api-dropped', 'The Order API dropped the connection.', details);
-  }
+const TROUBLES: Record<Trouble['kind'], (cause: string) => Failure> = {
+  refused: (cause) => new Failure('order-api-down', 'The Order API cannot be reached.', { cause }),
+  dropped: (cause) => new Failure('order-api-dropped', 'The Order API dropped the connection.', { cause }),
+  'timed-out': () => new Failure('read-timed-out', 'The Order API did not answer in time.'),
+  'too-large': () => new Failure('answer-too-large', "The Order API's answer is over 16 MiB."),
+  'no-room': () => new Failure('no-room-for-answer', 'Too many large answers are under way.'),
+  'not-http': () => invalidAnswer('is not HTTP'),
+};
 
-  const { status } = reply;
-  const details = { retryAfterSeconds: reply.retryAfterSeconds };
-  if (isMisrouted(reply)) {
-    return new Failure(
-      'order-api-misrouted',
-      `Something in front of the Order API answered ${status}.`,
-      details,
-    );
-  }
-  if (status === 429) return new Failure('creation-throttled', 'The Order API is limiting calls.', details);
+/** Whatever `readResult` and `creationResult` have not dealt with. */
+function failureOf(reply: Reply): Failure {
+  if (reply.kind !== 'answered') return TROUBLES[reply.kind](reply.detail);
+  const { status, retryAfterSeconds } = reply;
+  const notNow = (code: FailureCode, message: string): Failure =>
+    new Failure(code, message, { retryAfterSeconds });
+
+  if (isMisrouted(reply))
+    return notNow('order-api-misrouted', `Something in front of the Order API answered ${status}.`);
+  if (status === 429) return notNow('creation-throttled', 'The Order API is limiting calls.');
   // It is our key that is refused, not the caller's token: passing the 401 on would sign them out.
-  if (status === 401 || status === 403) {
-    return new Failure(
-      'order-api-denied',
-      `The Order API answered ${status} to this service's key.`,
-      details,
-    );
-  }
-  if (status >= 500 && status <= 599) {
-    return new Failure('order-api-failed', `The Order API failed with ${status}.`, details);
-  }
-  return new Failure(
-    'unexpected-status',
-    `The Order API answered ${status}, which makes no sense for this call.`,
-  );
+  if (status === 401 || status === 403)
+    return notNow('order-api-denied', `The Order API answered ${status} to this service's key.`);
+  if (status >= 500 && status <= 599)
+    return notNow('order-api-failed', `The Order API failed with ${status}.`);
+  const message = `The Order API answered ${status}, which makes no sense for this call.`;
+  return new Failure('unexpected-status', message);
 }

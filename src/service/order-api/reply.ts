@@ -5,6 +5,7 @@ export interface Answer {
   retryAfterSeconds: number | undefined;
 }
 
+/** No usable answer. `refused`: no connection was made. `no-room`: we hold too many answers already (SAFE-8). */
 export interface Trouble {
   kind: 'refused' | 'dropped' | 'timed-out' | 'too-large' | 'not-http' | 'no-room';
   /** For the log. */

@@ -28,15 +28,8 @@ function isNotHttp({ name, message }: Error): boolean {
  */
 export const undiciAdapter: AxiosAdapter = (config) =>
   new Promise((resolve, reject) => {
-    const {
-      baseURL = '',
-      url = '',
-      method = 'get',
-      timeout = 0,
-      maxContentLength = -1,
-      signal,
-      auth,
-    } = config;
+    const { baseURL = '', url = '', method = 'get', auth } = config;
+    const { timeout = 0, maxContentLength = -1, signal } = config;
     const target = new URL(config.params || !url.startsWith('/') ? axios.getUri(config) : baseURL + url);
     if (auth) {
       const credentials = Buffer.from(`${auth.username}:${auth.password}`).toString('base64');

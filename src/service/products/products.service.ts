@@ -34,7 +34,7 @@ export class ProductsService {
   }
 }
 
-/** TRUTH-5 */
+/** TRUTH-5: a product that is sold out is left out, and is no reason for a 502. */
 function inStock({ inventory }: Product): boolean {
   return inventory >= 1;
 }
@@ -47,10 +47,8 @@ function shownFields({ id, name, type, inventory, createdOn }: Product): Product
 /** SEARCH-3. Dropping the stray product instead would hide that the Order API cannot be trusted. */
 function demandMatch({ id, type, createdOn }: Product, search: SearchDto): void {
   if (search.type !== undefined && type !== search.type) {
-    throw new Failure(
-      'filter-violated',
-      `The Order API returned product ${id} of type ${type}, not ${search.type}.`,
-    );
+    const message = `The Order API returned product ${id} of type ${type}, not ${search.type}.`;
+    throw new Failure('filter-violated', message);
   }
   if (createdOn < search['from-date'] || createdOn > search['to-date']) {
     const message = `The Order API returned product ${id} of ${createdOn}, outside the dates asked for.`;

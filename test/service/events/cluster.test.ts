@@ -25,7 +25,7 @@ function stageOn(cluster: FakeCluster, { timeoutMs = 20_000, servers }: Options)
     KAFKA_BOOTSTRAP_SERVERS: servers?.(cluster) ?? cluster.addresses.join(),
     KAFKA_PUBLISH_TIMEOUT_MS: String(timeoutMs),
   });
-  const unheard: any = { kafka: { record() {} }, publication() {} };
+  const unheard: any = { kafka: { record() {} } };
   const [producer, warn] = [new Producer(config), jest.fn()];
   const followUps = new FollowUps(producer, { warn } as any);
   const publisher = new Publisher(config, producer, followUps, unheard, unheard);

@@ -28,11 +28,8 @@ export function serveApiDocs(app: NestFastifyApplication): void {
   };
 
   serve('/docs', 'text/html', ours('page.html'), { 'content-security-policy': PAGE_POLICY });
-  serve(
-    '/docs/openapi.json',
-    'application/json',
-    JSON.stringify(parse(ours('../../../../openapi.yaml').toString())),
-  );
+  const contract: unknown = parse(ours('../../../../openapi.yaml').toString());
+  serve('/docs/openapi.json', 'application/json', JSON.stringify(contract));
   serve('/docs/start.js', 'text/javascript', ours('start.browser.js'));
   serve('/docs/swagger-ui.js', 'text/javascript', swaggerUi('swagger-ui-bundle.js'));
   serve('/docs/swagger-ui.css', 'text/css', swaggerUi('swagger-ui.css'));

@@ -47,13 +47,9 @@ export class AuthGuard implements CanActivate {
     identities.set(request, identity);
 
     if (!identity.admin && this.reflector.get<true | undefined>(AdminOnly.KEY, context.getHandler())) {
-      throw new Failure(
-        'not-admin',
-        `Expected ${this.config.AUTH_ADMIN_SCOPE} in the token's scope, scp or roles.`,
-        {
-          headers: { 'WWW-Authenticate': 'Bearer error="insufficient_scope"' },
-        },
-      );
+      const message = `Expected ${this.config.AUTH_ADMIN_SCOPE} in the token's scope, scp or roles.`;
+      const headers = { 'WWW-Authenticate': 'Bearer error="insufficient_scope"' };
+      throw new Failure('not-admin', message, { headers });
     }
     this.admission.takeSubjectsPlace(request, identity.subject);
     return true;

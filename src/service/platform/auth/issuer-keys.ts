@@ -32,8 +32,8 @@ export function issuerKeys(url: URL): JWTVerifyGetKey {
       running = fetching.catch(() => undefined);
       await fetching.catch((error: unknown) => {
         // Our trouble, not the caller's: a 401 would sign them out.
-        const details = { cause: describeError(error), retryAfterSeconds: 1 };
-        throw new Failure('token-keys-down', "The token issuer's keys cannot be fetched.", details);
+        const cause = describeError(error);
+        throw new Failure('token-keys-down', "The token issuer's keys cannot be fetched.", { cause });
       });
     });
     return next;

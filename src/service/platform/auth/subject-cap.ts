@@ -14,22 +14,18 @@ export class SubjectCap {
     this.limit = ownLimit ?? Math.ceil(shared / 4);
   }
 
-  of(subject: string): number {
-    return this.used.get(subject) ?? 0;
-  }
-
   roomFor(subject: string): number {
-    return subject === '' ? Infinity : this.limit - this.of(subject);
+    return subject === '' ? Infinity : this.limit - (this.used.get(subject) ?? 0);
   }
 
   demandRoom(subject: string): void {
     if (this.roomFor(subject) > 0) return;
     const message = `Your token's subject has ${this.limit} ${this.what}, which is all that one may.`;
-    throw new Failure('subject-overloaded', message, { retryAfterSeconds: 1 });
+    throw new Failure('subject-overloaded', message);
   }
 
   add(subject: string, count: number): void {
-    const total = this.of(subject) + count;
+    const total = (this.used.get(subject) ?? 0) + count;
     if (total > 0) this.used.set(subject, total);
     else this.used.delete(subject);
   }

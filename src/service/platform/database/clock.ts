@@ -1,5 +1,5 @@
 import { sql, type Kysely } from 'kysely';
-import type { Tables } from './tables';
+import type { DatabaseKind, Tables } from './tables';
 
 const SET_EVERY_MS = 10_000;
 /** A reading that took longer says little about the time. */
@@ -22,18 +22,14 @@ export class DatabaseClock {
     return Math.round(this.offsetMs + performance.now());
   }
 
-  async set(
-    db: Kysely<Tables>,
-    kind: keyof typeof NOW_SECONDS,
-    maxRoundTripMs: number = Infinity,
-  ): Promise<void> {
+  async set(db: Kysely<Tables>, kind: DatabaseKind, maxRoundTripMs: number = Infinity): Promise<void> {
     const askedAtMs = (this.setAtMs = performance.now());
     const [row] = (await NOW_SECONDS[kind].execute(db)).rows;
     const nowMs = performance.now();
     if (nowMs - askedAtMs <= maxRoundTripMs) this.offsetMs = Number(row?.now) * 1000 - nowMs;
   }
 
-  async setIfDue(db: Kysely<Tables>, kind: keyof typeof NOW_SECONDS): Promise<void> {
+  async setIfDue(db: Kysely<Tables>, kind: DatabaseKind): Promise<void> {
     if (performance.now() - this.setAtMs > SET_EVERY_MS) await this.set(db, kind, MAX_ROUND_TRIP_MS);
   }
 }

@@ -6,7 +6,7 @@ import { within } from '../time/within';
 import { DatabaseClock } from './clock';
 import { isTransient, refusalOf, type Refusal } from './errors';
 import { migrate, SCHEMA_VERSION, schemaVersion } from './migrations';
-import type { Tables } from './tables';
+import type { DatabaseKind, Tables } from './tables';
 
 export type DatabaseState = 'up' | 'down' | Refusal;
 
@@ -28,7 +28,7 @@ export class Database {
   /** The URL is read for each new connection, since its password can change. */
   constructor(private readonly config: Pick<Config, 'DATABASE_URL'>) {}
 
-  get kind(): 'sqlite' | 'postgres' {
+  get kind(): DatabaseKind {
     return this.config.DATABASE_URL.kind;
   }
 
@@ -50,8 +50,8 @@ export class Database {
     } catch (error) {
       const state = refusalOf(error);
       if (state) this.refusal = { state, atMs: performance.now() };
-      const details = { cause: describeError(error), retryAfterSeconds: 1 };
-      throw new Failure('database-down', `The database is ${state ?? 'not answering'}.`, details);
+      const cause = describeError(error);
+      throw new Failure('database-down', `The database is ${state ?? 'not answering'}.`, { cause });
     }
   }
 

@@ -1,5 +1,5 @@
 import { sql, type Kysely } from 'kysely';
-import type { Tables } from './tables';
+import type { DatabaseKind, Tables } from './tables';
 
 /** Version N is entry N, in SQL that both databases read. A released entry never changes: add another. */
 const MIGRATIONS: string[][] = [
@@ -84,9 +84,7 @@ export const SCHEMA_VERSION = MIGRATIONS.length;
 /** Any number will do, as long as every replica uses the same. */
 const POSTGRES_LOCK = 7_070_666;
 
-type Kind = 'sqlite' | 'postgres';
-
-async function hasTable(db: Kysely<Tables>, kind: Kind, name: string): Promise<boolean> {
+async function hasTable(db: Kysely<Tables>, kind: DatabaseKind, name: string): Promise<boolean> {
   const query =
     kind === 'sqlite'
       ? sql`select 1 from sqlite_master where name = ${name}`
@@ -95,7 +93,7 @@ async function hasTable(db: Kysely<Tables>, kind: Kind, name: string): Promise<b
 }
 
 /** 0 for a database that we have not used yet. Version 1 is known by its tables: its record had a common name. */
-export async function schemaVersion(db: Kysely<Tables>, kind: Kind): Promise<number> {
+export async function schemaVersion(db: Kysely<Tables>, kind: DatabaseKind): Promise<number> {
   if (!(await hasTable(db, kind, 'product_bff_migrations'))) {
     return (await hasTable(db, kind, 'caller_keys')) ? 1 : 0;
   }
@@ -109,7 +107,7 @@ export async function schemaVersion(db: Kysely<Tables>, kind: Kind): Promise<num
 }
 
 /** Rails and golang-migrate use the name `schema_migrations` too. It is given up unless it holds something of theirs. */
-async function dropFirstRecord(db: Kysely<Tables>, kind: Kind): Promise<void> {
+async function dropFirstRecord(db: Kysely<Tables>, kind: DatabaseKind): Promise<void> {
   if (!(await hasTable(db, kind, 'schema_migrations'))) return;
   const { rows } = await sql`select * from schema_migrations`.execute(db);
   if (JSON.stringify(rows) === '[{"version":1}]') await sql`drop table schema_migrations`.execute(db);
@@ -119,7 +117,7 @@ async function dropFirstRecord(db: Kysely<Tables>, kind: Kind): Promise<void> {
  * Brings the schema up to date in one transaction, under a lock, so that replicas can start together.
  * Kysely's Migrator takes no lock on SQLite.
  */
-export async function migrate(db: Kysely<Tables>, kind: Kind): Promise<void> {
+export async function migrate(db: Kysely<Tables>, kind: DatabaseKind): Promise<void> {
   await db.transaction().execute(async (transaction) => {
     // On SQLite, the transaction itself is the lock.
     if (kind === 'postgres') await sql`select pg_advisory_xact_lock(${POSTGRES_LOCK})`.execute(transaction);

@@ -107,8 +107,7 @@ export class Admission implements OnModuleDestroy {
 
   protected arrive(request: Tracked): Failure | undefined {
     if (isProbe(request)) return undefined;
-    if (this.stopping)
-      return new Failure('stopping', 'The service is shutting down.', { retryAfterSeconds: 1 });
+    if (this.stopping) return new Failure('stopping', 'The service is shutting down.');
     request.admission = 'arriving';
     this.underWay += 1;
     return undefined;
@@ -116,9 +115,7 @@ export class Admission implements OnModuleDestroy {
 
   protected takePlace(request: Tracked): Failure | undefined {
     if (this.admitted >= this.config.MAX_IN_FLIGHT) {
-      return new Failure('overloaded', 'The service is working on all the requests it can.', {
-        retryAfterSeconds: 1,
-      });
+      return new Failure('overloaded', 'The service is working on all the requests it can.');
     }
     request.admission = 'admitted';
     request.holdBytes = this.answerBytes.share();

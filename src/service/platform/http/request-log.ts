@@ -4,7 +4,7 @@ import { describeError, type Logger } from '../observability/logger';
 import type { Metrics } from '../observability/metrics';
 import { traceOf } from '../observability/trace';
 import { isProbe } from './admission';
-import { errorOf } from './request';
+import { requestErrors } from './request';
 
 /**
  * One line and one count for each answer, also when the caller has hung up. It names the route,
@@ -13,9 +13,10 @@ import { errorOf } from './request';
 export function logRequests(fastify: FastifyInstance, logger: Logger, metrics: Metrics): void {
   fastify.addHook('onSend', (request, reply, _payload, done) => {
     const { statusCode: status, elapsedTime } = reply;
-    const error = status >= 400 ? errorOf(request) : undefined;
+    const error = status >= 400 ? requestErrors.get(request) : undefined;
     const route = request.is404 ? 'unknown' : `${request.method} ${request.routeOptions.url ?? ''}`;
-    metrics.request(route, status, error?.code ?? '', elapsedTime);
+    metrics.instruments?.requests.inc({ route, status, code: error?.code ?? '' });
+    metrics.instruments?.requestSeconds.observe({ route }, elapsedTime / 1000);
 
     const { requestId, traceparent } = traceOf(request);
     const subject = identities.get(request)?.subject;

@@ -26,9 +26,5 @@ export function headerOf(request: Request, name: string): string | typeof REPEAT
   return values.length > 1 ? REPEATED : values[0];
 }
 
-const errors = new WeakMap<object, HttpError>();
-
-/** Keeps why a request failed, for its log line. */
-export const noteError = (request: object, error: HttpError): void => void errors.set(request, error);
-
-export const errorOf = (request: object): HttpError | undefined => errors.get(request);
+/** The filter notes here why each request failed, for its log line. */
+export const requestErrors = new WeakMap<object, HttpError>();

@@ -1,8 +1,8 @@
 import { Injectable, type ArgumentMetadata, type PipeTransform, type Type } from '@nestjs/common';
 import { validateSync } from 'class-validator';
 import { jsonFields } from './json-body';
-import type { Input } from './parameters';
-import { describeFound, invalidRequest, problem, single } from './problems';
+import { fieldsIn, type Input } from './parameters';
+import { describeFound, invalidRequest, problem } from './problems';
 
 const HEADER = Symbol('header');
 
@@ -30,9 +30,7 @@ export class InputPipe implements PipeTransform {
     if (typeof value === 'function') return this.validate(metatype, value as Input);
     // From Nest's own decorators, which work too, but know no headers.
     if (Buffer.isBuffer(value)) return this.validate(metatype, jsonFields(value));
-    return type === 'custom'
-      ? value
-      : this.validate(metatype, (name) => single(Reflect.get(Object(value), name)));
+    return type === 'custom' ? value : this.validate(metatype, fieldsIn(value));
   }
 
   protected validate(Dto: Type<object>, input: Input): object {

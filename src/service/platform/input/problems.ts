@@ -6,12 +6,6 @@ const MAX_SHOWN_LENGTH = 60;
 /** Stands for a parameter, header or field that was given more than once (EXACT-2). */
 export const REPEATED = Symbol('repeated');
 
-/** A query parameter's or header's one value, from the list of all that were sent. */
-export function single(values: unknown): unknown {
-  if (!Array.isArray(values)) return values;
-  return values.length > 1 ? REPEATED : values[0];
-}
-
 export function describeFound(value: unknown): string {
   if (value === undefined) return 'nothing';
   if (value === REPEATED) return 'more than one value';

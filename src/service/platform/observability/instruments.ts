@@ -7,42 +7,39 @@ export interface Backlog {
   writable: boolean;
 }
 
-const BUCKETS_SECONDS = [0.001, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1, 2, 5, 10];
+const PREFIX = 'product_bff_';
+/** In seconds. */
+const buckets = [0.001, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1, 2, 5, 10];
 
 /** Every label has a few known values: none comes from a caller's text. */
 export class Instruments {
   readonly registry = new Registry();
+  private readonly registers = [this.registry];
 
-  readonly requests = new Counter(
-    this.describe('requests_total', 'Answers sent', ['route', 'status', 'code']),
-  );
-  readonly errors = new Counter(this.describe('errors_total', 'Errors sent, on any route', ['code']));
+  readonly requests = this.counter('requests_total', 'Answers sent', ['route', 'status', 'code']);
+  readonly errors = this.counter('errors_total', 'Errors sent, on any route', ['code']);
   readonly requestSeconds = this.histogram('request_seconds', 'Time to answer', ['route']);
   readonly orderApiSeconds = this.histogram('order_api_seconds', 'Calls to the Order API', [
     'operation',
     'outcome',
   ]);
   readonly publishSeconds = this.histogram('publish_seconds', 'Publications to Kafka', ['outcome']);
-  readonly monitorsEnded = new Counter(
-    this.describe('monitors_ended_total', 'Monitors ended here', ['status']),
+  readonly monitorsEnded = this.counter('monitors_ended_total', 'Monitors ended here', ['status']);
+  readonly unknownOutcomes = this.counter(
+    'unknown_outcomes_total',
+    'Creations that may or may not exist, and need a person',
   );
-  readonly unknownOutcomes = new Counter(
-    this.describe('unknown_outcomes_total', 'Creations that may or may not exist, and need a person'),
-  );
-  private readonly pending = new Gauge(this.describe('monitors_pending', 'Monitors that have not ended'));
-  private readonly oldest = new Gauge(
-    this.describe('monitors_oldest_seconds', 'Age of the oldest pending monitor'),
-  );
-  private readonly databaseUp = new Gauge(
-    this.describe('database_up', '1 if the database answered this scrape'),
-  );
-  private readonly databaseWritable = new Gauge(
-    this.describe('database_writable', '0 while the database is down, read-only or full'),
+  private readonly pending = this.gauge('monitors_pending', 'Monitors that have not ended');
+  private readonly oldest = this.gauge('monitors_oldest_seconds', 'Age of the oldest pending monitor');
+  private readonly databaseUp = this.gauge('database_up', '1 if the database answered this scrape');
+  private readonly databaseWritable = this.gauge(
+    'database_writable',
+    '0 while the database is down, read-only or full',
   );
 
   constructor(maxPendingMonitors: number) {
     collectDefaultMetrics({ register: this.registry });
-    new Gauge(this.describe('monitors_pending_limit', 'MAX_PENDING_MONITORS')).set(maxPendingMonitors);
+    this.gauge('monitors_pending_limit', 'MAX_PENDING_MONITORS').set(maxPendingMonitors);
     // A series that starts at 1 shows no increase, and the first event is the one to alert on.
     for (const code of Object.keys(FAILURES)) this.errors.inc({ code }, 0);
     for (const status of [201, 400, 502, 504]) this.monitorsEnded.inc({ status }, 0);
@@ -59,15 +56,15 @@ export class Instruments {
     return this.registry.metrics();
   }
 
-  private histogram(name: string, help: string, labelNames: string[]): Histogram {
-    return new Histogram({ ...this.describe(name, help, labelNames), buckets: BUCKETS_SECONDS });
+  private counter(name: string, help: string, labelNames: string[] = []): Counter {
+    return new Counter({ name: PREFIX + name, help, labelNames, registers: this.registers });
   }
 
-  private describe(
-    name: string,
-    help: string,
-    labelNames: string[] = [],
-  ): { name: string; help: string; labelNames: string[]; registers: Registry[] } {
-    return { name: `product_bff_${name}`, help, labelNames, registers: [this.registry] };
+  private gauge(name: string, help: string): Gauge {
+    return new Gauge({ name: PREFIX + name, help, registers: this.registers });
+  }
+
+  private histogram(name: string, help: string, labelNames: string[]): Histogram {
+    return new Histogram({ name: PREFIX + name, help, labelNames, registers: this.registers, buckets });
   }
 }

@@ -10,38 +10,13 @@ import { LOGGER, type Logger } from './logger';
 export class Metrics implements OnModuleInit, OnApplicationShutdown {
   /** Set by the monitors, which know the answer. */
   backlog: (() => Promise<Backlog>) | undefined;
-  private instruments: Instruments | undefined;
+  instruments: Instruments | undefined;
   private server: Server | undefined;
 
   constructor(
     @Inject(CONFIG) private readonly config: Config,
     @Inject(LOGGER) private readonly logger: Logger,
   ) {}
-
-  request(route: string, status: number, code: string, durationMs: number): void {
-    this.instruments?.requests.inc({ route, status, code });
-    this.instruments?.requestSeconds.observe({ route }, durationMs / 1000);
-  }
-
-  error(code: string): void {
-    this.instruments?.errors.inc({ code });
-  }
-
-  orderApiCall(operation: string, outcome: string | number, durationMs: number): void {
-    this.instruments?.orderApiSeconds.observe({ operation, outcome }, durationMs / 1000);
-  }
-
-  publication(outcome: string, durationMs: number): void {
-    this.instruments?.publishSeconds.observe({ outcome }, durationMs / 1000);
-  }
-
-  monitorEnded(status: number): void {
-    this.instruments?.monitorsEnded.inc({ status });
-  }
-
-  unknownOutcome(): void {
-    this.instruments?.unknownOutcomes.inc();
-  }
 
   async onModuleInit(): Promise<void> {
     if (this.config.METRICS_PORT === undefined) return;
