@@ -7,9 +7,9 @@ import {
 } from '@nestjs/common';
 import { DiscoveryModule } from '@nestjs/core';
 import { FailureFilter } from './errors/failure.filter';
-import { FollowUps } from './events/follow-ups';
 import { Producer } from './events/producer';
 import { Publisher } from './events/publisher';
+import { UnreplicatedBatches } from './events/unreplicated-batches';
 import { AttemptsService } from './monitors/attempts.service';
 import { CreationsService } from './monitors/creations.service';
 import { Endings } from './monitors/endings';
@@ -67,7 +67,7 @@ const { ConfigurableModuleClass } = new ConfigurableModuleBuilder<Config>({ opti
     Transport,
     Publisher,
     Producer,
-    FollowUps,
+    UnreplicatedBatches,
     FailureFilter,
     ...PLATFORM_PROVIDERS,
   ],

@@ -9,8 +9,8 @@ import type { Config } from '../platform/config/config';
 import { clientOptions, createClient, escapeColons } from './kafka-client';
 import { asFailure, notAcknowledged } from './kafka-failures';
 import {
-  openUp,
-  type Insides,
+  attachHooks,
+  type ClientHooks,
   type Metadata,
   type ProducerId,
   type Receipt,
@@ -54,7 +54,7 @@ export class KafkaConnection {
   private socket: Socket | undefined;
   private leaders: Leaders = new Map();
   private partition = 0;
-  private readonly insides: Insides = { onMetadata: (metadata) => this.learn(metadata) };
+  private readonly hooks: ClientHooks = { onMetadata: (metadata) => this.learn(metadata) };
   /** `null` if the broker gives none. Its batches then have no stamp. */
   private producerId: ProducerId | null | undefined;
   private readonly sequences = new Map<number, number>();
@@ -66,7 +66,7 @@ export class KafkaConnection {
   ) {
     const options = clientOptions(config, [address]);
     const socketFactory: ISocketFactory = (target) => this.openSocket(options.socketFactory, target);
-    openUp(socketFactory, this.insides);
+    attachHooks(socketFactory, this.hooks);
     this.client = createClient(config, { ...options, socketFactory }, () => this.partition);
   }
 
@@ -95,7 +95,7 @@ export class KafkaConnection {
       return sleep(NO_ID_PAUSE_MS, 'not-stored');
     }
     this.partition = stamp?.partition ?? this.partitions[randomInt(this.partitions.length)] ?? 0;
-    this.insides.stamp = stamp ?? this.nextStamp(events.length);
+    this.hooks.stamp = stamp ?? this.nextStamp(events.length);
     const bytesBefore = this.socket?.bytesWritten;
     let receipts: [Receipt];
     try {
@@ -122,7 +122,7 @@ export class KafkaConnection {
   /** A broker that has just started has no ids yet, and is asked again before the next batch. */
   private async identify(): Promise<void> {
     this.sequences.clear();
-    this.producerId = await this.insides
+    this.producerId = await this.hooks
       .askForProducerId?.()
       .catch((error: unknown) => ((error as KafkaJSError).retriable ? undefined : null));
   }
@@ -140,7 +140,7 @@ export class KafkaConnection {
 
   private read({ error, baseOffset }: Receipt): Delivery {
     if (!error) return 'acknowledged';
-    const [appended, { stamp }] = [baseOffset !== '-1', this.insides];
+    const [appended, { stamp }] = [baseOffset !== '-1', this.hooks];
     // The leader has the records, and a follower is late. One dead broker does that to every partition
     // until Kafka notices, some 9 seconds later, so searches cannot wait for it.
     if (appended && stamp && error.type === 'REQUEST_TIMED_OUT') {

@@ -14,7 +14,7 @@ export interface ProducerId {
   producerId: string;
   producerEpoch: number;
 }
-/** A partition stores only one batch with the same stamp, whichever broker leads it. */
+/** Kafka's idempotence: a partition stores only one batch with the same stamp, whichever broker leads it. */
 export interface Stamp extends ProducerId {
   partition: number;
   firstSequence: number;
@@ -52,7 +52,7 @@ queue.scheduleCheckPendingRequests = function () {
 };
 
 /** What one client's owner learns from kafkajs, and tells it, beyond its API. */
-export interface Insides {
+export interface ClientHooks {
   onMetadata: (metadata: Metadata) => void;
   /** For the next batch. */
   stamp?: Stamp | undefined;
@@ -60,19 +60,19 @@ export interface Insides {
   askForProducerId?: () => Promise<ProducerId>;
 }
 
-const insidesByClient = new WeakMap<ISocketFactory, Insides>();
+const hooksByClient = new WeakMap<ISocketFactory, ClientHooks>();
 
 /** Mends the client that has this socket factory. A host application's own clients are left as they are. */
-export function openUp(client: ISocketFactory, insides: Insides): void {
-  insidesByClient.set(client, insides);
+export function attachHooks(client: ISocketFactory, hooks: ClientHooks): void {
+  hooksByClient.set(client, hooks);
 }
 
 // SAFE-7: kafkajs throws away a whole answer if one partition in it has an error.
-const PARSERS: Record<string, (parse: Parse, insides: Insides) => Parse> = {
-  Metadata: (parse, insides) => (answer) => {
+const PARSERS: Record<string, (parse: Parse, hooks: ClientHooks) => Parse> = {
+  Metadata: (parse, hooks) => (answer) => {
     const partitions = answer.topicMetadata.flatMap((topic) => topic.partitionMetadata);
     for (const partition of partitions) partition.partitionErrorCode = 0;
-    insides.onMetadata(answer);
+    hooks.onMetadata(answer);
     return parse(answer);
   },
   Produce: (parse) => (answer) =>
@@ -85,9 +85,9 @@ const PARSERS: Record<string, (parse: Parse, insides: Insides) => Parse> = {
 const connection = (require('kafkajs/src/network/connection') as { prototype: Connection }).prototype;
 const send = connection.send;
 connection.send = function (call) {
-  const [insides, wrap] = [insidesByClient.get(this.socketFactory), PARSERS[call.request.apiName]];
-  if (!insides || !wrap) return send.call(this, call);
-  const parse = wrap(call.response.parse, insides);
+  const [hooks, wrap] = [hooksByClient.get(this.socketFactory), PARSERS[call.request.apiName]];
+  if (!hooks || !wrap) return send.call(this, call);
+  const parse = wrap(call.response.parse, hooks);
   return send.call(this, { ...call, response: { ...call.response, parse } });
 };
 
@@ -95,12 +95,12 @@ connection.send = function (call) {
 const broker = (require('kafkajs/src/broker') as { prototype: Broker }).prototype;
 const { metadata, produce } = broker;
 broker.metadata = function (topics) {
-  const insides = insidesByClient.get(this.connectionPool.socketFactory);
-  if (insides) insides.askForProducerId = () => this.initProducerId({ transactionTimeout: 0 });
+  const hooks = hooksByClient.get(this.connectionPool.socketFactory);
+  if (hooks) hooks.askForProducerId = () => this.initProducerId({ transactionTimeout: 0 });
   return metadata.call(this, topics);
 };
 broker.produce = function (request) {
-  const stamp = insidesByClient.get(this.connectionPool.socketFactory)?.stamp;
+  const stamp = hooksByClient.get(this.connectionPool.socketFactory)?.stamp;
   if (!stamp) return produce.call(this, request);
   request.topicData[0].partitions[0].firstSequence = stamp.firstSequence;
   return produce.call(this, { ...request, ...stamp });

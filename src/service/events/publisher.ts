@@ -5,11 +5,11 @@ import { Failure } from '../errors/failure';
 import { Dependencies } from '../platform/observability/dependency-state';
 import { Metrics } from '../platform/observability/metrics';
 import { untraced } from '../platform/observability/spans';
-import { FollowUps } from './follow-ups';
 import { Saturation } from '../platform/time/saturation';
 import { notAcknowledged } from './kafka-failures';
 import { linger } from './linger';
 import { Producer } from './producer';
+import { UnreplicatedBatches } from './unreplicated-batches';
 
 /** EVENT-2 */
 export interface SearchEvent {
@@ -46,14 +46,14 @@ export class Publisher implements OnApplicationBootstrap, OnApplicationShutdown 
   constructor(
     @Inject(CONFIG) private readonly config: Config,
     private readonly producer: Producer,
-    private readonly followUps: FollowUps,
+    private readonly unreplicated: UnreplicatedBatches,
     private readonly dependencies: Dependencies,
     private readonly metrics: Metrics,
   ) {}
 
   /** Resolves when the broker has acknowledged the event (EVENT-4), or rejects by the deadline (EVENT-5). */
   publish(event: SearchEvent): Promise<void> {
-    if (this.waitingBytes + this.followUps.bytes >= MAX_WAITING_BYTES) {
+    if (this.waitingBytes + this.unreplicated.bytes >= MAX_WAITING_BYTES) {
       throw new Failure('publish-queue-full', 'Too many search events are waiting for Kafka.');
     }
     return new Promise((resolve, reject) => {
@@ -83,7 +83,7 @@ export class Publisher implements OnApplicationBootstrap, OnApplicationShutdown 
   }
 
   async onApplicationShutdown(): Promise<void> {
-    await this.followUps.finish(this.config.KAFKA_PUBLISH_TIMEOUT_MS);
+    await this.unreplicated.finish(this.config.KAFKA_PUBLISH_TIMEOUT_MS);
     this.producer.close();
   }
 
@@ -124,7 +124,7 @@ export class Publisher implements OnApplicationBootstrap, OnApplicationShutdown 
       const delivery = await this.producer.send(events);
       if (typeof delivery === 'object') {
         const bytes = batch.reduce((sum, publication) => sum + publication.bytes, 0);
-        this.followUps.add(events, bytes, delivery.stamp);
+        this.unreplicated.add(events, bytes, delivery.stamp);
       }
       for (const publication of batch) {
         if (delivery !== 'not-stored') publication.settle();

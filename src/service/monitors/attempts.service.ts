@@ -42,7 +42,7 @@ export class AttemptsService {
     return this.orderApi.create(request, traceOfMonitor(monitor), {
       patienceMs: Math.min(patienceMsOf(this.config), Math.max(timeoutMs, this.timeLeftMs(monitor))),
       resendForMs: callerWaitsMs,
-      signal: this.openCalls.givenUp,
+      signal: this.openCalls.shutdownSignal,
     });
   }
 

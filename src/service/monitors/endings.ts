@@ -68,7 +68,7 @@ export class Endings {
         return await write();
       } catch {
         // With no lease there is no row, and so no second call to prevent.
-        if (monitor.lease === null || this.openCalls.givenUp.aborted) break;
+        if (monitor.lease === null || this.openCalls.shutdownSignal.aborted) break;
         await sleep(WRITE_AGAIN_MS);
       }
     }

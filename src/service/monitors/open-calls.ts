@@ -14,7 +14,7 @@ export class OpenCalls extends EventEmitter<{ closed: [] }> {
   private readonly held = new Map<number, number>();
   private readonly bySubject: SubjectCap;
   private readonly stop = new AbortController();
-  readonly givenUp = this.stop.signal;
+  readonly shutdownSignal = this.stop.signal;
 
   constructor(
     @Inject(CONFIG) private readonly config: Config,
@@ -22,7 +22,7 @@ export class OpenCalls extends EventEmitter<{ closed: [] }> {
   ) {
     super();
     this.bySubject = new SubjectCap('calls open', config.MAX_IN_FLIGHT, config.MAX_IN_FLIGHT_PER_SUBJECT);
-    setMaxListeners(0, this.givenUp);
+    setMaxListeners(0, this.shutdownSignal);
   }
 
   /** ONCE-3. A call counts from its start, since any may outlive its request, and none is dropped for a cap. */

@@ -1,6 +1,6 @@
 // SAFE-7, against scripted brokers. test/interop/kafka/cluster.interop.ts has real ones.
 import { setTimeout as sleep } from 'node:timers/promises';
-import { FollowUps } from '../../../src/service/events/follow-ups';
+import { UnreplicatedBatches } from '../../../src/service/events/unreplicated-batches';
 import { Producer } from '../../../src/service/events/producer';
 import { Publisher } from '../../../src/service/events/publisher';
 import { readConfig } from '../../../src/service/platform/config/config';
@@ -27,8 +27,8 @@ function stageOn(cluster: FakeCluster, { timeoutMs = 20_000, servers }: Options)
   });
   const unheard: any = { kafka: { record() {} } };
   const [producer, warn] = [new Producer(config), jest.fn()];
-  const followUps = new FollowUps(producer, { warn } as any);
-  const publisher = new Publisher(config, producer, followUps, unheard, unheard);
+  const unreplicated = new UnreplicatedBatches(producer, { warn } as any);
+  const publisher = new Publisher(config, producer, unreplicated, unheard, unheard);
   const acknowledged: number[] = [];
   let lastId = 0;
   /** Gives `OK`, or the failure's code. */
@@ -57,7 +57,7 @@ function stageOn(cluster: FakeCluster, { timeoutMs = 20_000, servers }: Options)
     });
   };
   const { brokers } = cluster;
-  return { cluster, brokers, publisher, followUps, warn, acknowledged, publish, failuresOf, reach };
+  return { cluster, brokers, publisher, unreplicated, warn, acknowledged, publish, failuresOf, reach };
 }
 
 /** After every test: all that was acknowledged is stored, and nothing twice. */
@@ -261,13 +261,13 @@ describe('a leader whose followers are late', () => {
   it.concurrent.each([true, false])(
     'fails, loses and doubles nothing when it is then replaced (its successor has the batches: %s)',
     (hasTheBatches) =>
-      withCluster({ ...TWO, before: late }, async ({ cluster, brokers: [leader], followUps, publish }) => {
+      withCluster({ ...TWO, before: late }, async ({ cluster, brokers: [leader], unreplicated, publish }) => {
         leader.isUncopied = !hasTheBatches;
         for (let at = 0; at < 20; at++) expect(await publish()).toBe(OK);
 
         cluster.leaders = [1];
 
-        await eventually(() => expect(followUps.bytes).toBe(0));
+        await eventually(() => expect(unreplicated.bytes).toBe(0));
         expect(cluster.stored).toHaveLength(20);
       }),
   );

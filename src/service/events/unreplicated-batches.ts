@@ -21,7 +21,7 @@ const PATIENCE_MS = 10 * 60_000;
  * answered, so each goes again under its stamp until every replica has it. It is stored once (SAFE-7).
  */
 @Injectable()
-export class FollowUps {
+export class UnreplicatedBatches {
   bytes = 0;
   private readonly batches = new Set<Batch>();
   private working = Promise.resolve();
