@@ -39,13 +39,9 @@ function once<T>(make: () => T): () => T {
   return () => (made ??= { value: make() }).value;
 }
 
-/** What the specs themselves hold, each part worked out when it is first needed. */
+/** What the specs themselves hold. A part that a rerun can do without is worked out when it is first needed. */
 class BuiltIn {
-  readonly derived = once(() =>
-    [...[...this.specs.bff.core.values()].flatMap(inputScenarios), ...answerScenarios(this.specs)].map(
-      toCheck,
-    ),
-  );
+  readonly derived: Check[];
   readonly inline = once(() => validateInlineExamples(this.specs));
   readonly scenarios = once(() => {
     const { scenarios, examples } = this.specs.files;
@@ -55,7 +51,10 @@ class BuiltIn {
   private readonly schema = once(() => fieldsOf(JSON.parse(readText(this.specs.files.scenarioSchema))));
   private readonly verdicts = new WeakMap<LoadedScenario, string[]>();
 
-  constructor(private readonly specs: Specs) {}
+  constructor(private readonly specs: Specs) {
+    const ofInputs = [...specs.bff.core.values()].flatMap(inputScenarios);
+    this.derived = [...ofInputs, ...answerScenarios(specs)].map(toCheck);
+  }
 
   problemsOf(one: LoadedScenario): string[] {
     const problems = this.verdicts.get(one) ?? scenarioProblems(one.value, this.schema(), this.specs);
@@ -79,7 +78,7 @@ export function loadCatalogue(
   const builtIn = builtIns.get(specs) ?? new BuiltIn(specs);
   builtIns.set(specs, builtIn);
   const problems: string[] = [];
-  const checks = [...WRITTEN_CHECKS, ...builtIn.derived()];
+  const checks = [...WRITTEN_CHECKS, ...builtIn.derived];
   const sources = new Map(checks.map(({ id }) => [id, 'a built-in check']));
   const packed = [...new Set(packs.map((dir) => resolve(dir)))].flatMap((dir) => readPack(dir, problems));
 

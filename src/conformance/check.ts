@@ -12,7 +12,7 @@ export interface Check {
   /**
    * Which start of the candidate it meets. `seeded` (the default) has drawn settings; `defaults` has only
    * the required ones. `second` runs beside them, for checks of scale, and `patient` after it, with long timeouts.
-   * With `own`, the check gets a fresh sandbox and calls `probe.stage.launch()` itself.
+   * With `own`, the check gets a fresh sandbox and starts its candidates itself.
    */
   launch?: 'seeded' | 'defaults' | 'second' | 'patient' | 'own';
   /** Without it, a Core check gets one that is drawn from the seed. */
@@ -30,6 +30,9 @@ export interface Check {
   waits?: 'briefly' | 'long';
   run(probe: Probe): Promise<void>;
 }
+
+/** A check as it is written in TypeScript. The list that it stands in gives it its level. */
+export type WrittenCheck = Omit<Check, 'level'>;
 
 /** Edition 1 stated no scale, and no instance beside the first. */
 export const isOfScale = ({ launch }: Check): boolean => launch === 'second' || launch === 'patient';

@@ -21,21 +21,11 @@ const SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
 
 /** What is given now wins over what the last run had. */
 function withLastRun(given: ConformArguments): ConformArguments {
-  const { seed, level, edition, only, invocation = {} } = readLastRun(given.out);
+  const { invocation = {}, ...last } = readLastRun(given.out);
   const { packs, slackMs, ...candidate } = invocation;
   const namesCandidate = given.cmd !== undefined || given.url !== undefined;
   const stated = Object.fromEntries(Object.entries(given).filter(([, value]) => value !== undefined));
-  return {
-    seed,
-    level,
-    edition,
-    only,
-    packs,
-    slackMs,
-    ...(!namesCandidate && candidate),
-    ...stated,
-    out: given.out,
-  };
+  return { ...last, packs, slackMs, ...(!namesCandidate && candidate), ...stated, out: given.out };
 }
 
 function announce({ url = '', out }: ConformArguments, settings: Record<string, string>, seed: number): void {
@@ -61,9 +51,8 @@ export async function conform(given: ConformArguments): Promise<number> {
   try {
     mkdirSync(options.out, { recursive: true });
   } catch (error) {
-    throw new Error(
-      `Cannot make the folder ${options.out} (${messageOf(error)}). Choose another with --out.`,
-    );
+    const why = messageOf(error);
+    throw new Error(`Cannot make the folder ${options.out} (${why}). Choose another with --out.`);
   }
 
   const interruption = new AbortController();

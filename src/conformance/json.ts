@@ -22,12 +22,8 @@ export function pick(value: unknown, names: readonly string[]): Fields {
 
 /** Anything but an object stays as it is. */
 export function omit(value: unknown, names: readonly string[]): unknown {
-  return isRecord(value)
-    ? pick(
-        value,
-        Object.keys(value).filter((name) => !names.includes(name)),
-      )
-    : value;
+  if (!isRecord(value)) return value;
+  return Object.fromEntries(Object.entries(value).filter(([name]) => !names.includes(name)));
 }
 
 export function show(value: unknown): string {
@@ -41,11 +37,8 @@ export function show(value: unknown): string {
 /** Whether `found` holds all that `wanted` states. Objects may have more fields; arrays match item by item. */
 export function contains(found: unknown, wanted: unknown): boolean {
   if (Array.isArray(wanted)) {
-    return (
-      Array.isArray(found) &&
-      found.length === wanted.length &&
-      wanted.every((item, index) => contains(found[index], item))
-    );
+    if (!Array.isArray(found) || found.length !== wanted.length) return false;
+    return wanted.every((item, index) => contains(found[index], item));
   }
   if (!isRecord(wanted)) return found === wanted;
   return isRecord(found) && Object.entries(wanted).every(([name, item]) => contains(found[name], item));

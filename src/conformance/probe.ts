@@ -1,5 +1,6 @@
 import { Agent } from 'node:http';
 import { clip } from '../support/text';
+import type { Lane } from '../support/timeline/timeline';
 import { Data } from './data';
 import type { Cause } from './defects';
 import { type Detail, finding, type RawFinding, Stopped } from './findings';
@@ -53,7 +54,7 @@ export class Probe {
   readonly dependencies: Dependencies;
   readonly exchanges: Exchange[] = [];
   readonly findings: RawFinding[] = [];
-  readonly notes: { atMs: number; lane: 'order-api' | 'kafka' | 'bff'; text: string }[] = [];
+  readonly notes: { atMs: number; lane: Lane; text: string }[] = [];
   /** Keeps the check's connections open between requests. */
   private agent?: Agent;
   private readonly startMs = nowMs();
@@ -66,14 +67,11 @@ export class Probe {
     readonly level: Level = 'core',
     readonly dialect: Dialect = [],
   ) {
-    this.data = new Data(
-      new Random(stage.setup.seed, `check ${label}`),
-      stage.takenData,
-      stage.setup.specs.addedFields,
-      dialect.includes('other-scripts'),
-    );
+    const { seed, specs } = stage.setup;
+    const random = new Random(seed, `check ${label}`);
+    this.data = new Data(random, stage.takenData, specs.addedFields, dialect.includes('other-scripts'));
     this.wantsConnection = dialect.includes('used-connection');
-    this.choices = new Random(stage.setup.seed, `choices ${label}`);
+    this.choices = new Random(seed, `choices ${label}`);
     this.dependencies = new Dependencies(stage, dialect, (lane, text) => this.note(lane, text));
   }
 
@@ -101,7 +99,7 @@ export class Probe {
   /** Sends a request, and holds all that comes of it to the specs and the core rules. */
   async send(draft: Draft, options: SendOptions = {}): Promise<Exchange> {
     const exchange = await this.sendUnjudged(draft, options);
-    this.report(await findLoss(this.stage, exchange));
+    await this.stopIfLost(exchange);
     this.judge(exchange, judgeExchange);
     exchange.passed = true;
     const monitor = creationShownBy(exchange, this.stage.traffic.exchanges)?.monitor;
@@ -117,17 +115,15 @@ export class Probe {
     if (this.wantsConnection) await this.useConnection();
     if (this.dialect.length > 0 && this.exchanges.length === 0 && !options.quiet)
       this.note('bff', `In this check, ${describeDialect(this.dialect)}`);
-    const request = inDialect(
-      buildRequest(draft, operation, data.inputs()),
-      this.dialect,
-      this.stage.drawn.secret,
-    );
+    const plain = buildRequest(draft, operation, data.inputs());
+    const request = inDialect(plain, this.dialect, this.stage.drawn.secret);
     const reading = operation
       ? readRequest(operation, request)
       : { input: {}, unknown: [], added: [], mayRefuse: false };
     const conditions = { ...this.dependencies.conditions };
-    const exchange: Exchange = { request, reading, conditions, sentAtMs: nowMs(), calls: [], records: [] };
-    this.dependencies.expect(exchange, data);
+    const sentAtMs = nowMs();
+    const exchange: Exchange = { request, data, reading, conditions, sentAtMs, calls: [], records: [] };
+    this.dependencies.expect(exchange);
     if (!options.quiet) this.exchanges.push(exchange);
     await send(this.stage, exchange, {
       ...wireOf(this.dialect),
@@ -140,6 +136,10 @@ export class Probe {
     });
     if (this.agent && exchange.wasOnStaleConnection) throw new StaleConnection();
     return exchange;
+  }
+
+  async stopIfLost(exchange: Exchange): Promise<void> {
+    this.report(await findLoss(this.stage, exchange));
   }
 
   closeConnections(): void {
@@ -189,7 +189,7 @@ export class Probe {
   }
 
   /** Puts a line into the check's timeline. */
-  note(lane: 'order-api' | 'kafka' | 'bff', text: string): void {
+  note(lane: Lane, text: string): void {
     this.notes.push({ atMs: nowMs(), lane, text });
   }
 

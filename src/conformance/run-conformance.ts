@@ -1,3 +1,4 @@
+import pLimit from 'p-limit';
 import { kindOf } from '../support/files';
 import { describeProblems, loadCatalogue } from './catalogue';
 import type { Check } from './check';
@@ -10,12 +11,15 @@ import { rerunCommand } from './run/rerun';
 import { resultsOf } from './run/results';
 import type { RunState } from './run/schedule';
 import { select } from './run/select';
-import { defaultStartTimeoutMs, type Ending, runStages } from './run/stages';
+import { type Ending, runStages } from './run/stages';
 import { EDITIONS, LATEST_EDITION } from './spec/editions';
 import { isWithin, loadSpecs, type Specs } from './spec/specs';
 import { DEFAULT_SLACK_MS } from './stage/settings';
 
 export type { ConformanceOptions } from './run/options';
+
+const WAIT_FOR_CMD_MS = 60_000;
+const WAIT_FOR_URL_MS = 600_000;
 
 let ownSpecs: Specs | undefined;
 
@@ -28,16 +32,8 @@ export function plan(options: ConformanceOptions = {}): { specs: Specs; checks: 
   const specs = specDir === undefined ? (ownSpecs ??= loadSpecs()) : loadSpecs(specDir);
   const { checks, problems } = loadCatalogue(specs, packs, only);
   if (problems.length > 0) throw new Error(describeProblems(problems));
-  return {
-    specs,
-    checks: select(checks, {
-      level,
-      edition,
-      later: specs.rules.filter((rule) => rule.edition > edition),
-      only,
-      canLaunch: url === undefined,
-    }),
-  };
+  const later = specs.rules.filter((rule) => rule.edition > edition);
+  return { specs, checks: select(checks, { level, edition, later, only, canLaunch: url === undefined }) };
 }
 
 function verdictOf(ending: Ending, checks: CheckResult[]): Pick<RunResult, 'verdict' | 'reason'> {
@@ -73,7 +69,7 @@ export async function runConformance(options: ConformanceOptions = {}): Promise<
   const command = own ? { ...own, wrapper } : cmd === undefined ? undefined : { cmd, cwd, wrapper };
   const onSettings = (settings: Record<string, string>): void => options.onSettings?.(settings, seed);
   const remote = url === undefined ? undefined : { url: url.replace(/\/+$/, ''), onSettings };
-  const startTimeoutMs = options.startTimeoutMs ?? defaultStartTimeoutMs(remote);
+  const startTimeoutMs = options.startTimeoutMs ?? (remote ? WAIT_FOR_URL_MS : WAIT_FOR_CMD_MS);
   const setup = {
     specs,
     level,
@@ -85,6 +81,7 @@ export async function runConformance(options: ConformanceOptions = {}): Promise<
     startTimeoutMs,
     slackMs: slackMs ?? DEFAULT_SLACK_MS,
     env: options.env ?? process.env,
+    oneStartAtATime: pLimit(1),
   };
   let done = 0;
   const onDone = (): void => options.onProgress?.(++done, checks.length);

@@ -1,10 +1,10 @@
 // Requests that are under way at the same time must not get in each other's way.
-import type { Check } from '../check';
+import type { WrittenCheck } from '../check';
 import { endOfCall, followToEnd, lookAt } from '../steps/follow-monitor';
 import { MAX_PAUSE_MS } from '../oracle/judge-monitor';
 import type { Probe } from '../probe';
 import { SCALE } from '../scale';
-import { nowMs, waitFor } from '../stage/clock';
+import { nowMs } from '../stage/clock';
 import type { Exchange } from '../stage/exchange';
 import { CREATIONS, SEARCH } from '../stage/request';
 import { together } from './together';
@@ -20,10 +20,8 @@ function creation(index: number): { to: string } {
 function retriesOverlap(creations: Exchange[], { stage }: Probe): boolean {
   const retries = creations.flatMap(({ calls }) => calls.slice(1)).sort((a, b) => a.seq - b.seq);
   return retries.some((earlier, index) => {
-    const next = retries[index + 1];
-    return (
-      next !== undefined && next.receivedAtMs + OVERLAP_MS < Math.min(nowMs(), endOfCall(earlier, stage))
-    );
+    const nextAtMs = retries[index + 1]?.receivedAtMs ?? Infinity;
+    return nextAtMs + OVERLAP_MS < Math.min(nowMs(), endOfCall(earlier, stage));
   });
 }
 
@@ -32,17 +30,12 @@ function retriesOverlap(creations: Exchange[], { stage }: Probe): boolean {
  * service some must overlap, however it spreads them.
  */
 async function hangingRetries(probe: Probe): Promise<void> {
-  const { orderApiMs, slackMs } = probe.stage.limits;
   const sent = await together(probe, CROWD, async (data, index) => {
     probe.given({ orderApi: [{ fault: 'hang' }] }, data);
     return probe.send(creation(index), { data, together: true });
   });
-  const deadlineMs = nowMs() + MAX_PAUSE_MS + CROWD * orderApiMs + slackMs;
-  const overlap = await waitFor(
-    () => retriesOverlap(sent, probe),
-    () => deadlineMs,
-    probe.stage.signal,
-  );
+  const limitMs = MAX_PAUSE_MS + CROWD * probe.stage.limits.orderApiMs;
+  const overlap = await probe.within(limitMs, () => retriesOverlap(sent, probe));
   for (const one of sent) await lookAt(probe, one);
   if (overlap) return;
   const retries = sent.flatMap(({ calls }) => calls.slice(1)).length;
@@ -69,21 +62,19 @@ async function crowdOfRetries(probe: Probe): Promise<void> {
   });
 }
 
-export const CROWD_CHECKS: Check[] = [
+export const CROWD_CHECKS: WrittenCheck[] = [
   {
     id: 'monitor/crowd-of-hanging-retries',
     title: `The retries of ${SCALE.atOnce} monitors do not wait for each other`,
-    level: 'core',
     covers: ['MONITOR-3'],
     launch: 'second',
     exclusive: 'all',
     waits: 'briefly',
     run: crowdOfRetries,
   },
-  ...Object.entries({ search: () => ({ to: SEARCH }), creation }).map(([area, draft]): Check => ({
+  ...Object.entries({ search: () => ({ to: SEARCH }), creation }).map(([area, draft]): WrittenCheck => ({
     id: `${area}/crowd`,
     title: `${SCALE.atOnce} requests that wait for a slow Order API all succeed`,
-    level: 'core',
     covers: ['ERROR-4'],
     launch: 'second',
     exclusive: 'all',
@@ -100,7 +91,6 @@ export const CROWD_CHECKS: Check[] = [
   {
     id: 'search/side-by-side',
     title: 'Searches under way together each get their own products and publish their own record',
-    level: 'core',
     covers: ['SEARCH-2', 'EVENT-1', 'EVENT-4'],
     exclusive: 'kafka',
     async run(probe) {
@@ -112,7 +102,6 @@ export const CROWD_CHECKS: Check[] = [
   {
     id: 'search/page-sizes-side-by-side',
     title: 'Searches under way together are each cut to their own pageSize',
-    level: 'core',
     covers: ['SEARCH-2'],
     exclusive: 'kafka',
     async run(probe) {
@@ -126,7 +115,6 @@ export const CROWD_CHECKS: Check[] = [
   {
     id: 'creation/side-by-side',
     title: 'Creations under way together each get their own key and their own id',
-    level: 'core',
     covers: ['CREATE-1', 'CREATE-2'],
     exclusive: 'all',
     async run(probe) {
@@ -140,7 +128,6 @@ export const CROWD_CHECKS: Check[] = [
   {
     id: 'monitor/side-by-side',
     title: 'Monitors made together each show their own request and end with their own id',
-    level: 'core',
     covers: ['MONITOR-1', 'MONITOR-2', 'MONITOR-4', 'CREATE-2'],
     waits: 'briefly',
     async run(probe) {
@@ -153,7 +140,6 @@ export const CROWD_CHECKS: Check[] = [
   {
     id: 'monitor/hanging-retries-hold-nobody-up',
     title: 'A retry that hangs does not hold up other monitors',
-    level: 'core',
     covers: ['MONITOR-3'],
     exclusive: 'all',
     waits: 'briefly',
@@ -162,7 +148,6 @@ export const CROWD_CHECKS: Check[] = [
   {
     id: 'events/silent-broker-and-a-queue',
     title: 'Searches that queue behind an unacknowledged record each answer 503 within their own time',
-    level: 'core',
     covers: ['EVENT-5'],
     exclusive: 'kafka',
     waits: 'briefly',

@@ -1,5 +1,5 @@
 // Other checks meet a trait by chance. These make sure that every operation meets every trait in every run.
-import type { Check } from '../check';
+import type { WrittenCheck } from '../check';
 import type { Data } from '../data';
 import type { Probe } from '../probe';
 import { CONTENT, type Dialect } from '../stage/dialect';
@@ -40,12 +40,11 @@ async function tour(probe: Probe): Promise<void> {
   for (const to of [MONITOR, HEALTH]) await probe.send({ to });
 }
 
-export const DIALECT_CHECKS: Check[] = [
-  ...Object.entries(GROUPS).flatMap(([name, traits]): Check[] => [
+export const DIALECT_CHECKS: WrittenCheck[] = [
+  ...Object.entries(GROUPS).flatMap(([name, traits]): WrittenCheck[] => [
     {
       id: `dialect/${name}/operations`,
       title: `Every operation works alike in another dialect (${traits.join(', ')})`,
-      level: 'core',
       covers: ['INPUT-2', 'INPUT-4', 'SEARCH-2', 'ERROR-3', 'ERROR-4'],
       dialect: [...traits, ...CONTENT],
       searches: true,
@@ -54,7 +53,6 @@ export const DIALECT_CHECKS: Check[] = [
     {
       id: `dialect/${name}/monitor`,
       title: `A monitor works alike in another dialect (${traits.join(', ')})`,
-      level: 'core',
       covers: ['MONITOR-2', 'MONITOR-4', 'MONITOR-6'],
       dialect: [...traits, ...CONTENT],
       waits: 'briefly',
@@ -67,7 +65,6 @@ export const DIALECT_CHECKS: Check[] = [
   {
     id: 'launch/other-surroundings',
     title: 'Every operation works alike with other timeouts, in another time zone and locale',
-    level: 'core',
     covers: ['LAUNCH-1', 'SEARCH-1', 'SEARCH-3', 'EVENT-5'],
     launch: 'second',
     exclusive: 'kafka',
@@ -80,7 +77,6 @@ export const DIALECT_CHECKS: Check[] = [
   {
     id: 'dialect/pieces/side-by-side',
     title: 'Bodies and answers whose pieces arrive in turns do not get mixed up',
-    level: 'core',
     covers: ['INPUT-4', 'SEARCH-2', 'CREATE-1'],
     dialect: [...IN_PIECES, 'other-scripts'],
     exclusive: 'all',

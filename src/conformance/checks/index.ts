@@ -1,4 +1,4 @@
-import type { Check } from '../check';
+import type { Check, WrittenCheck } from '../check';
 import { CROWD_CHECKS } from './crowds';
 import { DIALECT_CHECKS } from './dialects';
 import { OPEN_CALL_CHECK } from './open-calls';
@@ -10,8 +10,7 @@ import { SIZE_CHECKS } from './sizes';
 import { TIMEOUT_CHECKS } from './timeouts';
 import { WEAR_CHECKS } from './wear';
 
-/** The checks written in TypeScript: races and loops, which YAML tells badly. */
-export const WRITTEN_CHECKS: Check[] = [
+const CORE_CHECKS: WrittenCheck[] = [
   ...CROWD_CHECKS,
   OPEN_CALL_CHECK,
   ...OUTAGE_CHECKS,
@@ -21,5 +20,10 @@ export const WRITTEN_CHECKS: Check[] = [
   ...SEQUENCE_CHECKS,
   ...TIMEOUT_CHECKS,
   ...WEAR_CHECKS,
-  ...PRODUCTION_CHECKS,
+];
+
+/** The checks written in TypeScript: races and loops, which YAML tells badly. */
+export const WRITTEN_CHECKS: Check[] = [
+  ...CORE_CHECKS.map((check): Check => ({ ...check, level: 'core' })),
+  ...PRODUCTION_CHECKS.map((check): Check => ({ ...check, level: 'production' })),
 ];

@@ -1,14 +1,15 @@
 // MONITOR-7. Other checks drop a hanging call once its 202 is there. This one leaves it open for all the time allowed.
-import type { Check } from '../check';
+import type { WrittenCheck } from '../check';
 import type { Data } from '../data';
 import { MAX_PAUSE_MS, OPEN_TIMEOUTS, STEADY_MS } from '../oracle/judge-monitor';
 import { demand, type Probe } from '../probe';
 import { inMs, nowMs } from '../stage/clock';
 import { followToEnd, lookAt, watchRetries } from '../steps/follow-monitor';
+import { HANG_ONCE } from './requests';
 import { together } from './together';
 
 async function leftOpen(probe: Probe, data: Data, attempt: number): Promise<void> {
-  const earlier = Array.from({ length: attempt }, () => ({ fault: 'hang', times: 1 }) as const);
+  const earlier = Array.from({ length: attempt }, () => HANG_ONCE);
   probe.given({ orderApi: [...earlier, { fault: 'store-then-hang', times: 1, staysOpen: true }] }, data);
   const creation = await probe.send({ to: attempt === 0 ? 'POST /orders' : 'POST /products' }, { data });
   await watchRetries(probe, creation, () => creation.calls.length > attempt);
@@ -33,10 +34,9 @@ async function leftOpen(probe: Probe, data: Data, attempt: number): Promise<void
     await followToEnd(probe, creation);
 }
 
-export const OPEN_CALL_CHECK: Check = {
+export const OPEN_CALL_CHECK: WrittenCheck = {
   id: 'monitor/open-calls-are-given-up',
   title: 'A first call or a retry that is never answered is given up within 20 timeouts',
-  level: 'core',
   covers: ['MONITOR-7', 'MONITOR-3', 'ERROR-4'],
   waits: 'long',
   async run(probe) {

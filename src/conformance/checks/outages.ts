@@ -1,7 +1,7 @@
 // ERROR-4's row for a refused connection. It takes a loop, since stale connections blur the first tries.
-import type { Check } from '../check';
+import type { WrittenCheck } from '../check';
 import { recoverOrderApi } from '../steps/recovery';
-import type { Probe } from '../probe';
+import { demand, type Probe } from '../probe';
 import type { Draft } from '../stage/request';
 import { WORK } from './requests';
 
@@ -15,14 +15,11 @@ async function refused(probe: Probe, draft: Draft): Promise<void> {
   for (let tries = 0; tries < STALE_CONNECTIONS && status === 202; tries += 1) {
     status = (await probe.send(draft, { data: probe.data.next() })).answer?.status;
   }
-  if (status === 202) {
-    const found = `202, ${STALE_CONNECTIONS} times in a row`;
-    probe.stop('refused-connection-not-503', {
-      expected: '503, because the Order API refused the connection',
-      found,
-      status,
-    });
-  }
+  demand(probe, status !== 202, 'refused-connection-not-503', {
+    expected: '503, because the Order API refused the connection',
+    found: `202, ${STALE_CONNECTIONS} times in a row`,
+    status,
+  });
   await recoverOrderApi(probe);
   // A route may have a pool of its own, so it spends that before it is held to working again.
   for (let tries = 0; tries < STALE_CONNECTIONS; tries += 1) {
@@ -32,10 +29,9 @@ async function refused(probe: Probe, draft: Draft): Promise<void> {
   await probe.send(draft, { data: probe.data.next() });
 }
 
-export const OUTAGE_CHECKS: Check[] = WORK.map(({ area, draft }) => ({
+export const OUTAGE_CHECKS: WrittenCheck[] = WORK.map(({ area, draft }) => ({
   id: `${area}/connection-refused`,
   title: 'A refused connection leads to 503, with no address in it, and only while the outage lasts',
-  level: 'core',
   covers: ['ERROR-4', 'ERROR-3'],
   exclusive: 'all',
   run: (probe) => refused(probe, draft(probe.data)),

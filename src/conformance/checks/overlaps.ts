@@ -1,6 +1,6 @@
 // A request that is under way must not lend its call, its answer or its acknowledgement to one that is like it.
 import type { BrokerRule } from '../../sandbox/kafka/capture-broker';
-import type { Check } from '../check';
+import type { WrittenCheck } from '../check';
 import type { Data } from '../data';
 import type { Fields } from '../json';
 import type { Probe } from '../probe';
@@ -37,11 +37,10 @@ const ACKNOWLEDGEMENTS: Record<string, BrokerRule[]> = {
   'acknowledged-sooner': [late(2 * OVERLAP_MS)],
 };
 
-export const OVERLAP_CHECKS: Check[] = [
+export const OVERLAP_CHECKS: WrittenCheck[] = [
   {
     id: 'search/alike-side-by-side',
     title: 'Searches under way together that are the same, or differ in one input, each make their own call',
-    level: 'core',
     covers: ['SEARCH-1', 'SEARCH-2', 'EVENT-1'],
     exclusive: 'kafka',
     async run(probe) {
@@ -53,17 +52,14 @@ export const OVERLAP_CHECKS: Check[] = [
   {
     id: 'creation/alike-side-by-side',
     title: 'Creations under way together with the same fields are two creations',
-    level: 'core',
     covers: ['CREATE-2'],
     exclusive: 'all',
     async run(probe) {
       for (const to of CREATIONS) {
         await pair(probe, ({ name, type, inventory, product, count }) => {
           const body = to === 'POST /orders' ? { productid: product, count } : { name, type, inventory };
-          return [
-            { to, body },
-            { to, body },
-          ];
+          const draft = { to, body };
+          return [draft, draft];
         });
       }
     },
@@ -71,7 +67,6 @@ export const OVERLAP_CHECKS: Check[] = [
   {
     id: 'orders/side-by-side',
     title: 'Reads of orders under way together each get the orders that they asked for',
-    level: 'core',
     covers: ['ORDERS-1', 'ORDERS-2'],
     exclusive: 'all',
     async run(probe) {
@@ -80,10 +75,9 @@ export const OVERLAP_CHECKS: Check[] = [
       await pair(probe, (first) => [lookUp(first), { to: ORDERS }]);
     },
   },
-  ...Object.entries(ACKNOWLEDGEMENTS).map(([name, rules]): Check => ({
+  ...Object.entries(ACKNOWLEDGEMENTS).map(([name, rules]): WrittenCheck => ({
     id: `events/second-record-${name}`,
     title: `Of two records of one product, each answers for its own search (the second is ${name.replace('-', ' ')})`,
-    level: 'core',
     covers: ['EVENT-4', 'EVENT-1', 'EVENT-5'],
     exclusive: 'kafka',
     async run(probe) {
@@ -102,7 +96,6 @@ export const OVERLAP_CHECKS: Check[] = [
   {
     id: 'events/acknowledged-after-its-503',
     title: 'An acknowledgement that comes too late for its own search does not count for the next',
-    level: 'core',
     covers: ['EVENT-4', 'EVENT-5'],
     exclusive: 'kafka',
     async run(probe) {

@@ -29,6 +29,8 @@ export const WORK: Work[] = [
 
 export const answers = (status: number): OrderApiFault => ({ fault: 'answer', status });
 
+export const HANG_ONCE: OrderApiFault = { fault: 'hang', times: 1 };
+
 /** A success, for a read and for a creation, whose body is not JSON. */
 export const BROKEN: OrderApiFault[] = [
   { on: [...CREATIONS], fault: 'answer', status: 201, rawBody: '{"id":' },

@@ -1,5 +1,5 @@
 // What came before must not decide what comes next.
-import type { Check } from '../check';
+import type { WrittenCheck } from '../check';
 import { judgeLeaks } from '../oracle/judge-leaks';
 import type { Probe } from '../probe';
 import { nowMs } from '../stage/clock';
@@ -8,7 +8,7 @@ import { describeAnswer } from '../stage/exchange';
 import type { OrderApiFault } from '../stage/given';
 import { CREATIONS } from '../stage/request';
 import { followToEnd, lookAt, watchRetries } from '../steps/follow-monitor';
-import { answers, BROKEN, WORK } from './requests';
+import { answers, BROKEN, HANG_ONCE, WORK } from './requests';
 
 const DROP: OrderApiFault = { fault: 'drop' };
 const TRIED_AGAIN = { '5xx': answers(503), '429': answers(429), 'a-drop': DROP };
@@ -38,10 +38,9 @@ export async function retrySequence(
 }
 
 const RETRY_CHECKS = Object.entries(TRIED_AGAIN).flatMap(([first, failure]) =>
-  Object.entries(ENDINGS).map(([last, ending]): Check => ({
+  Object.entries(ENDINGS).map(([last, ending]): WrittenCheck => ({
     id: `monitor/sequence/${first}-then-${last}`,
     title: `A monitor ends with its last outcome (${last}), not with an earlier one (${first} and others)`,
-    level: 'core',
     covers: ['MONITOR-4', 'ERROR-4', 'CREATE-2', 'ERROR-3'],
     dialect: CONTENT,
     waits: 'briefly',
@@ -53,10 +52,9 @@ const RETRY_CHECKS = Object.entries(TRIED_AGAIN).flatMap(([first, failure]) =>
   })),
 );
 
-const REPEAT_CHECKS = WORK.map(({ area, draft }): Check => ({
+const REPEAT_CHECKS = WORK.map(({ area, draft }): WrittenCheck => ({
   id: `${area}/failures-between-successes`,
   title: 'One request, sent again and again, is each time answered by what the Order API does then',
-  level: 'core',
   covers: ['ERROR-4', 'ERROR-3'],
   dialect: CONTENT,
   searches: area === 'read/search',
@@ -67,7 +65,7 @@ const REPEAT_CHECKS = WORK.map(({ area, draft }): Check => ({
       ...[500, 401, 404, 422, 410].map((status) => [answers(status)]),
       [{ fault: 'answer', status: 429, headers: { 'Retry-After': '30' } } as const],
       BROKEN,
-      [{ fault: 'hang', times: 1 } as const],
+      [HANG_ONCE],
       ...[500, 422].map((status) => [{ ...DROP, times: 1 }, answers(status)]),
     ];
     await probe.send(draft(data));
@@ -80,13 +78,12 @@ const REPEAT_CHECKS = WORK.map(({ area, draft }): Check => ({
   },
 }));
 
-export const SEQUENCE_CHECKS: Check[] = [
+export const SEQUENCE_CHECKS: WrittenCheck[] = [
   ...RETRY_CHECKS,
   ...REPEAT_CHECKS,
   {
     id: 'leaks/requests-for-no-operation',
     title: 'Whatever an unknown route or method is answered with, it reveals no secret',
-    level: 'core',
     covers: ['ERROR-3'],
     async run(probe) {
       for (const to of ['GET /', 'GET /ready', 'DELETE /health', 'PUT /monitor/1'])
@@ -96,7 +93,6 @@ export const SEQUENCE_CHECKS: Check[] = [
   {
     id: 'input/malformed-escapes',
     title: 'An id whose percent-encoding is broken is refused, and is never a 500',
-    level: 'core',
     covers: ['INPUT-1', 'ERROR-3'],
     dialect: [],
     async run(probe) {

@@ -1,5 +1,5 @@
 // Answers long enough to arrive in many pieces, and to outrun any limit that a service has made up.
-import type { Check } from '../check';
+import type { WrittenCheck } from '../check';
 import type { Fields } from '../json';
 import type { Probe } from '../probe';
 import { SCALE } from '../scale';
@@ -13,11 +13,10 @@ function manyProducts({ data }: Probe): Fields[] {
   }));
 }
 
-export const SIZE_CHECKS: Check[] = [
+export const SIZE_CHECKS: WrittenCheck[] = [
   {
     id: 'search/many-products',
     title: `All of ${MANY} products with names in other scripts come back unchanged`,
-    level: 'core',
     covers: ['SEARCH-2', 'EVENT-1'],
     searches: true,
     async run(probe) {
@@ -28,7 +27,6 @@ export const SIZE_CHECKS: Check[] = [
   {
     id: 'search/other-type-after-many',
     title: `A product outside the filters is noticed after ${MANY} that pass them`,
-    level: 'core',
     covers: ['SEARCH-3', 'ERROR-4'],
     searches: true,
     async run(probe) {
@@ -39,7 +37,6 @@ export const SIZE_CHECKS: Check[] = [
   {
     id: 'orders/many-orders',
     title: `All of ${MANY} orders come back`,
-    level: 'core',
     covers: ['ORDERS-1'],
     async run(probe) {
       probe.given({ orders: Array.from({ length: MANY }, () => ({})) });
@@ -49,7 +46,6 @@ export const SIZE_CHECKS: Check[] = [
   {
     id: 'search/largest-page',
     title: `All of ${SCALE.items} products come back, and the last is checked like the first`,
-    level: 'core',
     covers: ['SEARCH-2', 'SEARCH-3'],
     launch: 'second',
     exclusive: 'all',
@@ -67,7 +63,6 @@ export const SIZE_CHECKS: Check[] = [
   {
     id: 'orders/longest-list',
     title: `All of ${SCALE.items} orders come back, and the last is found by its id`,
-    level: 'core',
     covers: ['ORDERS-1', 'ORDERS-2'],
     launch: 'second',
     exclusive: 'all',

@@ -1,25 +1,26 @@
 // No limit of a library's, or of one step, may stand in for the time that the settings allow.
-import type { Check } from '../check';
+import type { WrittenCheck } from '../check';
 import { ORDERS, SEARCH } from '../stage/request';
+import { justWithin } from '../stage/settings';
 import { allOf, together } from './together';
 
-export const TIMEOUT_CHECKS: Check[] = [
+export const TIMEOUT_CHECKS: WrittenCheck[] = [
   {
     id: 'launch/long-timeouts',
     title: 'Timeouts of over 5 seconds are waited out, for a read, a creation and a record',
-    level: 'core',
     covers: ['LAUNCH-1', 'ERROR-4', 'EVENT-5'],
     launch: 'patient',
     exclusive: 'all',
     searches: true,
     async run(probe) {
       const { orderApiMs, publishMs, slackMs } = probe.stage.limits;
-      const justWithin = (limitMs: number): number => Math.round(Math.max(limitMs - slackMs, limitMs / 2));
-      probe.dependencies.kafkaDoes([{ fault: 'ack-late', delayMs: justWithin(publishMs), times: 1 }]);
+      probe.dependencies.kafkaDoes([
+        { fault: 'ack-late', delayMs: justWithin(publishMs, slackMs), times: 1 },
+      ]);
       await allOf<unknown>([
         probe.send({ to: SEARCH }),
         together(probe, 2, (data, index) => {
-          probe.given({ orderApi: [{ fault: 'delay', delayMs: justWithin(orderApiMs) }] }, data);
+          probe.given({ orderApi: [{ fault: 'delay', delayMs: justWithin(orderApiMs, slackMs) }] }, data);
           return probe.send({ to: index === 0 ? ORDERS : 'POST /orders' }, { data });
         }),
       ]);
@@ -28,7 +29,6 @@ export const TIMEOUT_CHECKS: Check[] = [
   {
     id: 'events/slow-to-connect-then-silent',
     title: 'The time spent connecting to the broker counts towards the time allowed for the record',
-    level: 'core',
     covers: ['EVENT-5'],
     exclusive: 'kafka',
     async run(probe) {

@@ -1,14 +1,11 @@
 import type { Data } from '../data';
 import type { Probe } from '../probe';
-import { waitFor } from '../stage/clock';
 import type { Exchange } from '../stage/exchange';
 
 /** Lets all finish before any failure counts. */
 export async function allOf<T>(works: Promise<T>[]): Promise<T[]> {
-  return (await Promise.allSettled(works)).map((outcome) => {
-    if (outcome.status === 'rejected') throw outcome.reason;
-    return outcome.value;
-  });
+  await Promise.allSettled(works);
+  return Promise.all(works);
 }
 
 /** Does the work several times at once, each with data of its own. */
@@ -30,8 +27,5 @@ export async function overlapping(
   const index = probe.exchanges.length;
   let isOver = false;
   const isDue = (): boolean => isOver || (probe.exchanges[index]?.[after].length ?? 0) > 0;
-  await allOf([
-    first().finally(() => (isOver = true)),
-    waitFor(isDue, () => Infinity, probe.stage.signal).then(second),
-  ]);
+  await allOf([first().finally(() => (isOver = true)), probe.within(Infinity, isDue).then(second)]);
 }

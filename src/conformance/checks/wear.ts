@@ -1,7 +1,7 @@
 // Nothing may run out, or stay shut, however often things go wrong.
 import { once } from 'node:events';
 import { createServer } from 'node:net';
-import type { Check } from '../check';
+import type { WrittenCheck } from '../check';
 import type { Data } from '../data';
 import { judgeExchange } from '../oracle/judge-exchange';
 import { judgeAccepted } from '../oracle/judge-link';
@@ -9,11 +9,10 @@ import type { Probe } from '../probe';
 import { SCALE } from '../scale';
 import { nowMs } from '../stage/clock';
 import type { OrderApiFault } from '../stage/given';
-import { findLoss } from '../stage/loss';
 import { CREATIONS, ORDERS, SEARCH } from '../stage/request';
 import { followToEnd } from '../steps/follow-monitor';
 import { recoverOrderApi } from '../steps/recovery';
-import { answers, BROKEN, WORK, type Work } from './requests';
+import { answers, BROKEN, HANG_ONCE, type Work, WORK } from './requests';
 import { allOf, together } from './together';
 
 /** A slow service gets fewer requests, not a longer run. */
@@ -28,13 +27,21 @@ const SIDE_BY_SIDE = WORK.filter(({ area }) => area !== 'read/orders');
 const READS = SIDE_BY_SIDE.filter(({ area }) => area.startsWith('read/'));
 const SEARCHES = READS.filter(({ area }) => area === 'read/search');
 
-/** Sends each kind of request over and over, side by side, `times` in all. */
+interface Wear {
+  /** For all kinds of request together. */
+  times?: number;
+  work?: Work[];
+  forMs?: number;
+}
+
+const RETRIED_READS: Wear = { work: READS, forMs: RETRIED_FOR_MS };
+const RETRIED_SEARCHES: Wear = { work: SEARCHES, forMs: RETRIED_FOR_MS };
+
+/** Sends each kind of request over and over, side by side. */
 async function wearOut(
   probe: Probe,
-  times: number,
-  work: Work[],
+  { times = HALF, work = SIDE_BY_SIDE, forMs = WEAR_FOR_MS }: Wear,
   send: (one: Work, data: Data) => Promise<unknown>,
-  forMs = WEAR_FOR_MS,
 ): Promise<void> {
   const untilMs = nowMs() + forMs;
   const repeat = async (one: Work): Promise<void> => {
@@ -53,48 +60,33 @@ async function everythingWorks(probe: Probe): Promise<void> {
   }
 }
 
-function failures(
-  times: number,
-  orderApi: OrderApiFault[],
-  work = SIDE_BY_SIDE,
-  forMs?: number,
-): Check['run'] {
+function failures(orderApi: OrderApiFault[], wear: Wear = {}): WrittenCheck['run'] {
   return (probe) =>
-    wearOut(
-      probe,
-      times,
-      work,
-      ({ draft }, data) => {
-        probe.given({ orderApi, products: [], orders: [] }, data);
-        return probe.send(draft(data), { data, together: true });
-      },
-      forMs,
-    );
+    wearOut(probe, wear, ({ draft }, data) => {
+      probe.given({ orderApi, products: [], orders: [] }, data);
+      return probe.send(draft(data), { data, together: true });
+    });
 }
 
-const WEAR: Record<string, Check['run']> = {
-  '5xx': failures(SCALE.failuresInARow, [answers(500)]),
-  '429s': failures(HALF, [answers(429)]),
-  '401s': failures(HALF, [answers(401)]),
-  refusals: failures(HALF, [answers(404)]),
-  'odd-statuses': failures(HALF, [answers(410)]),
-  'broken-answers': failures(HALF, BROKEN),
+const WEAR: Record<string, WrittenCheck['run']> = {
+  '5xx': failures([answers(500)], { times: SCALE.failuresInARow }),
+  '429s': failures([answers(429)]),
+  '401s': failures([answers(401)]),
+  refusals: failures([answers(404)]),
+  'odd-statuses': failures([answers(410)]),
+  'broken-answers': failures(BROKEN),
   // A dropped creation may become a monitor, whose retries would flood the Order API.
-  drops: failures(HALF, [{ fault: 'drop' }], READS, RETRIED_FOR_MS),
+  drops: failures([{ fault: 'drop' }], RETRIED_READS),
   // Half of a 404 may be taken for no such order.
-  'answers-cut-off': failures(HALF, [{ fault: 'drop-mid-body' }], SEARCHES, RETRIED_FOR_MS),
+  'answers-cut-off': failures([{ fault: 'drop-mid-body' }], RETRIED_SEARCHES),
   'invalid-requests': (probe) =>
-    wearOut(probe, HALF, SIDE_BY_SIDE, ({ draft, spoilt }, data) =>
+    wearOut(probe, {}, ({ draft, spoilt }, data) =>
       probe.send({ ...draft(data), with: spoilt }, { data, together: true }),
     ),
   async 'refused-connections'(probe) {
     await probe.dependencies.orderApiGoes('away');
-    await wearOut(
-      probe,
-      HALF,
-      READS,
-      ({ draft }, data) => probe.send(draft(data), { data, together: true }),
-      RETRIED_FOR_MS,
+    await wearOut(probe, RETRIED_READS, ({ draft }, data) =>
+      probe.send(draft(data), { data, together: true }),
     );
     await recoverOrderApi(probe);
   },
@@ -106,7 +98,7 @@ const WEAR: Record<string, Check['run']> = {
   },
   async 'callers-who-hang-up'(probe) {
     const work = SIDE_BY_SIDE.filter(({ draft }) => draft(probe.data).to !== ORDERS);
-    await wearOut(probe, HALF, work, async ({ draft }, data) => {
+    await wearOut(probe, { work }, async ({ draft }, data) => {
       probe.given({ products: [], orderApi: [{ fault: 'delay', delayMs: 20 }] }, data);
       const hangsUp =
         draft(data).to === SEARCH ? 'at-call' : probe.choices.pick(['at-call', 'mid-body'] as const);
@@ -123,7 +115,7 @@ async function manyMonitors(probe: Probe): Promise<void> {
   const make = async (_: Data, index: number): Promise<void> => {
     while (left-- > 0 && nowMs() < untilMs && probe.findings.length === 0) {
       const data = probe.data.next();
-      probe.given({ products: [], orders: [], orderApi: [{ fault: 'hang', times: 1 }] }, data);
+      probe.given({ products: [], orders: [], orderApi: [HANG_ONCE] }, data);
       const creation = await probe.sendUnjudged({ to: CREATIONS[index % 2] ?? '' }, { data, inCrowd: true });
       // A call that waited its turn in a pool may not have been made by the time of the 202.
       probe.judge(creation, creation.answer?.status === 202 ? judgeAccepted : judgeExchange);
@@ -157,18 +149,17 @@ async function longOutage(probe: Probe): Promise<void> {
   try {
     while (!isTelling() && nowMs() < startMs + SCALE.kafkaOutageMs - 2 * probe.stage.limits.publishMs) {
       await probe.pause(150);
-      probe.report(await findLoss(probe.stage, await probe.sendUnjudged({ to: SEARCH })));
+      await probe.stopIfLost(await probe.sendUnjudged({ to: SEARCH }));
     }
   } finally {
     await once(doorbell.close(), 'close');
   }
 }
 
-export const WEAR_CHECKS: Check[] = [
-  ...Object.entries(WEAR).map(([name, wear]): Check => ({
+export const WEAR_CHECKS: WrittenCheck[] = [
+  ...Object.entries(WEAR).map(([name, wear]): WrittenCheck => ({
     id: `wear/${name}`,
     title: `Every operation works after a long run of ${name.replaceAll('-', ' ')}`,
-    level: 'core',
     covers: ['ERROR-4'],
     launch: 'second',
     dialect: ['used-connection'],
@@ -182,7 +173,6 @@ export const WEAR_CHECKS: Check[] = [
   {
     id: 'wear/many-monitors',
     title: `Each of ${SCALE.monitors} monitors has its own id and outcome, and is still there when the run ends`,
-    level: 'core',
     covers: ['MONITOR-1', 'MONITOR-4'],
     launch: 'second',
     waits: 'long',
@@ -191,26 +181,18 @@ export const WEAR_CHECKS: Check[] = [
   {
     id: 'wear/rejected-records',
     title: 'Searches work again after a long run of rejected records',
-    level: 'core',
     covers: ['EVENT-5', 'EVENT-6'],
     launch: 'second',
     dialect: ['used-connection'],
     exclusive: 'kafka',
     async run(probe) {
       probe.dependencies.kafkaDoes([{ fault: 'reject' }]);
-      await wearOut(
-        probe,
-        HALF,
-        SEARCHES,
-        ({ draft }, data) => probe.send(draft(data), { data }),
-        RETRIED_FOR_MS,
-      );
+      await wearOut(probe, RETRIED_SEARCHES, ({ draft }, data) => probe.send(draft(data), { data }));
     },
   },
   {
     id: 'wear/unanswered-records',
     title: 'Searches work again after a crowd of records that were never acknowledged',
-    level: 'core',
     covers: ['EVENT-5', 'EVENT-6'],
     launch: 'second',
     exclusive: 'kafka',
@@ -222,7 +204,6 @@ export const WEAR_CHECKS: Check[] = [
   {
     id: 'wear/long-kafka-outage',
     title: "Searches work within 15 seconds of Kafka's return, however long it was away",
-    level: 'core',
     covers: ['EVENT-6'],
     launch: 'second',
     exclusive: 'kafka',

@@ -3,11 +3,11 @@ import { isSoldOut } from '../oracle/outcome';
 import { sample } from '../scenarios/sample';
 import type { Scenario, ScenarioGiven } from '../scenarios/scenario';
 import { substitute } from '../scenarios/variables';
-import { breach, type Schema } from '../spec/schema';
+import { breach } from '../spec/schema';
 import type { Specs } from '../spec/specs';
 import { CREATIONS, type Draft, ORDERS, SEARCH } from '../stage/request';
 import { slug } from './names';
-import { boundaries, enumValues, farOutside, type Values, wrongTypes, zeroValues } from './values';
+import { answerValues, type Values } from './values';
 
 interface Target {
   name: string;
@@ -19,28 +19,16 @@ interface Target {
 }
 
 const among = (fields: Values): Values[] => [{}, fields, {}];
+const inProducts = (fields: Values): ScenarioGiven => ({ products: among(fields) });
+const inOrders = (fields: Values): ScenarioGiven => ({ orders: among(fields) });
 const WIDE_SEARCH = { to: SEARCH, with: { type: '$absent', 'from-date': '1972-01-01' } };
+const LOOKUP = { to: ORDERS, with: { orderId: '$order' } };
 
 // The search has no type and a wide range, so that no filter can catch what the schema should.
 const TARGETS: Target[] = [
-  {
-    name: 'search',
-    route: 'GET /products',
-    send: WIDE_SEARCH,
-    given: (fields) => ({ products: among(fields) }),
-  },
-  {
-    name: 'orders',
-    route: 'GET /orders',
-    send: { to: ORDERS },
-    given: (fields) => ({ orders: among(fields) }),
-  },
-  {
-    name: 'order',
-    route: 'GET /orders/{id}',
-    send: { to: ORDERS, with: { orderId: '$order' } },
-    given: (fields) => ({ orders: among(fields) }),
-  },
+  { name: 'search', route: 'GET /products', send: WIDE_SEARCH, given: inProducts },
+  { name: 'orders', route: 'GET /orders', send: { to: ORDERS }, given: inOrders },
+  { name: 'order', route: 'GET /orders/{id}', send: LOOKUP, given: inOrders },
   ...CREATIONS.map((route): Target => ({
     name: slug(route),
     route,
@@ -51,32 +39,22 @@ const TARGETS: Target[] = [
   })),
 ];
 
-const BAD_DATES = { 'no-such-day': '1973-02-30', 'with-time': '1973-06-05T10:00:00Z', unpadded: '1973-6-5' };
-
-function wholeBodies(schema: Schema): Record<string, string> {
-  const common = {
-    empty: '',
-    html: '<html><body>OK</body></html>',
-    null: 'null',
-    number: '7',
-    'empty-object': '{}',
-  };
-  if (schema.type === 'array') {
-    return {
-      ...common,
-      truncated: '[{"id":',
-      'trailing-text': '[] x',
-      wrapped: '{"items":[]}',
-      'null-item': '[null]',
-    };
-  }
-  return {
-    ...common,
-    truncated: '{"id":${order}',
-    'trailing-text': '{"id":${order}} x',
-    array: '[{"id":${order}}]',
-  };
-}
+const BAD_BODIES = { empty: '', html: '<html><body>OK</body></html>', null: 'null', number: '7' };
+const BAD_LISTS = {
+  ...BAD_BODIES,
+  'empty-object': '{}',
+  truncated: '[{"id":',
+  'trailing-text': '[] x',
+  wrapped: '{"items":[]}',
+  'null-item': '[null]',
+};
+const BAD_OBJECTS = {
+  ...BAD_BODIES,
+  'empty-object': '{}',
+  truncated: '{"id":${order}',
+  'trailing-text': '{"id":${order}} x',
+  array: '[{"id":${order}}]',
+};
 
 function scenariosFor({ name, route, send, given }: Target, specs: Specs): Scenario[] {
   const success = route.startsWith('POST') ? 201 : 200;
@@ -98,28 +76,16 @@ function scenariosFor({ name, route, send, given }: Target, specs: Specs): Scena
   });
 
   const ofFields = Object.entries(properties).flatMap(([field, rules]) => {
-    const values = {
-      ...wrongTypes(rules),
-      ...boundaries(rules),
-      ...farOutside(rules),
-      ...zeroValues(rules),
-      ...enumValues(rules),
-      ...(rules.format === 'date' && BAD_DATES),
-    };
-    return Object.entries(values).map(([label, value]) => {
+    return Object.entries(answerValues(rules)).map(([label, value]) => {
       const filled = substitute<unknown>(value, variables);
       const invalid = filled === undefined ? required.includes(field) : breach(rules, filled) !== undefined;
       const what = `${field} (${label.replaceAll('-', ' ')})`;
-      return scenario(
-        `${slug(field)}-${label}`,
-        what,
-        given({ [field]: value }),
-        invalid,
-        isSoldOut({ [field]: value }),
-      );
+      const fields = { [field]: value };
+      return scenario(`${slug(field)}-${label}`, what, given(fields), invalid, isSoldOut(fields));
     });
   });
-  const ofBodies = Object.entries(wholeBodies(schema)).map(([label, rawBody]) => {
+  const bodies = schema.type === 'array' ? BAD_LISTS : BAD_OBJECTS;
+  const ofBodies = Object.entries(bodies).map(([label, rawBody]) => {
     const stated: ScenarioGiven = { orderApi: [{ fault: 'answer', status: success, rawBody }] };
     return scenario(`body-${label}`, `a body (${label.replaceAll('-', ' ')})`, stated, true);
   });

@@ -1,6 +1,17 @@
 // INPUT-2: the body as a whole, and its media type.
+import type { ScenarioGiven } from '../scenarios/scenario';
 import type { Operation } from '../spec/operations';
 import type { Draft } from '../stage/request';
+
+/** A request to try, whether valid or not. */
+export interface Case {
+  name: string;
+  title: string;
+  send: Draft;
+  given?: ScenarioGiven;
+  /** What it covers if it is valid. */
+  covers: string[];
+}
 
 const MEDIA_TYPES = {
   'json-with-charset': 'application/json; charset=utf-8',
@@ -29,10 +40,7 @@ const FIELDS: Record<string, string> = {
   count: 'count',
 };
 
-export function bodyCases({
-  name: to,
-  inputs,
-}: Operation): { name: string; title: string; send: Draft; covers: string[] }[] {
+export function bodyCases({ name: to, inputs }: Operation): Case[] {
   const fields = inputs
     .filter((input) => input.in === 'body' && input.required)
     .map(({ name, schema, example }) => {
@@ -41,11 +49,9 @@ export function bodyCases({
     });
   const members = fields.map(({ name, json }) => `"${name}":${json}`).join(',');
   const object = `{${members}}`;
+  const spaced = fields.map(({ name, json }) => `"${name}" : ${json}`).reverse();
   const bodies = {
-    spaced: `\r\n{\n\t${fields
-      .map(({ name, json }) => `"${name}" : ${json}`)
-      .reverse()
-      .join(' ,\n\t')}\n}\n`,
+    spaced: `\r\n{\n\t${spaced.join(' ,\n\t')}\n}\n`,
     empty: '',
     'only-spaces': '  ',
     'not-json': '${token}',

@@ -1,33 +1,14 @@
 // Checks derived from openapi.yaml: the valid, boundary, missing, null and wrong-type cases of each input.
 import { sample } from '../scenarios/sample';
-import type { Scenario, ScenarioGiven } from '../scenarios/scenario';
+import type { Scenario } from '../scenarios/scenario';
 import { substitute } from '../scenarios/variables';
 import { isAddedOperation } from '../spec/additions';
 import type { Input, Operation } from '../spec/operations';
 import { readRequest } from '../spec/read-request';
-import { buildRequest, type Draft, MONITOR, ORDERS, SEARCH } from '../stage/request';
-import { bodyCases } from './bodies';
+import { buildRequest, MONITOR, ORDERS, SEARCH } from '../stage/request';
+import { bodyCases, type Case } from './bodies';
 import { slug } from './names';
-import {
-  boundaries,
-  dates,
-  enumValues,
-  farOutside,
-  NON_INTEGERS,
-  openEnds,
-  TEXTS,
-  type Values,
-  wrongTypes,
-} from './values';
-
-interface Case {
-  name: string;
-  title: string;
-  send: Draft;
-  given?: ScenarioGiven;
-  /** What it covers if it is valid. */
-  covers: string[];
-}
+import { inputValues } from './values';
 
 const WORK_RULES: Record<string, string[]> = {
   [SEARCH]: ['SEARCH-1', 'SEARCH-2', 'EVENT-1'],
@@ -35,36 +16,10 @@ const WORK_RULES: Record<string, string[]> = {
   [MONITOR]: ['MONITOR-5'],
 };
 
-function valuesFor({ name, in: place, schema }: Input): Values {
-  const common = {
-    ...boundaries(schema),
-    ...farOutside(schema),
-    ...enumValues(schema),
-    ...openEnds(schema, place === 'body'),
-  };
-  if (place === 'body') {
-    const isFreeText = schema.type === 'string' && !schema.enum && !schema.format;
-    return { ...wrongTypes(schema), ...(isFreeText && { ...TEXTS, empty: '', blank: '   ' }), ...common };
-  }
-  return {
-    // Without its last segment, a path is another route's.
-    ...(place !== 'path' && { missing: '$absent', empty: '' }),
-    null: 'null',
-    ...(schema.type === 'integer' && NON_INTEGERS),
-    ...(schema.type === 'integer' && place === 'query' && { 'trailing-newline': '5\n' }),
-    ...(schema.format === 'date' && dates(name.startsWith('from') ? 'early' : 'late')),
-    ...common,
-  };
-}
-
 function inputCases(operation: Operation, input: Input): Case[] {
-  const rule =
-    input.schema.format === 'date'
-      ? 'INPUT-5'
-      : input.in === 'body' || input.schema.enum
-        ? 'INPUT-4'
-        : 'INPUT-6';
-  return Object.entries(valuesFor(input)).map(([name, value]) => {
+  const isParameter = input.in !== 'body' && !input.schema.enum;
+  const rule = input.schema.format === 'date' ? 'INPUT-5' : isParameter ? 'INPUT-6' : 'INPUT-4';
+  return Object.entries(inputValues(input)).map(([name, value]) => {
     const filtersType =
       operation.name === SEARCH && input.name === 'type' && input.schema.enum?.includes(value);
     return {
@@ -79,29 +34,23 @@ function inputCases(operation: Operation, input: Input): Case[] {
 
 function casesOf(operation: Operation): Case[] {
   const to = operation.name;
-  const unknown = { origin: '${token}', debug: 'true' };
+  const covers = ['INPUT-7'];
+  const query = { origin: '${token}', debug: 'true' };
   const extra = {
     id: '$unknownId',
     status: 'fulfilled',
     createdOn: '$from',
     unlisted: { text: '$token', tags: [null] },
   };
-  return [
+  const cases: Case[] = [
     { name: 'valid', title: 'ordinary input', send: { to }, covers: [] },
-    {
-      name: 'unknown-parameter',
-      title: 'unknown query parameters',
-      send: { to, query: unknown },
-      covers: ['INPUT-7'],
-    },
-    ...(operation.hasBody
-      ? [
-          { name: 'unknown-fields', title: 'unknown fields', send: { to, with: extra }, covers: ['INPUT-7'] },
-          ...bodyCases(operation),
-        ]
-      : []),
-    ...operation.inputs.flatMap((input) => inputCases(operation, input)),
+    { name: 'unknown-parameter', title: 'unknown query parameters', send: { to, query }, covers },
   ];
+  if (operation.hasBody) {
+    cases.push({ name: 'unknown-fields', title: 'unknown fields', send: { to, with: extra }, covers });
+    cases.push(...bodyCases(operation));
+  }
+  return [...cases, ...operation.inputs.flatMap((input) => inputCases(operation, input))];
 }
 
 export function inputScenarios(operation: Operation): Scenario[] {

@@ -1,12 +1,11 @@
 // The values worth trying for a schema. Whether each is valid is for the specs to say, not for this file.
-import type { Schema } from '../spec/schema';
+import type { Input } from '../spec/operations';
+import { LARGEST_INT32, type Schema } from '../spec/schema';
 
 /** By the name that the value gives its check. `${…}` is filled in from the check's data. */
 export type Values = Record<string, unknown>;
 
-const LARGEST_INT32 = 2 ** 31 - 1;
-
-export const TEXTS: Values = {
+const TEXTS: Values = {
   cyrillic: 'Словарь ветров ${token}',
   chinese: '折叠键盘 ${token}',
   'right-to-left': 'سجادة صوف ${token}',
@@ -20,7 +19,7 @@ export const TEXTS: Values = {
 };
 
 /** The values at each bound, and those just past it. */
-export function boundaries({ minimum, maximum, minLength, maxLength, multipleOf, pattern }: Schema): Values {
+function boundaries({ minimum, maximum, minLength, maxLength, multipleOf, pattern }: Schema): Values {
   const text = (length: number): string => 'x'.repeat(length);
   return {
     ...(minimum !== undefined && { minimum, 'below-minimum': minimum - 1 }),
@@ -32,7 +31,7 @@ export function boundaries({ minimum, maximum, minLength, maxLength, multipleOf,
   };
 }
 
-export function enumValues({ enum: allowed = [] }: Schema): Values {
+function enumValues({ enum: allowed = [] }: Schema): Values {
   if (allowed.length === 0) return {};
   const first = String(allowed[0]);
   return {
@@ -51,14 +50,14 @@ export function enumValues({ enum: allowed = [] }: Schema): Values {
 }
 
 /** JSON values of each type that the schema does not ask for, spelt so that a lax reader would convert them. */
-export function wrongTypes({ type, enum: allowed }: Schema): Values {
+function wrongTypes({ type, enum: allowed }: Schema): Values {
   const common = { missing: '$absent', null: null, boolean: true, object: {} };
   if (type === 'integer') return { ...common, text: '5', fraction: 5.5, array: [5] };
   return { ...common, number: 1, array: [allowed?.[0] ?? '${token}'] };
 }
 
 /** Integers that Core leaves to the Order API, and the widest that every service must hold. */
-export function openEnds({ type, minimum, maximum }: Schema, inBody: boolean): Values {
+function openEnds({ type, minimum, maximum }: Schema, inBody: boolean): Values {
   if (type !== 'integer') return {};
   return {
     ...(minimum === undefined && inBody && { zero: 0, negative: -7 }),
@@ -67,7 +66,7 @@ export function openEnds({ type, minimum, maximum }: Schema, inBody: boolean): V
 }
 
 /** Integers far outside a bound, which a test for zero or a cast to 32 bits lets through. */
-export function farOutside({ type, minimum, maximum }: Schema): Values {
+function farOutside({ type, minimum, maximum }: Schema): Values {
   if (type !== 'integer') return {};
   return {
     ...(minimum !== undefined && { 'far-below-minimum': minimum - 8 }),
@@ -76,12 +75,12 @@ export function farOutside({ type, minimum, maximum }: Schema): Values {
 }
 
 /** What a lax reader takes for a missing field, where the schema has nothing against it. */
-export function zeroValues({ type, minimum, enum: allowed, format }: Schema): Values {
+function zeroValues({ type, minimum, enum: allowed, format }: Schema): Values {
   if (type === 'integer') return minimum === undefined ? { zero: 0 } : {};
   return type === 'string' && !allowed && !format ? { empty: '' } : {};
 }
 
-export const NON_INTEGERS: Values = {
+const NON_INTEGERS: Values = {
   word: 'ten',
   fraction: '1.5',
   'digits-then-letters': '12abc',
@@ -91,7 +90,7 @@ export const NON_INTEGERS: Values = {
 };
 
 /** `year` keeps a leniently read date on the right side of the range, so that only its form is at fault. */
-export function dates(side: 'early' | 'late'): Values {
+function dates(side: 'early' | 'late'): Values {
   const [year, leap, common, century, far] =
     side === 'early'
       ? ['${yearBefore}', 1972, 1973, 1900, '1600-02-29']
@@ -120,5 +119,42 @@ export function dates(side: 'early' | 'late'): Values {
     'trailing-newline': `${year}-06-05\n`,
     word: 'yesterday',
     empty: '',
+  };
+}
+
+/** For a parameter, or a field of a request's body. */
+export function inputValues({ name, in: place, schema }: Input): Values {
+  const common = {
+    ...boundaries(schema),
+    ...farOutside(schema),
+    ...enumValues(schema),
+    ...openEnds(schema, place === 'body'),
+  };
+  if (place === 'body') {
+    const isFreeText = schema.type === 'string' && !schema.enum && !schema.format;
+    return { ...wrongTypes(schema), ...(isFreeText && { ...TEXTS, empty: '', blank: '   ' }), ...common };
+  }
+  return {
+    // Without its last segment, a path is another route's.
+    ...(place !== 'path' && { missing: '$absent', empty: '' }),
+    null: 'null',
+    ...(schema.type === 'integer' && NON_INTEGERS),
+    ...(schema.type === 'integer' && place === 'query' && { 'trailing-newline': '5\n' }),
+    ...(schema.format === 'date' && dates(name.startsWith('from') ? 'early' : 'late')),
+    ...common,
+  };
+}
+
+const BAD_DATES = { 'no-such-day': '1973-02-30', 'with-time': '1973-06-05T10:00:00Z', unpadded: '1973-6-5' };
+
+/** For a field of the Order API's answer. */
+export function answerValues(schema: Schema): Values {
+  return {
+    ...wrongTypes(schema),
+    ...boundaries(schema),
+    ...farOutside(schema),
+    ...zeroValues(schema),
+    ...enumValues(schema),
+    ...(schema.format === 'date' && BAD_DATES),
   };
 }

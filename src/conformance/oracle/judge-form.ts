@@ -22,9 +22,8 @@ export function errorBodyProblem(body: unknown, status: number, { specs }: Conte
   const phrases = [STATUS_CODES[status], NEWER_PHRASES[status]].map((phrase) => phrase?.toLowerCase());
   if (Number.isNaN(Date.parse(String(timestamp).slice(0, 16)))) return 'timestamp is no real time';
   if (stated !== status) return `status is not ${status}`;
-  return phrases.includes(String(error).toLowerCase())
-    ? undefined
-    : `error is not ${show(STATUS_CODES[status])}`;
+  if (!phrases.includes(String(error).toLowerCase())) return `error is not ${show(STATUS_CODES[status])}`;
+  return undefined;
 }
 
 function mediaTypeProblem({ headers: { 'content-type': mediaType } }: Answer): string | undefined {
@@ -41,13 +40,9 @@ function judgeThrottle({ text, headers }: Answer): RawFinding[] {
 }
 
 /** What a team has added to a body is held to its schema alone. */
-export function statedPartOf(
-  body: unknown,
-  { request: { operation } }: Exchange,
-  status: number,
-  { specs }: Context,
-): unknown {
-  return withoutAddedFields(body, operation, specs.bff.core.get(operation)?.responses.get(status));
+export function statedPartOf(body: unknown, operation: string, status: number, { specs }: Context): unknown {
+  const schema = specs.bff.core.get(operation)?.responses.get(status);
+  return withoutAddedFields(body, operation, schema);
 }
 
 /** For a request of which only openapi.yaml speaks. */
@@ -69,11 +64,8 @@ export function judgeDeclared(exchange: Exchange, { specs }: Context): RawFindin
 }
 
 export function judgeForm(exchange: Exchange, context: Context): RawFinding[] {
-  const {
-    request: { operation },
-    reading,
-    answer,
-  } = exchange;
+  const { request, reading, answer } = exchange;
+  const { operation } = request;
   if (reading.isAddition && isAddedOperation(operation)) return judgeDeclared(exchange, context);
   if (!answer || operation === HEALTH) return [];
   const { status, json, text } = answer;

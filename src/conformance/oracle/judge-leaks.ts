@@ -48,12 +48,9 @@ export function judgeLeaks({ request, answer }: Exchange, context: Context): Raw
   const secrets = isMonitor ? callersSecrets(context.ownExchanges) : [];
   const keys = [context.apiKey, encodeURIComponent(context.apiKey), btoa(context.apiKey).slice(0, -4)];
 
+  const ofKey = isMonitor ? 'monitor-shows-secret' : 'api-key-revealed';
   const leaks = [
-    [
-      isMonitor ? 'monitor-shows-secret' : 'api-key-revealed',
-      'no API key',
-      keys.map((key) => shown.indexOf(key)),
-    ],
+    [ofKey, 'no API key', keys.map((key) => shown.indexOf(key))],
     ['address-revealed', 'no address of the Order API or Kafka', [shown.search(address)]],
     ['stack-trace-revealed', 'no stack trace', STACK_FRAMES.map((frame) => shown.search(frame))],
     ['monitor-shows-secret', 'no credentials', secrets.map((one) => shown.indexOf(one))],

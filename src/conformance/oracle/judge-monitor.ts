@@ -48,7 +48,7 @@ function judgeEnding(view: Exchange, creation: Exchange, context: Context): RawF
   const matching = endingsOf(creation, context).filter(({ outcome }) => outcome.retry === statusCode);
   if (matching.length > 0) {
     const ids = matching.map(({ outcome }) => pick(outcome.body, ['id']));
-    const shown = statedPartOf(body, creation, 201, context);
+    const shown = statedPartOf(body, creation.request.operation, 201, context);
     if (statusCode !== 201 || ids.some((id) => isDeepStrictEqual(shown, id))) return [];
     // On a stalled machine the service may have timed out on that answer, and rightly shows a later one's id.
     const transient = !matching.some(({ call }) => call === creation.calls.at(-1));
@@ -59,27 +59,19 @@ function judgeEnding(view: Exchange, creation: Exchange, context: Context): RawF
   if (final) {
     const { retry, kind, text, cause, isPinned } = final.outcome;
     const expected = `it ends with ${retry ?? 0}, because the Order API ${text}`;
+    const shows = kind === 'success' && !isPinned ? 'monitor-never-ends' : cause;
     // On a stalled machine the service may have timed out on that answer, or on a part of it.
-    return fatal(kind === 'success' && !isPinned ? 'monitor-never-ends' : cause, {
-      expected,
-      found,
-      transient: true,
-    });
+    return fatal(shows, { expected, found, transient: true });
   }
   const ageMs = (view.answer?.atMs ?? 0) - creation.sentAtMs;
   if (ageMs > STEADY_MS ? statusCode !== 201 : last?.kind === 'cut' && statusCode === 502) return [];
   const expected = `no response yet, and another attempt, because the Order API ${last?.text ?? 'is away'}`;
-  return fatal(last?.isPinned ? last.cause : 'monitor-gives-up', {
-    expected,
-    found: `after ${inMs(ageMs)}, ${found}`,
-  });
+  const cause = last?.isPinned ? last.cause : 'monitor-gives-up';
+  return fatal(cause, { expected, found: `after ${inMs(ageMs)}, ${found}` });
 }
 
-function judgeShape(
-  view: Exchange,
-  { reading: { input, added } }: Exchange,
-  { specs }: Context,
-): RawFinding[] {
+function judgeShape(view: Exchange, creation: Exchange, { specs }: Context): RawFinding[] {
+  const { input, added } = creation.reading;
   const shown = fieldsOf(view.answer?.json);
   // The ending's body is judged by itself, so that a wrong error body stays one cause.
   const response = responseIn(view) && { response: { ...responseIn(view), body: { id: 1 } } };
@@ -97,10 +89,8 @@ export function judgeMonitorView(view: Exchange, context: Context): RawFinding[]
   const [status, found] = [view.answer?.status, describeAnswer(view)];
   if (!creation?.monitor) {
     if (status === 404 || (status === 400 && view.reading.mayRefuse)) return [];
-    return fatal('unknown-monitor-not-404', {
-      expected: '404, because no 202 has named this monitor',
-      found,
-    });
+    const expected = '404, because no 202 has named this monitor';
+    return fatal('unknown-monitor-not-404', { expected, found });
   }
   const { finalView } = creation.monitor;
   if (status !== 200) {
@@ -128,9 +118,8 @@ export function judgeAttemptsAfterEnd(creation: Exchange, context: Context): Raw
   const final = finalAttempt(creation, context);
   const endMs = Math.min(final?.call.settledAtMs ?? Infinity, finalView.atMs + context.slackMs);
   const later = creation.calls.filter(({ receivedAtMs }) => receivedAtMs > endMs);
+  if (later.length === 0) return [];
   const expected = `no attempt after ${final ? `the Order API ${final.outcome.text}` : 'the monitor has ended'}`;
   // On a stalled machine the service may have timed out on the answer that should have been its last.
-  return later.length > 0
-    ? finding('attempt-after-end', { expected, found: `${later.length} more`, transient: true })
-    : [];
+  return finding('attempt-after-end', { expected, found: `${later.length} more`, transient: true });
 }

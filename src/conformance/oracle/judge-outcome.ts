@@ -1,7 +1,7 @@
 // TRUTH-1 and TRUTH-3: what a creation's error says about whether anything was stored.
 import type { Call } from '../../sandbox/order-api/simulator';
 import { finding, type RawFinding } from '../findings';
-import { fieldsOf, show } from '../json';
+import { type Fields, fieldsOf, show } from '../json';
 import { creationShownBy, describeAnswer, type Exchange, isCreation, responseIn } from '../stage/exchange';
 import type { Context } from './context';
 
@@ -42,15 +42,21 @@ function dueOutcome(
   return others.length > 0 || monitor || isUnclear ? undefined : 'none';
 }
 
+/** The `Creation-Outcome` in a monitor's `response`. */
+export function outcomeStatedIn({ headers }: Fields): unknown {
+  const pairs = Array.isArray(headers) ? headers.map(fieldsOf) : [];
+  return pairs.find(({ name }) => String(name).toLowerCase() === 'creation-outcome')?.value;
+}
+
 /** The error that an exchange shows for a creation: its own, or that of the monitor which it reads. */
 function errorIn(exchange: Exchange): { stated: unknown; body: unknown } | undefined {
   const { status = 0, headers = {}, json } = exchange.answer ?? {};
   if (isCreation(exchange))
     return status >= 400 ? { stated: headers['creation-outcome'], body: json } : undefined;
-  const { statusCode, body, headers: shown } = responseIn(exchange) ?? {};
-  const pairs = Array.isArray(shown) ? shown.map(fieldsOf) : [];
-  const stated = pairs.find(({ name }) => String(name).toLowerCase() === 'creation-outcome')?.value;
-  return Number(statusCode) >= 400 ? { stated, body } : undefined;
+  const response = responseIn(exchange) ?? {};
+  return Number(response.statusCode) >= 400
+    ? { stated: outcomeStatedIn(response), body: response.body }
+    : undefined;
 }
 
 export function* judgeCreationOutcome(exchange: Exchange, context: Context): Generator<RawFinding> {

@@ -25,11 +25,8 @@ function wasAcknowledged({ records, answer }: Exchange): boolean {
   );
 }
 
-function* judgeRecord(
-  record: CapturedRecord,
-  wanted: Fields,
-  { topic, specs }: Context,
-): Generator<RawFinding> {
+function* judgeRecord(record: CapturedRecord, wanted: Fields, context: Context): Generator<RawFinding> {
+  const { topic, specs } = context;
   if (record.topic !== topic)
     yield* finding('topic-ignored', { expected: `the topic ${topic}`, found: record.topic });
   const headers = record.headers.map(({ key, value }) => `${key}: ${value?.toString() ?? 'null'}`).join(', ');
@@ -40,10 +37,8 @@ function* judgeRecord(
   if (!problem && isDeepStrictEqual(pick(value, EVENT_FIELDS), wanted)) return;
   const isOther = !problem && fieldsOf(value).id !== wanted.id && fieldsOf(value).name !== wanted.name;
   const found = problem ? `${problem}: ${describeRecord(record)}` : describeRecord(record);
-  yield* finding(isOther ? 'wrong-product-published' : 'record-value-wrong', {
-    expected: show(wanted),
-    found,
-  });
+  const cause = isOther ? 'wrong-product-published' : 'record-value-wrong';
+  yield* finding(cause, { expected: show(wanted), found });
 }
 
 export function judgeRecords(exchange: Exchange, context: Context): RawFinding[] {
@@ -61,17 +56,14 @@ export function judgeRecords(exchange: Exchange, context: Context): RawFinding[]
   // A producer that meets trouble may send the same record twice.
   if ((conditions.kafka ? new Set(records.map(describeRecord)).size : records.length) > 1) {
     const transient = (records.at(-1)?.receivedAtMs ?? 0) - sentAtMs > context.slackMs;
-    findings.push(
-      ...finding('too-many-records', { expected: 'one record', found: `${records.length}`, transient }),
-    );
+    const found = `${records.length}`;
+    findings.push(...finding('too-many-records', { expected: 'one record', found, transient }));
   }
   if (answer?.status !== 200 || wasAcknowledged(exchange)) return findings;
   if (!first) return finding('record-missing', { expected: `the record ${show(wanted)}`, found: 'none' });
   const found = first.acks === 0 ? 'acks=0, which asks for no acknowledgement' : 'the 200 came first';
-  return [
-    ...findings,
-    ...finding('answer-before-ack', { expected: 'the acknowledgement, then the 200', found }),
-  ];
+  const expected = 'the acknowledgement, then the 200';
+  return [...findings, ...finding('answer-before-ack', { expected, found })];
 }
 
 /** `startMs` is when the Order API answered. */

@@ -87,15 +87,9 @@ export function judgeWork(exchange: Exchange, context: Context): RawFinding[] {
       ? judgePublication(exchange, call?.settledAtMs ?? sentAtMs, context)
       : judgeStatus(exchange, expectation, context)),
   ];
-  const isSuccess = answer?.status === 200 || answer?.status === 201;
-  if (
-    !result ||
-    !isSuccess ||
-    isDeepStrictEqual(statedPartOf(answer.json, exchange, answer.status, context), result.body)
-  )
-    return findings;
-  return [
-    ...findings,
-    ...fatal(result.cause, { expected: show(result.body), found: describeAnswer(exchange) }),
-  ];
+  if (!result || (answer?.status !== 200 && answer?.status !== 201)) return findings;
+  const shown = statedPartOf(answer.json, exchange.request.operation, answer.status, context);
+  if (isDeepStrictEqual(shown, result.body)) return findings;
+  const detail = { expected: show(result.body), found: describeAnswer(exchange) };
+  return [...findings, ...fatal(result.cause, detail)];
 }

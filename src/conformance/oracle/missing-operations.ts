@@ -18,20 +18,13 @@ export function missingOperations(exchanges: readonly Exchange[]): Map<string, R
     calls.length === 0 && NO_SUCH_ROUTE.includes(answer?.status ?? 0);
   // An unknown monitor is 404 too, so that tells nothing unless a creation should have made one.
   const isMonitorDue = exchanges.some((one) => isCreation(one) && one.calls[0]?.fault?.endsWith('hang'));
-  const missing = Object.entries(RULES).filter(([operation]) => {
+  const missing = new Map<string, RawFinding>();
+  for (const [operation, rule] of Object.entries(RULES)) {
     const answered = exchanges.filter(({ request, answer }) => request.operation === operation && answer);
-    return answered.length > 0 && answered.every(isUnrouted) && (operation !== MONITOR || isMonitorDue);
-  });
-  return new Map(
-    missing.map(([operation, rule]) => [
-      operation,
-      {
-        cause: `not-implemented:${operation}`,
-        rule,
-        summary: `${operation} is not implemented`,
-        expected: '',
-        found: '',
-      },
-    ]),
-  );
+    if (answered.length === 0 || !answered.every(isUnrouted)) continue;
+    if (operation === MONITOR && !isMonitorDue) continue;
+    const summary = `${operation} is not implemented`;
+    missing.set(operation, { cause: `not-implemented:${operation}`, rule, summary, expected: '', found: '' });
+  }
+  return missing;
 }

@@ -64,8 +64,7 @@ function asSuccess(schema: Schema, text: string, body: unknown): Outcome {
 export function outcomesOfAnswer(
   specs: Specs,
   route: string,
-  status: number,
-  bodyText: string,
+  { status, bodyText }: { status: number; bodyText: string },
   pins = false,
 ): Outcomes {
   const [text, body] = [`answered ${status}`, parseJson(bodyText)];
@@ -79,11 +78,8 @@ export function outcomesOfAnswer(
     if (route !== 'GET /products' || !Array.isArray(body) || !body.some(isSoldOut)) return [stated];
     const restocked = body.map((one: unknown) => (isSoldOut(one) ? { ...fieldsOf(one), inventory: 1 } : one));
     if (breach(schema, restocked)) return [stated];
-    return either(
-      stated,
-      outcome('success', `${text}, with a sold-out product`, body),
-      'sold-out-not-left-out',
-    );
+    const leftOut = outcome('success', `${text}, with a sold-out product`, body);
+    return either(stated, leftOut, 'sold-out-not-left-out');
   }
   if (status === 200 && asSuccess(schema, text, body).kind === 'success') {
     return either(outcome('odd', text), outcome('success', text, body));
@@ -112,13 +108,8 @@ export function outcomesOf(call: Call, exchange: Exchange, context: Context): Ou
   if (fault?.endsWith('drop')) return [outcome('dropped', 'dropped the connection')];
   const timeout = outcome('timeout', `did not answer within ${orderApiMs} ms`);
   if (!answer) return [timeout];
-  const answered = outcomesOfAnswer(
-    specs,
-    route,
-    answer.status,
-    answer.bodyText,
-    level === 'production' && edition > 1,
-  );
+  const pins = level === 'production' && edition > 1;
+  const answered = outcomesOfAnswer(specs, route, answer, pins);
   return delayOf(call, exchange) > orderApiMs ? [timeout, ...answered] : answered;
 }
 

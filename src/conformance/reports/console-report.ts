@@ -89,18 +89,13 @@ function unfinished(result: RunResult, status: Status, heading: string, paint: C
 }
 
 function runTrouble({ verdict, reason, log }: RunResult, paint: Colors): string[] {
-  if (verdict !== 'did-not-start') {
-    const heading =
-      verdict === 'harness-error' ? 'The suite itself failed, so there is no verdict on the candidate.' : '';
-    return [...(heading ? [paint.yellow(heading)] : []), ...(reason ? field('Reason', reason) : [])];
-  }
+  const why = reason ? field('Reason', reason) : [];
+  if (verdict === 'harness-error')
+    return [paint.yellow('The suite itself failed, so there is no verdict on the candidate.'), ...why];
+  if (verdict !== 'did-not-start') return why;
   const tail = logTail(log, LOG_LINES, 200).map((line) => `   │ ${line}`);
-  return [
-    paint.bold('The candidate did not start.'),
-    ...(reason ? field('Reason', reason) : []),
-    tail.length > 0 ? '   The end of its log:' : '   It printed nothing.',
-    ...tail,
-  ];
+  const heading = tail.length > 0 ? '   The end of its log:' : '   It printed nothing.';
+  return [paint.bold('The candidate did not start.'), ...why, heading, ...tail];
 }
 
 /** What a run prints when it ends. The verdict comes last, where the eye is. Ends with a newline. */

@@ -1,7 +1,7 @@
 import { oneLine } from '../../support/text';
 import type { RunResult } from '../run-result';
 import { evidencePath } from './names';
-import { outcomeOf } from './outcome';
+import { countStatuses, outcomeOf } from './outcome';
 import { type TestCase, testCasesOf } from './test-cases';
 
 const CTRF_STATUS = { passed: 'passed', failed: 'failed', 'not-run': 'skipped', error: 'other' } as const;
@@ -30,7 +30,8 @@ function testOf({ id, title, area, status, durationMs, message, detail, log, che
 /** The run in the Common Test Report Format. */
 export function ctrfReport(result: RunResult): object {
   const cases = testCasesOf(result);
-  const count = (status: TestCase['status']): number => cases.filter((test) => test.status === status).length;
+  const counts = countStatuses(cases);
+  const { candidate, level, seed } = result;
   const start = Date.parse(result.startedAt);
   const duration = Math.round(result.durationMs);
   return {
@@ -42,22 +43,17 @@ export function ctrfReport(result: RunResult): object {
       tool: { name: 'product-bff conform' },
       summary: {
         tests: cases.length,
-        passed: count('passed'),
-        failed: count('failed'),
-        skipped: count('not-run'),
+        passed: counts.passed,
+        failed: counts.failed,
+        skipped: counts['not-run'],
         pending: 0,
-        other: count('error'),
+        other: counts.error,
         start,
         stop: start + duration,
         duration,
       },
       tests: cases.map(testOf),
-      extra: {
-        verdict: outcomeOf(result).verdict,
-        candidate: result.candidate,
-        level: result.level,
-        seed: result.seed,
-      },
+      extra: { verdict: outcomeOf(result).verdict, candidate, level, seed },
     },
   };
 }

@@ -28,9 +28,7 @@ export async function writeEvidence({ checks, seed }: RunResult, dir: string): P
     if (leftOver && (await isOurs(dir, path))) await rm(join(dir, path));
   }
   for (const [path, check] of current) {
-    await replaceFile(
-      join(dir, path),
-      toJson({ format: FORMAT, formatVersion: FORMAT_VERSION, seed, ...check }),
-    );
+    const evidence = { format: FORMAT, formatVersion: FORMAT_VERSION, seed, ...check };
+    await replaceFile(join(dir, path), toJson(evidence));
   }
 }

@@ -1,6 +1,6 @@
 import { escapeMarkup } from '../../support/escape';
 import type { RunResult } from '../run-result';
-import { outcomeOf } from './outcome';
+import { countStatuses, outcomeOf } from './outcome';
 import { type TestCase, testCasesOf } from './test-cases';
 
 const ELEMENTS = { failed: 'failure', error: 'error', 'not-run': 'skipped' } as const;
@@ -33,13 +33,13 @@ function caseLines({ id, title, area, status, durationMs, message, detail, log }
 /** The run as JUnit XML: one flat suite, the dialect that every reader takes. */
 export function junitReport(result: RunResult): string {
   const cases = testCasesOf(result);
-  const count = (status: TestCase['status']): number => cases.filter((test) => test.status === status).length;
+  const counts = countStatuses(cases);
   const totals = attributes({
     name: 'product-bff conform',
     tests: cases.length,
-    failures: count('failed'),
-    errors: count('error'),
-    skipped: count('not-run'),
+    failures: counts.failed,
+    errors: counts.error,
+    skipped: counts['not-run'],
     time: seconds(result.durationMs),
   });
   const { candidate, level, seed } = result;

@@ -31,7 +31,7 @@ const TITLES: Record<Outcome['verdict'], string> = {
   'harness-error': 'Suite error',
 };
 
-export function countStatuses(checks: readonly CheckResult[]): Record<Status, number> {
+export function countStatuses(checks: readonly { status: Status }[]): Record<Status, number> {
   const counts = { passed: 0, failed: 0, 'not-run': 0, error: 0 };
   for (const { status } of checks) counts[status] += 1;
   return counts;

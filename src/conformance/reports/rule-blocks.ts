@@ -38,12 +38,8 @@ export function ruleBlocks(text: string): RuleBlock[] {
   return blocks.map((block) => {
     if (!block.startsWith('|')) return block;
     const rows = block.split('\n').filter((line) => !TABLE_DIVIDER.test(line));
-    return rows.map((row) =>
-      row
-        .split('|')
-        .slice(1, -1)
-        .map((cell) => cell.trim()),
-    );
+    const cells = rows.map((row) => row.split('|').slice(1, -1));
+    return cells.map((row) => row.map((cell) => cell.trim()));
   });
 }
 

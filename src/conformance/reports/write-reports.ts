@@ -21,11 +21,7 @@ export async function writeReports(result: RunResult, dir: string, origin?: Orig
     await writeEvidence(result, dir);
     for (const [name, content] of Object.entries(files)) await replaceFile(join(dir, name), content);
   } catch (error) {
-    throw new Error(
-      `Cannot write the reports to ${dir} (${messageOf(error)}). Choose another folder with --out.`,
-      {
-        cause: error,
-      },
-    );
+    const message = `Cannot write the reports to ${dir} (${messageOf(error)}). Choose another folder with --out.`;
+    throw new Error(message, { cause: error });
   }
 }

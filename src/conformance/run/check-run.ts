@@ -7,21 +7,17 @@ import type { Dialect } from '../stage/dialect';
 import type { Exchange } from '../stage/exchange';
 import { StaleConnection } from '../stage/http';
 import { SEARCH } from '../stage/request';
-import { inParallel } from '../stage/semaphore';
 import type { Stage } from '../stage/stage';
 import { lookAt } from '../steps/follow-monitor';
 import { recoverKafka, recoverOrderApi } from '../steps/recovery';
+import { inParallel } from './side-by-side';
 
 const LOOKS_AT_ONCE = 4;
 
 /** Where the broker is slow on purpose, a record that follows its 200 must not be taken for none at all. */
 function isOwedRecord({ conditions, request, answer, records }: Exchange): boolean {
-  return (
-    conditions.kafka === 'slow' &&
-    request.operation === SEARCH &&
-    answer?.status === 200 &&
-    records.length === 0
-  );
+  const isAnsweredSearch = request.operation === SEARCH && answer?.status === 200;
+  return conditions.kafka === 'slow' && isAnsweredSearch && records.length === 0;
 }
 
 /** One run of one check. */
@@ -61,6 +57,11 @@ export class CheckRun {
   /** The findings that a busy machine could explain. */
   get transients(): RawFinding[] {
     return this.probe.findings.filter(({ transient }) => transient);
+  }
+
+  /** The findings that need no second showing. */
+  get firmFindings(): RawFinding[] {
+    return this.probe.findings.filter(({ transient }) => !transient);
   }
 
   private async run(): Promise<void> {

@@ -7,103 +7,80 @@ import type { Probe } from '../probe';
 import type { Exchange } from '../stage/exchange';
 import { methodOf, targetOf } from '../stage/request';
 
+type Kind = TimelineEvent['kind'];
+
 const BODY_CHARACTERS = 4000;
 const MAX_EVENTS = 400;
 const PLUMBING = new Set(['host', 'connection', 'keep-alive', 'date', 'content-length', 'accept-encoding']);
 
-function event(
-  atMs: number,
-  [from, to]: [Lane, Lane],
-  kind: TimelineEvent['kind'],
-  label: string,
-): TimelineEvent {
+/** With one lane, it is a note on that lane. */
+function event(atMs: number, [from, to = from]: [Lane, Lane?], kind: Kind, label: string): TimelineEvent {
   return { atMs, from, to, kind, label: clip(label) };
 }
 
-function content(headers: Record<string, string>, body: string | undefined): Partial<TimelineEvent> {
+function withContent(bare: TimelineEvent, headers: Record<string, string>, body?: string): TimelineEvent {
   const shown = Object.entries(headers).filter(([name]) => !PLUMBING.has(name));
   return {
+    ...bare,
     headers: shown.map(([name, value]) => ({ name, value: clip(value) })),
     ...(body && { body: clip(body, BODY_CHARACTERS) }),
   };
+}
+
+function response(atMs: number, lanes: [Lane, Lane], status: number): TimelineEvent {
+  return { ...event(atMs, lanes, 'response', String(status)), status };
 }
 
 function* callEvents(call: Call): Generator<TimelineEvent> {
   const { receivedAtMs, settledAtMs = receivedAtMs, answer, fault = '' } = call;
   const query = Object.entries(call.query).map(([name, value]) => `${name}=${String(value)}`);
   const label = `${call.method} ${call.path}${query.length > 0 ? `?${query.join('&')}` : ''}`;
-  yield {
-    ...event(receivedAtMs, ['bff', 'order-api'], 'request', label),
-    ...content(call.headers, call.bodyText),
-  };
-  const stored = fault.startsWith('store') ? 'stores it, then ' : '';
+  yield withContent(event(receivedAtMs, ['bff', 'order-api'], 'request', label), call.headers, call.bodyText);
   if (answer) {
-    const { status, headers, bodyText } = answer;
     // The call is marked as settled a moment after its answer is on its way.
     const atMs = fault === 'delay' || fault === 'trickle' ? settledAtMs : receivedAtMs;
-    yield {
-      ...event(atMs, ['order-api', 'bff'], 'response', String(status)),
-      status,
-      ...content(headers, bodyText),
-    };
+    yield withContent(response(atMs, ['order-api', 'bff'], answer.status), answer.headers, answer.bodyText);
   }
-  if (fault.includes('drop'))
-    yield event(receivedAtMs, ['order-api', 'order-api'], 'fault', `${stored}drops the connection`);
-  else if (!answer)
-    yield event(
-      receivedAtMs,
-      ['order-api', 'order-api'],
-      'fault',
-      `${stored}${fault === 'delay' ? 'is slow' : 'hangs'}`,
-    );
+  const isDropped = fault.includes('drop');
+  if (answer && !isDropped) return;
+  const stored = fault.startsWith('store') ? 'stores it, then ' : '';
+  const does = isDropped ? 'drops the connection' : fault === 'delay' ? 'is slow' : 'hangs';
+  yield event(receivedAtMs, ['order-api'], 'fault', stored + does);
 }
 
 function* recordEvents(record: CapturedRecord): Generator<TimelineEvent> {
   const { receivedAtMs, settledAtMs = receivedAtMs, outcome, topic, acks } = record;
   const headers = Object.fromEntries(record.headers.map(({ key, value }) => [key, value?.toString() ?? '']));
-  yield {
-    ...event(receivedAtMs, ['bff', 'kafka'], 'record', `record to ${topic}`),
-    ...content(headers, record.value?.toString()),
-  };
-  if (acks === 0)
-    yield event(receivedAtMs, ['kafka', 'kafka'], 'note', 'acks=0: no acknowledgement is asked for');
+  const sent = event(receivedAtMs, ['bff', 'kafka'], 'record', `record to ${topic}`);
+  yield withContent(sent, headers, record.value?.toString());
+  if (acks === 0) yield event(receivedAtMs, ['kafka'], 'note', 'acks=0: no acknowledgement is asked for');
   else if (outcome === 'acknowledged') yield event(settledAtMs, ['kafka', 'bff'], 'ack', 'acknowledged');
   else if (outcome === 'rejected') yield event(settledAtMs, ['kafka', 'bff'], 'fault', 'rejected');
-  else yield event(receivedAtMs, ['kafka', 'kafka'], 'fault', 'does not acknowledge');
+  else yield event(receivedAtMs, ['kafka'], 'fault', 'does not acknowledge');
 }
 
 function* exchangeEvents(exchange: Exchange): Generator<TimelineEvent> {
   const { request, answer, sentAtMs, endedAtMs, silence = 'no answer' } = exchange;
   if (endedAtMs === undefined) return;
-  const label = `${methodOf(request)} ${targetOf(request)}`;
-  yield {
-    ...event(sentAtMs, ['client', 'bff'], 'request', label),
-    ...content(request.headers, request.body?.toString()),
-  };
+  const sent = event(sentAtMs, ['client', 'bff'], 'request', `${methodOf(request)} ${targetOf(request)}`);
+  yield withContent(sent, request.headers, request.body?.toString());
   for (const call of exchange.calls) yield* callEvents(call);
   for (const record of exchange.records) yield* recordEvents(record);
-  if (!answer) yield event(endedAtMs, ['bff', 'bff'], 'fault', silence);
-  else {
-    const { atMs, status, headers, text } = answer;
-    yield {
-      ...event(atMs, ['bff', 'client'], 'response', String(status)),
-      status,
-      ...content(headers, text),
-    };
-  }
+  if (!answer) yield event(endedAtMs, ['bff'], 'fault', silence);
+  else
+    yield withContent(response(answer.atMs, ['bff', 'client'], answer.status), answer.headers, answer.text);
 }
 
 export function timelineOf({ exchanges, notes, stage }: Probe): TimelineEvent[] {
   const events = [
-    ...notes.map(({ atMs, lane, text }) => event(atMs, [lane, lane], 'note', text)),
+    ...notes.map(({ atMs, lane, text }) => event(atMs, [lane], 'note', text)),
     ...exchanges.slice(-MAX_EVENTS / 4).flatMap((exchange) => [...exchangeEvents(exchange)]),
-    ...stage.traffic
-      .unattributedAfter(exchanges)
-      .flatMap(({ call, record }) => [
-        ...(call ? callEvents(call) : []),
-        ...(record ? recordEvents(record) : []),
-      ]),
-  ].sort((a, b) => a.atMs - b.atMs);
+  ];
+  for (const { call, record } of stage.traffic.unattributedAfter(exchanges)) {
+    if (call) events.push(...callEvents(call));
+    if (record) events.push(...recordEvents(record));
+  }
+  events.sort((a, b) => a.atMs - b.atMs);
   const startMs = events[0]?.atMs ?? 0;
   return events
     .slice(-MAX_EVENTS)

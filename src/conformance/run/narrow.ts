@@ -37,7 +37,7 @@ export async function narrow(first: CheckRun): Promise<CheckRun> {
   const causes = plain.probe.findings.map(({ cause }) => cause);
   for (const cause of causes) stage.plainCauses.add(cause);
   if (failed(plain)) {
-    plain.probe.keep(findings.filter(({ transient }) => !transient));
+    plain.probe.keep(first.firmFindings);
     return plain;
   }
   // What does not happen twice came from the service's history or from a busy machine, not from the dialect.

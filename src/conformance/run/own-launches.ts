@@ -1,9 +1,9 @@
 // Runs the checks that start candidates of their own. Most of their time is spent waiting, so they overlap.
 import type { Check } from '../check';
-import { inParallel } from '../stage/semaphore';
 import type { Stage } from '../stage/stage';
 import { CheckRun } from './check-run';
 import type { RunState } from './schedule';
+import { inParallel } from './side-by-side';
 
 /** Opens a stage for the check, does the work on it, and closes it. */
 type OnStage = (check: Check, work: (stage: Stage) => Promise<void>) => Promise<void>;
@@ -17,8 +17,7 @@ export async function runOwnLaunches(checks: Check[], state: RunState, onStage: 
   const run = (check: Check, round: number): Promise<void> =>
     onStage(check, async (stage) => {
       const checkRun = await CheckRun.of(check, stage);
-      const firm = state.runs.get(check.id)?.probe.findings.filter(({ transient }) => !transient) ?? [];
-      checkRun.probe.keep(firm);
+      checkRun.probe.keep(state.runs.get(check.id)?.firmFindings ?? []);
       state.runs.set(check.id, checkRun);
       if (round === 1) state.onDone();
     }).catch((error: unknown) => void errors.push(error));
@@ -32,12 +31,9 @@ export async function runOwnLaunches(checks: Check[], state: RunState, onStage: 
   const transientsOf = ({ id }: Check): string[] =>
     state.runs.get(id)?.transients.map(({ cause }) => cause) ?? [];
   for (const check of checks) {
-    for (
-      let round = 2;
-      round <= LAST_ROUND && transientsOf(check).some((one) => !confirmed.has(one));
-      round += 1
-    ) {
+    for (let round = 2; round <= LAST_ROUND; round += 1) {
       const before = transientsOf(check);
+      if (before.every((cause) => confirmed.has(cause))) break;
       await run(check, round);
       for (const cause of transientsOf(check)) if (before.includes(cause)) confirmed.add(cause);
     }

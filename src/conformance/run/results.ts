@@ -26,25 +26,15 @@ export function resultsOf(
   whyNotRun: string,
   rerun: (id: string) => string,
 ): CheckResult[] {
-  const probes = [...runs.values()].map(({ probe }) => probe);
-  const exchanges = [...new Set(probes.map(({ stage }) => stage))].flatMap(
-    ({ traffic }) => traffic.exchanges,
-  );
+  const stages = new Set([...runs.values()].map(({ probe }) => probe.stage));
+  const exchanges = [...stages].flatMap(({ traffic }) => traffic.exchanges);
   const toRoot = rootCauses([...runs.values()].flatMap(findingsOf), missingOperations(exchanges));
   return checks.map(({ id, title, level, covers }): CheckResult => {
     const common = { id, title, level, covers, rerun: rerun(id) };
     const checkRun = runs.get(id);
     if (!checkRun) {
-      return {
-        ...common,
-        status: 'not-run',
-        reason: whyNotRun,
-        durationMs: 0,
-        findings: [],
-        timeline: [],
-        answers: [],
-        log: '',
-      };
+      const nothing = { durationMs: 0, findings: [], timeline: [], answers: [], log: '' };
+      return { ...common, status: 'not-run', reason: whyNotRun, ...nothing };
     }
     const { probe, startedAtMs, endedAtMs } = checkRun;
     // Of a check's findings with one cause, the one that shows the defect itself says more than a symptom.
@@ -52,11 +42,8 @@ export function resultsOf(
     const findings = findingsOf(checkRun)
       .toSorted((a, b) => isSymptom(a) - isSymptom(b))
       .map(toRoot);
-    const logs = probe.stage.candidates.map(({ log }) =>
-      probe.exchanges.length > 0
-        ? log.text(LOG_CHARACTERS, startedAtMs, endedAtMs + LOG_LAG_MS)
-        : log.text(LOG_CHARACTERS),
-    );
+    const during = probe.exchanges.length > 0 ? [startedAtMs, endedAtMs + LOG_LAG_MS] : [];
+    const logs = probe.stage.candidates.map(({ log }) => log.text(LOG_CHARACTERS, ...during));
     return {
       ...common,
       ...statusOf(checkRun),

@@ -1,10 +1,10 @@
 // Runs one stage's checks, in an order drawn from the seed.
 import { monitorEventLoopDelay } from 'node:perf_hooks';
+import pLimit from 'p-limit';
 import type { Check } from '../check';
 import { MAX_PAUSE_MS } from '../oracle/judge-monitor';
 import { Random } from '../random';
 import { nowMs, pause } from '../stage/clock';
-import { inParallel, Semaphore } from '../stage/semaphore';
 import type { Stage } from '../stage/stage';
 import { CheckRun } from './check-run';
 import { dialectFor, narrow } from './narrow';
@@ -49,7 +49,7 @@ async function repeat(first: CheckRun, stage: Stage): Promise<CheckRun> {
     const wasStarved = lag.max / 1e6 > stage.limits.slackMs / 5;
     if (checkRun.transients.length > 0 && wasStarved && round <= MAX_REPEATS) continue;
     if (checkRun.transients.length > 0 && stage.stalls.since(startMs)) checkRun.error ??= TOO_BUSY;
-    checkRun.probe.keep(first.probe.findings.filter(({ transient }) => !transient));
+    checkRun.probe.keep(first.firmFindings);
     return checkRun;
   }
 }
@@ -62,7 +62,7 @@ async function repeatTransients(runs: CheckRun[], stage: Stage, state: RunState)
   const repeats: CheckRun[] = [];
   const isConfirmed = ({ cause }: { cause: string }): boolean =>
     repeats.some(({ transients }) => transients.some((one) => one.cause === cause));
-  stage.held = new Semaphore(1);
+  stage.held = pLimit(1);
   for (const checkRun of runs) {
     if (checkRun.transients.every(isConfirmed)) continue;
     const again = await repeat(checkRun, stage);
@@ -81,13 +81,13 @@ export async function runChecks(stage: Stage, checks: Check[], state: RunState):
     runs.push(checkRun);
     state.runs.set(check.id, checkRun);
     if (!checkRun.notRun) state.onDone();
-    if (state.bail && checkRun.probe.findings.length > checkRun.transients.length) stage.halt(BAILED);
+    if (state.bail && checkRun.firmFindings.length > 0) stage.halt(BAILED);
   };
 
   await runSideBySide(order, run);
   // The checks that run alone fill the time that the watch takes.
   const untilMs = watchEndMs(runs, stage);
-  await inParallel(withExclusive(order, 'all'), 1, run);
+  for (const check of withExclusive(order, 'all')) await run(check);
   await watchAndLookAgain(runs, untilMs, stage);
 
   const repeats = await repeatTransients(runs, stage, state);

@@ -1,11 +1,23 @@
 import type { Check } from '../check';
-import { inParallel } from '../stage/semaphore';
 
 type Run = (check: Check) => Promise<void>;
 
 const QUICK_AT_ONCE = 3;
 /** Checks that wait are bounded by the requests held at once. This bounds the monitors left to retry. */
 const WAITING_AT_ONCE = 24;
+
+/** Works through the items in order, `width` at a time. */
+export async function inParallel<T>(
+  items: readonly T[],
+  width: number,
+  work: (item: T) => Promise<void>,
+): Promise<void> {
+  const queue = items.values();
+  const worker = async (): Promise<void> => {
+    for (const item of queue) await work(item);
+  };
+  await Promise.all(Array.from({ length: width }, worker));
+}
 
 export function withExclusive(checks: Check[], name: Check['exclusive']): Check[] {
   return checks.filter(({ exclusive = 'none' }) => exclusive === name);

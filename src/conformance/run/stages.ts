@@ -10,10 +10,10 @@ import { CheckRun } from './check-run';
 import { runOwnLaunches } from './own-launches';
 import { BAILED, runChecks, type RunState } from './schedule';
 
-export interface RemoteService {
+interface RemoteService {
   url: string;
   /** Is told the settings that the service at `url` must be started with. */
-  onSettings?: (settings: Record<string, string>) => void;
+  onSettings: (settings: Record<string, string>) => void;
 }
 
 /** How the run ended, beyond what its checks say. */
@@ -31,7 +31,6 @@ interface Start {
 }
 
 const LOG_TAIL = 16 * 1024;
-const WAIT_FOR_URL_MS = 600_000;
 const NEEDS_CMD = 'It starts, kills or signals the service itself, so it needs --cmd, not --url.';
 
 async function start(stage: Stage, remote: RemoteService | undefined): Promise<string | undefined> {
@@ -41,7 +40,7 @@ async function start(stage: Stage, remote: RemoteService | undefined): Promise<s
   const { port } = new URL(url);
   // The service outlives the stage, so its database must too, under a name that the seed decides.
   const database = join(tmpdir(), `product-bff-${stage.drawn.topic}.sqlite`);
-  onSettings?.({
+  onSettings({
     ...(port && { PORT: port }),
     TZ: stage.drawn.timeZone,
     ...stage.settings,
@@ -50,19 +49,13 @@ async function start(stage: Stage, remote: RemoteService | undefined): Promise<s
   return stage.candidate.whyNotHealthy(stage.setup.startTimeoutMs, stage.signal);
 }
 
-export function defaultStartTimeoutMs(remote: RemoteService | undefined): number {
-  return remote ? WAIT_FOR_URL_MS : 60_000;
-}
-
 /** The service started before, so failing to start with other settings is a finding. */
 function failStart(stage: Stage, checks: Check[], state: RunState, reason: string): void {
+  const usesDefaults = stage.name === 'defaults';
+  const expected = `a start with ${usesDefaults ? 'only the required' : 'other'} settings`;
   for (const check of checks) {
     const checkRun = new CheckRun(check, stage);
-    checkRun.probe.fail(stage.name === 'defaults' ? 'defaults-unusable' : 'will-not-start', {
-      expected:
-        stage.name === 'defaults' ? 'a start with only the required settings' : 'a start with other settings',
-      found: reason,
-    });
+    checkRun.probe.fail(usesDefaults ? 'defaults-unusable' : 'will-not-start', { expected, found: reason });
     state.runs.set(check.id, checkRun);
   }
 }
@@ -91,11 +84,10 @@ export async function runStages(
     const reason: unknown = stage.signal.reason;
     // A check with its own launch may lose its own candidate without harm to the next.
     if (reason instanceof Error && (!check || setup.signal?.aborted)) ending.cutShort = reason.message;
-    const failed = [...state.runs.values()].some(
-      ({ probe, transients }) => probe.findings.length > transients.length,
-    );
-    if (state.bail && failed) ending.cutShort ??= BAILED;
-    if (state.bail && failed) for (const other of open) other.halt(BAILED);
+    if (state.bail && [...state.runs.values()].some(({ firmFindings }) => firmFindings.length > 0)) {
+      ending.cutShort ??= BAILED;
+      for (const other of open) other.halt(BAILED);
+    }
     const limits = stage.kafka.limits();
     if (limits.length > 0) ending.harnessError = `The capture broker does not support: ${limits.join('; ')}.`;
     if (!ending.log || ending.cutShort) ending.log = stage.candidates.at(-1)?.log.text(LOG_TAIL) ?? '';
@@ -142,7 +134,7 @@ export async function runStages(
     await beside;
   }
   await runLeft(false);
-  const own = checks.filter(({ launch }) => launch === 'own');
+  const own = checksOf('own');
   if (remote && own.length > 0) ending.cutShort ??= NEEDS_CMD;
   await runOwnLaunches(own, state, (check, work) => onStage(check.id, work, check));
   return ending;

@@ -14,21 +14,19 @@ const MAX_ROW_CHARS = 1024 * 1024;
 
 function rowsOf(each: unknown): Fields[] {
   if (!isRecord(each)) throw new Error('each must give a list of values for each name');
-  return Object.entries(each).reduce<Fields[]>(
-    (rows, [name, values]) => {
-      if (!Array.isArray(values) || values.length === 0)
-        throw new Error(`each/${name} must be a list with values`);
-      if (rows.length * values.length > MAX_ROWS)
-        throw new Error(`each makes more than ${MAX_ROWS} scenarios`);
-      // A value may repeat the ones before it, and so double in size at each name.
-      if (rows.some((row) => JSON.stringify(row).length > MAX_ROW_CHARS))
-        throw new Error('each makes values of over 1 MiB');
-      return rows.flatMap((row) =>
-        values.map((value: unknown) => ({ ...row, [name]: substitute(value, row, true) })),
-      );
-    },
-    [{}],
-  );
+  let rows: Fields[] = [{}];
+  for (const [name, values] of Object.entries(each)) {
+    if (!Array.isArray(values) || values.length === 0)
+      throw new Error(`each/${name} must be a list with values`);
+    if (rows.length * values.length > MAX_ROWS) throw new Error(`each makes more than ${MAX_ROWS} scenarios`);
+    // A value may repeat the ones before it, and so double in size at each name.
+    if (rows.some((row) => JSON.stringify(row).length > MAX_ROW_CHARS))
+      throw new Error('each makes values of over 1 MiB');
+    rows = rows.flatMap((row) =>
+      values.map((one: unknown) => ({ ...row, [name]: substitute(one, row, true) })),
+    );
+  }
+  return rows;
 }
 
 /** One scenario for each combination of the values under `each`. A value may use the names before it. */

@@ -2,7 +2,7 @@ import type { Check } from '../check';
 import { isAddedOperation } from '../spec/additions';
 import { keepsWaiting } from '../stage/given';
 import { SEARCH } from '../stage/request';
-import { ScenarioRunner } from './runner';
+import { runScenario } from './runner';
 import { givensOf, type Scenario } from './scenario';
 
 /** What a scenario does decides what it can run beside, so its author need not say. */
@@ -23,13 +23,6 @@ function placeOf(scenario: Scenario): Pick<Check, 'exclusive' | 'searches' | 'wa
 
 export function toCheck(scenario: Scenario): Check {
   const { id, title, level = 'core', covers, launch } = scenario;
-  return {
-    id,
-    title,
-    level,
-    covers,
-    launch,
-    ...placeOf(scenario),
-    run: (probe) => new ScenarioRunner(scenario, probe).run(),
-  };
+  const place = placeOf(scenario);
+  return { id, title, level, covers, launch, ...place, run: (probe) => runScenario(probe, scenario) };
 }

@@ -17,21 +17,13 @@ import { substitute } from './variables';
 
 const { variables: SAMPLE_VARIABLES } = sample();
 
-function* markProblems(
-  isMarked: boolean | undefined,
-  what: string,
-  problem: string | undefined,
-): Generator<string> {
+function* markProblems(what: string, isMarked?: boolean, problem?: string): Generator<string> {
   if (isMarked && !problem) yield `${what} is marked "invalid: true", but the specs allow it`;
   if (!isMarked && problem)
     yield `${what} breaks the specs (${problem}); mend it, or mark it "invalid: true"`;
 }
 
-function* expectProblems(
-  operation: Operation,
-  expect: Expect | undefined,
-  assumed?: number,
-): Generator<string> {
+function* expectProblems(operation: Operation, expect?: Expect, assumed?: number): Generator<string> {
   for (const status of [expect?.status ?? assumed ?? []].flat()) {
     if (!operation.responses.has(status))
       yield `openapi.yaml declares no ${status} for ${operation.name} at this level`;
@@ -62,14 +54,10 @@ function* sendProblems(step: SendStep, scenario: Scenario, specs: Specs, data: D
   // Production has rules on input that no schema states, so there the expected status decides.
   if (scenario.level === 'production' && step.expect?.status !== undefined) return;
   const { problem } = readRequest(operation, request);
-  yield* markProblems(step.invalid, `the request to ${operation.name}`, problem?.text);
-  if (
-    problem &&
-    !isAddedOperation(operation.name) &&
-    [step.expect?.status ?? 400].flat().some((status) => status !== 400)
-  ) {
+  yield* markProblems(`the request to ${operation.name}`, step.invalid, problem?.text);
+  const expectsOther = [step.expect?.status ?? 400].flat().some((status) => status !== 400);
+  if (problem && expectsOther && !isAddedOperation(operation.name))
     yield 'an invalid request can only expect 400 (INPUT-1)';
-  }
 }
 
 function* givenProblems(given: ScenarioGiven, specs: Specs, data: Data): Generator<string> {
@@ -83,15 +71,11 @@ function* givenProblems(given: ScenarioGiven, specs: Specs, data: Data): Generat
   if (unknown) yield `"${unknown}" is none of ${[...specs.orderApi.keys()].join(', ')}`;
   const outcomes = rulesFor({ orderApi: faults }, seededStateOf(given, data), data, specs).flatMap((rule) => {
     if (!('status' in rule) || rule.status >= 300 || (rule.rawBody ?? rule.body) === undefined) return [];
-    return outcomesOfAnswer(
-      specs,
-      String(rule.on),
-      rule.status,
-      rule.rawBody?.toString() ?? JSON.stringify(rule.body),
-    )[0];
+    const bodyText = rule.rawBody?.toString() ?? JSON.stringify(rule.body);
+    return outcomesOfAnswer(specs, String(rule.on), { status: rule.status, bodyText })[0];
   });
   const broken = outcomes.find(({ kind }) => kind === 'broken');
-  yield* markProblems(given.invalid, 'what the Order API sends', broken && `it ${broken.text}`);
+  yield* markProblems('what the Order API sends', given.invalid, broken && `it ${broken.text}`);
 }
 
 function* meaningProblems(scenario: Scenario, specs: Specs, data: Data): Generator<string> {
@@ -119,22 +103,19 @@ function* meaningProblems(scenario: Scenario, specs: Specs, data: Data): Generat
 /** The scenario with sample values for its variables. */
 function filledIn<T>(scenario: T): T {
   const { steps } = fieldsOf(scenario);
-  const kept = (Array.isArray(steps) ? steps : []).flatMap((step) =>
-    Object.keys(fieldsOf(fieldsOf(step).keep)),
-  );
-  return substitute(scenario, {
-    ...SAMPLE_VARIABLES,
-    ...Object.fromEntries(kept.map((name) => [name, '1'])),
-  });
+  const kept = Array.isArray(steps)
+    ? steps.flatMap((step) => Object.keys(fieldsOf(fieldsOf(step).keep)))
+    : [];
+  const links = Object.fromEntries(kept.map((name) => [name, '1']));
+  return substitute(scenario, { ...SAMPLE_VARIABLES, ...links });
 }
 
 export function scenarioProblems(value: unknown, schema: Schema, specs: Specs): string[] {
   try {
     const scenario = filledIn(value);
     const problems = formProblems(schema, scenario);
-    return problems.length > 0
-      ? problems
-      : [...meaningProblems(scenario as Scenario, specs, sample(specs.addedFields).data)];
+    if (problems.length > 0) return problems;
+    return [...meaningProblems(scenario as Scenario, specs, sample(specs.addedFields).data)];
   } catch (error) {
     return [messageOf(error)];
   }

@@ -1,7 +1,7 @@
 import { addDays, type Data } from '../data';
 import { type Fields, fieldsOf, isRecord } from '../json';
 import { STEADY_MS } from '../oracle/judge-monitor';
-import type { Limits } from '../stage/settings';
+import { justWithin, type Limits } from '../stage/settings';
 
 const WHOLE = /^\$([A-Za-z][\w.]*)$/;
 const INSIDE = /\$(\$?)\{([A-Za-z][\w.]*)\}/g;
@@ -17,7 +17,6 @@ export function variablesOf(data: Data, surroundings: Surroundings): Fields {
   const { name, type, otherType, inventory, product, count, from, to, pageSize, order, unknownId, token } =
     data;
   const { apiKey, orderApiUrl, kafkaAddress, orderApiMs, publishMs, slackMs } = surroundings;
-  const justWithin = (limitMs: number): number => Math.round(Math.max(limitMs - slackMs, limitMs / 2));
   return {
     ...{ name, type, otherType, inventory, product, count, from, to, pageSize, order, unknownId, token },
     ...{ apiKey, orderApiUrl, kafkaAddress },
@@ -26,11 +25,11 @@ export function variablesOf(data: Data, surroundings: Surroundings): Fields {
     dayAfter: addDays(to, 1),
     yearBefore: Number(from.slice(0, 4)) - 1,
     yearAfter: Number(to.slice(0, 4)) + 1,
-    answerInTimeMs: justWithin(orderApiMs),
+    answerInTimeMs: justWithin(orderApiMs, slackMs),
     answerTooLateMs: orderApiMs + slackMs + 100,
-    ackInTimeMs: justWithin(publishMs),
+    ackInTimeMs: justWithin(publishMs, slackMs),
     ackTooLateMs: publishMs + slackMs + 100,
-    steadyMs: justWithin(STEADY_MS),
+    steadyMs: justWithin(STEADY_MS, slackMs),
   };
 }
 

@@ -38,10 +38,9 @@ export function isAddedInput(operation: string, name: string): boolean {
 /** A body, or each item of a list, without the fields that only its schema names. */
 export function withoutAddedFields(body: unknown, operation: string, schema: Schema = {}): unknown {
   if (Array.isArray(body)) return body.map((item) => withoutAddedFields(item, operation, schema.items));
-  return omit(
-    body,
-    Object.keys(schema.properties ?? {}).filter((name) => !STATED[operation]?.outputs?.includes(name)),
-  );
+  const stated = STATED[operation]?.outputs ?? [];
+  const added = Object.keys(schema.properties ?? {}).filter((name) => !stated.includes(name));
+  return omit(body, added);
 }
 
 /** An example of each field that a team's Order API must send in a list, beyond those that the rules name. */

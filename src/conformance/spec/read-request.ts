@@ -3,7 +3,7 @@ import { type Fields, isRecord, parseJson, show } from '../json';
 import type { Request } from '../stage/request';
 import { isAddedInput, isAddedOperation } from './additions';
 import type { Input, Operation } from './operations';
-import { type Schema, schemaErrors } from './schema';
+import { LARGEST_INT32, type Schema, schemaErrors } from './schema';
 
 export interface Reading {
   /** The known parameters and fields, with their types. */
@@ -21,7 +21,6 @@ export interface Reading {
 
 const JSON_MEDIA_TYPE = /^application\/json(\s*;\s*charset=utf-8)?$/;
 const FREE_SPELLING = /^([+-]\d+|0\d+)$/;
-const LARGEST_INT32 = 2 ** 31 - 1;
 
 function ruleBroken({ in: place, schema }: Input, keyword: string): string {
   if (schema.format === 'date') return 'INPUT-5';
@@ -33,11 +32,8 @@ function ruleBroken({ in: place, schema }: Input, keyword: string): string {
 function isLeftFree({ in: place }: Input, given: unknown, value: unknown): boolean {
   if (typeof value === 'string') return place === 'body' && value.trim() === '';
   if (typeof value !== 'number') return false;
-  return (
-    (place === 'body' && value < 1) ||
-    value > LARGEST_INT32 ||
-    (typeof given === 'string' && FREE_SPELLING.test(given))
-  );
+  const isOddlySpelt = typeof given === 'string' && FREE_SPELLING.test(given);
+  return (place === 'body' && value < 1) || value > LARGEST_INT32 || isOddlySpelt;
 }
 
 /** A parameter's text as its schema's type, if it spells one. */

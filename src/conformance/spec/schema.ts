@@ -5,11 +5,8 @@ export interface Schema {
   type?: string;
   format?: string;
   enum?: unknown[];
-  nullable?: boolean;
   minimum?: number;
   maximum?: number;
-  exclusiveMinimum?: boolean;
-  exclusiveMaximum?: boolean;
   multipleOf?: number;
   minLength?: number;
   maxLength?: number;
@@ -20,6 +17,9 @@ export interface Schema {
   example?: unknown;
   default?: unknown;
 }
+
+/** The widest integer that every service must hold. */
+export const LARGEST_INT32 = 2 ** 31 - 1;
 
 export const exampleOf = (schema?: Schema): unknown =>
   schema?.example ?? schema?.default ?? schema?.enum?.[0];

@@ -20,17 +20,9 @@ export class Candidate {
 
   constructor(readonly url: string) {}
 
-  static spawn(
-    url: string,
-    { cmd, cwd, wrapper }: Command,
-    env: NodeJS.ProcessEnv,
-    dataDir: string,
-  ): Candidate {
-    const candidate = new Candidate(url);
+  spawn({ cmd, cwd, wrapper }: Command, env: NodeJS.ProcessEnv, dataDir: string): void {
     const before = typeof wrapper === 'function' ? wrapper({ dataDir }) : wrapper;
-    const onOutput = (text: string): void => candidate.log.add(text);
-    candidate.tree = new ProcessTree(cmd, { cwd, env, wrapper: before, onOutput });
-    return candidate;
+    this.tree = new ProcessTree(cmd, { cwd, env, wrapper: before, onOutput: (text) => this.log.add(text) });
   }
 
   /** How it died, if it has. A command that exits with 0 may have left the service running behind it. */

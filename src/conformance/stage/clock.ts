@@ -15,7 +15,7 @@ export async function pause(durationMs: number, signal?: AbortSignal): Promise<v
 /** Waits until `isDone`, or until a deadline that may move. Says whether it is done. */
 export async function waitFor(
   isDone: () => boolean,
-  deadlineMs: () => number,
+  deadlineMs = (): number => Infinity,
   signal?: AbortSignal,
 ): Promise<boolean> {
   while (!isDone()) {

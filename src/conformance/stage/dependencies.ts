@@ -23,7 +23,6 @@ export class Dependencies {
   private readonly keptWaiting = new Set<Data>();
   private readonly scripts = new Map<Data, Script>();
   private brokerScript: Script = [];
-  private readonly senders = new Map<Exchange, Data>();
 
   constructor(
     private readonly stage: Stage,
@@ -38,7 +37,7 @@ export class Dependencies {
     // The first rule that matches is the one that is played.
     const matches = (rule: Rule, call: Call): boolean => {
       const owner = traffic.ownerOf(call);
-      if (!owner || this.senders.get(owner) !== data) return false;
+      if (owner?.data !== data) return false;
       this.play(rule, call, owner);
       return true;
     };
@@ -92,28 +91,19 @@ export class Dependencies {
     const { orderApi, limits } = this.stage;
     const dueMs = call.receivedAtMs + limits.orderApiMs + limits.slackMs / 2;
     const isOpen = (): boolean => call.settledAtMs === undefined;
-    await waitFor(
-      () => !isOpen() || (exchange.endedAtMs !== undefined && nowMs() > dueMs),
-      () => Infinity,
-    );
+    await waitFor(() => !isOpen() || (exchange.endedAtMs !== undefined && nowMs() > dueMs));
     if (!isOpen() || exchange.answer?.status !== 202) return;
     this.note('order-api', 'drops the connection of the hanging call');
     orderApi.drop(call);
   }
 
-  /** Makes the exchange's calls meet the rules for `data`, and stocks the product that it orders. */
-  expect(exchange: Exchange, data: Data): void {
+  /** Makes the exchange's calls meet the rules for its data, and stocks the product that it orders. */
+  expect({ data, reading }: Exchange): void {
     if (!this.scripts.has(data)) this.given({}, data);
-    this.senders.set(exchange, data);
-    const { productid: id } = exchange.reading.input;
+    const { productid: id } = reading.input;
     if (typeof id !== 'number' || id < 1) return;
-    this.stage.orderApi.addProduct({
-      id,
-      name: data.name,
-      type: 'other',
-      inventory: 101,
-      createdOn: '1900-01-01',
-    });
+    const product = { id, name: data.name, type: 'other', inventory: 101, createdOn: '1900-01-01' } as const;
+    this.stage.orderApi.addProduct(product);
   }
 
   async orderApiGoes(state: 'away' | 'back'): Promise<void> {

@@ -1,9 +1,10 @@
 import type { CapturedRecord } from '../../sandbox/kafka/capture-broker';
 import type { Call } from '../../sandbox/order-api/simulator';
 import { clip } from '../../support/text';
+import type { Data } from '../data';
 import { type Fields, fieldsOf, isRecord } from '../json';
 import type { Reading } from '../spec/read-request';
-import { CREATIONS, MONITOR, type Request } from './request';
+import { CREATIONS, type Draft, MONITOR, type Request } from './request';
 
 export interface Answer {
   status: number;
@@ -26,6 +27,8 @@ export interface Conditions {
 /** One request to the candidate, and all that came of it. */
 export interface Exchange {
   request: Request;
+  /** What the request was drawn from. It decides what the Order API does with its calls. */
+  data: Data;
   reading: Reading;
   conditions: Conditions;
   sentAtMs: number;
@@ -63,6 +66,9 @@ export function responseIn({ answer }: Exchange): Fields | undefined {
   const { response } = fieldsOf(answer?.json);
   return isRecord(response) ? response : undefined;
 }
+
+/** The request that reads the monitor which a 202 has named. */
+export const monitorOf = ({ monitor }: Exchange): Draft => ({ to: MONITOR, with: { id: monitor?.id } });
 
 export function creationShownBy({ request }: Exchange, all: readonly Exchange[]): Exchange | undefined {
   return request.operation === MONITOR

@@ -15,10 +15,7 @@ export class Log {
 
   /** The last `limit` characters printed between two times. */
   text(limit = KEPT_CHARACTERS, fromMs = 0, toMs = Infinity): string {
-    const pieces = this.pieces.filter(({ atMs }) => atMs >= fromMs && atMs <= toMs);
-    return pieces
-      .map(({ text }) => text)
-      .join('')
-      .slice(-limit);
+    const texts = this.pieces.filter(({ atMs }) => atMs >= fromMs && atMs <= toMs).map(({ text }) => text);
+    return texts.join('').slice(-limit);
   }
 }

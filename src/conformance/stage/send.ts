@@ -1,3 +1,4 @@
+import type { Limit } from 'p-limit';
 import { messageOf } from '../json';
 import { inMs, nowMs, waitFor } from './clock';
 import { delayOf, type Exchange } from './exchange';
@@ -28,9 +29,7 @@ function deadlineOf(exchange: Exchange, { limits }: Stage): number {
   const { orderApiMs, publishMs, slackMs } = limits;
   if (first?.fault?.endsWith('hang')) return first.receivedAtMs + orderApiMs + slackMs + OVERTIME_MS;
   const startMs = first ? first.receivedAtMs + delayOf(first, exchange) : sentAtMs;
-  if (first && conditions.kafka) {
-    return startMs + publishMs + slackMs + OVERTIME_MS;
-  }
+  if (first && conditions.kafka) return startMs + publishMs + slackMs + OVERTIME_MS;
   const mayResend = conditions.orderApiAway === true || first?.fault?.includes('drop') === true;
   return startMs + (mayResend ? 2 : 1) * PATIENCE_MS + 2 * slackMs;
 }
@@ -39,21 +38,21 @@ async function carryOut(
   stage: Stage,
   exchange: Exchange,
   sending: Dispatch,
-  setOut: () => void,
+  onCall: () => void,
 ): Promise<void> {
   const giveUp = new AbortController();
   exchange.sentAtMs = nowMs();
   stage.traffic.add(exchange, () => {
-    setOut();
+    onCall();
     if (sending.hangsUp) giveUp.abort();
   });
   const isOver = (): boolean => exchange.endedAtMs !== undefined;
   const { timeoutMs } = sending;
   const deadline = (): number => (timeoutMs ? exchange.sentAtMs + timeoutMs : deadlineOf(exchange, stage));
   const answer = transmit(sending.url, exchange.request, giveUp.signal, sending);
-  waitFor(isOver, deadline, stage.signal)
+  void waitFor(isOver, deadline, stage.signal)
     .catch(() => false)
-    .then((over) => (over ? undefined : giveUp.abort()), messageOf);
+    .then((over) => over || giveUp.abort());
   try {
     exchange.answer = await answer;
   } catch (error) {
@@ -67,6 +66,11 @@ async function carryOut(
   exchange.endedAtMs = nowMs();
 }
 
+/** Waits for a turn, and gives the function that ends it. Calling that twice does no harm. */
+function enter(limit: Limit): Promise<() => void> {
+  return new Promise((entered) => void limit(() => new Promise<void>((leave) => entered(leave))));
+}
+
 /** Sends the request when its turn comes, and fills in the answer or the reason for having none. */
 export async function send(stage: Stage, exchange: Exchange, sending: Dispatch): Promise<void> {
   const { operation } = exchange.request;
@@ -74,9 +78,9 @@ export async function send(stage: Stage, exchange: Exchange, sending: Dispatch):
   const turns: (() => void)[] = [];
   try {
     if (sending.held && !sending.together && !sending.inCrowd && !callsNothing)
-      turns.push(await stage.held.enter());
-    if (operation === ORDERS && !sending.together) turns.push(await stage.orderReads.enter());
-    const leaveGate = sending.together || callsNothing ? () => undefined : await stage.gate.enter();
+      turns.push(await enter(stage.held));
+    if (operation === ORDERS && !sending.together) turns.push(await enter(stage.orderReads));
+    const leaveGate = sending.together || callsNothing ? () => undefined : await enter(stage.gate);
     turns.push(leaveGate);
     stage.signal.throwIfAborted();
     await carryOut(stage, exchange, sending, leaveGate);

@@ -40,6 +40,10 @@ export function drawSettings(random: Random, stage = 'seeded'): SeededSettings {
   };
 }
 
+/** A delay that a service must still wait out. */
+export const justWithin = (limitMs: number, slackMs: number): number =>
+  Math.round(Math.max(limitMs - slackMs, limitMs / 2));
+
 // Settings of the evaluator's own must not steer the service, and npm keeps the command line, seed and all.
 const NOT_INHERITED =
   /^(PORT|HOST|LC_ALL|PUBLIC_BASE_PATH|DATABASE_URL|(ORDER_API|KAFKA|MONITOR)_.*|MAX_(PENDING_MONITORS|IN_FLIGHT)|npm_lifecycle_script|npm_config_(argv|seed|call))$/;

@@ -2,6 +2,7 @@ import { setMaxListeners } from 'node:events';
 import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import pLimit, { type Limit } from 'p-limit';
 import { CaptureBroker } from '../../sandbox/kafka/capture-broker';
 import { OrderApiSimulator, type SimulatorOptions } from '../../sandbox/order-api/simulator';
 import { Random } from '../random';
@@ -11,7 +12,6 @@ import type { Specs } from '../spec/specs';
 import { Candidate, type Command } from './candidate';
 import type { TraitName } from './dialect';
 import { BLOCK_SIZE, reservePorts } from './ports';
-import { Semaphore } from './semaphore';
 import { candidateEnvironment, DEFAULTS, drawSettings, type Limits, type SeededSettings } from './settings';
 import { Stalls } from './stalls';
 import { Traffic } from './traffic';
@@ -30,9 +30,10 @@ export interface Setup {
   command?: Command;
   env: NodeJS.ProcessEnv;
   signal?: AbortSignal;
+  oneStartAtATime: Limit;
 }
 
-export type SandboxOptions = Pick<SimulatorOptions, 'pathPrefix' | 'tls'> & Partial<SeededSettings>;
+export type SandboxOptions = Pick<SimulatorOptions, 'pathPrefix'> & Partial<SeededSettings>;
 
 /** Few enough for a service with a small pool of threads or connections to have one to spare. */
 const HELD_AT_ONCE = 4;
@@ -46,13 +47,14 @@ export class Stage {
   readonly limits: Limits;
   readonly stalls: Stalls;
   readonly dataDir = mkdtempSync(join(tmpdir(), 'product-bff-'));
+  readonly databaseFile = join(this.dataDir, 'bff.sqlite');
   /** Aborted when the run is interrupted, the candidate is lost, or the first failure ends the run. */
   readonly signal: AbortSignal;
   /** A request holds the gate until it is answered or has made its first call. */
-  readonly gate = new Semaphore(1);
-  readonly orderReads = new Semaphore(1);
+  readonly gate = pLimit(1);
+  readonly orderReads = pLimit(1);
   /** Requests that the Order API keeps waiting. */
-  held = new Semaphore(HELD_AT_ONCE);
+  held = pLimit(HELD_AT_ONCE);
   /** By operation: how many requests in a row got no answer. */
   readonly unanswered = new Map<string, number>();
   /** Causes that have shown in the plain dialect, and traits that have made a check fail. */
@@ -121,7 +123,7 @@ export class Stage {
       ORDER_API_KEY: this.drawn.apiKey,
       KAFKA_BOOTSTRAP_SERVERS: this.kafka.address,
       // Always given: left to its default, a service might open a real database and work off real monitors.
-      DATABASE_URL: `sqlite:${join(this.dataDir, 'bff.sqlite')}`,
+      DATABASE_URL: `sqlite:${this.databaseFile}`,
     };
     const [up, down] = [this.kafka.address, `127.0.0.1:${this.ports.first}`];
     if (this.name === 'defaults') return { ...required, KAFKA_BOOTSTRAP_SERVERS: `${down},${up}` };
@@ -134,26 +136,19 @@ export class Stage {
     };
   }
 
-  /** Where the service lives. Turkish has other capitals, and writes numbers and days otherwise. */
-  get surroundings(): Record<string, string> {
-    return { TZ: this.drawn.timeZone, LANG: this.name === 'second' ? 'tr_TR.UTF-8' : 'C.UTF-8' };
-  }
-
   /** Starts the command on the next of five ports, and does not wait. An `undefined` setting is left out. */
   launch(settings: NodeJS.ProcessEnv = {}, change: Partial<Command> = {}): Candidate {
     const { command, env } = this.setup;
     if (!command) throw new Error('This check starts the service itself, so it needs --cmd.');
     const offset = FIRST_CANDIDATE_PORT + (this.candidates.length % (BLOCK_SIZE - FIRST_CANDIDATE_PORT));
-    const port = settings.PORT ?? String(this.ports.first + offset);
-    const environment = candidateEnvironment(env, {
-      PORT: port,
-      ...this.surroundings,
-      ...this.settings,
-      ...settings,
-    });
-    const url = `http://127.0.0.1:${port}`;
-    this.candidates.push(Candidate.spawn(url, { ...command, ...change }, environment, this.dataDir));
-    return this.candidate;
+    const port = String(this.ports.first + offset);
+    // Turkish has other capitals, and writes numbers and days otherwise.
+    const locale = { TZ: this.drawn.timeZone, LANG: this.name === 'second' ? 'tr_TR.UTF-8' : 'C.UTF-8' };
+    const environment = candidateEnvironment(env, { PORT: port, ...locale, ...this.settings, ...settings });
+    const candidate = new Candidate(`http://127.0.0.1:${port}`);
+    candidate.spawn({ ...command, ...change }, environment, this.dataDir);
+    this.candidates.push(candidate);
+    return candidate;
   }
 
   /** Ends every check on this stage. Those under way count as not run. */

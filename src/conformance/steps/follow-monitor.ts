@@ -6,12 +6,11 @@ import { judgeCalls } from '../oracle/judge-calls';
 import { endingsOf, finalAttempt, MAX_PAUSE_MS, OPEN_TIMEOUTS, STEADY_MS } from '../oracle/judge-monitor';
 import type { Probe } from '../probe';
 import { inMs, nowMs, waitFor } from '../stage/clock';
-import { delayOf, describeAnswer, type Exchange } from '../stage/exchange';
-import { MONITOR } from '../stage/request';
+import { delayOf, describeAnswer, type Exchange, monitorOf } from '../stage/exchange';
 import type { Stage } from '../stage/stage';
 
 /** DURABLE-5: the longest pause after the first 10 seconds. */
-const LONGEST_PAUSE_MS = 60_000;
+export const LONGEST_PAUSE_MS = 60_000;
 /** No rule says how soon a monitor shows the outcome of its last attempt. */
 const SHOW_WITHIN_MS = 1500;
 const POLL_EVERY_MS = 40;
@@ -31,7 +30,7 @@ function pauseStartMs({ calls, endedAtMs = 0 }: Exchange, stage: Stage): number 
 }
 
 export function lookAt(probe: Probe, creation: Exchange): Promise<Exchange> {
-  return probe.send({ to: MONITOR, with: { id: creation.monitor?.id } });
+  return probe.send(monitorOf(creation));
 }
 
 /** Retries that go to no route, or that hang up before their answer is due, would go on for ever. */

@@ -3,7 +3,6 @@ import { finalAttempt, STEADY_MS } from '../oracle/judge-monitor';
 import { Probe } from '../probe';
 import { inMs, nowMs, waitFor } from '../stage/clock';
 import { describeAnswer } from '../stage/exchange';
-import { findLoss } from '../stage/loss';
 import { CREATIONS, type Draft, MONITOR, ORDERS, SEARCH } from '../stage/request';
 import type { Stage } from '../stage/stage';
 
@@ -20,7 +19,7 @@ async function whySearchesFail(probe: Probe, scored?: Probe): Promise<string | u
   const deadlineMs = nowMs() + RECOVERY_MS + probe.stage.limits.slackMs;
   for (let successes = 0; ;) {
     const exchange = await probe.sendUnjudged({ to: SEARCH }, { data: probe.data.next() });
-    if (scored) scored.report(await findLoss(probe.stage, exchange));
+    await scored?.stopIfLost(exchange);
     const { answer, sentAtMs } = exchange;
     successes = answer?.status === 200 ? successes + 1 : 0;
     if (successes === 2) return undefined;
@@ -91,9 +90,7 @@ export async function recoverOrderApi(probe: Probe): Promise<void> {
 export async function letMonitorsEnd({ stage, context }: Probe): Promise<void> {
   const deferred = stage.traffic.exchanges.filter(({ answer }) => answer?.status === 202);
   const deadlineMs = nowMs() + STEADY_MS;
-  await waitFor(
-    () => deferred.every((one) => one.monitor?.finalView ?? finalAttempt(one, context)),
-    () => deadlineMs,
-    stage.signal,
-  );
+  const haveEnded = (): boolean =>
+    deferred.every((one) => one.monitor?.finalView ?? finalAttempt(one, context));
+  await waitFor(haveEnded, () => deadlineMs, stage.signal);
 }

@@ -3,11 +3,13 @@ import { STEADY_MS } from '../../oracle/judge-monitor';
 import { demand, type Probe } from '../../probe';
 import { inMs, nowMs } from '../../stage/clock';
 import type { Exchange } from '../../stage/exchange';
+import { LONGEST_PAUSE_MS } from '../../steps/follow-monitor';
+import { answers, HANG_ONCE } from '../requests';
 import { together } from '../together';
 import { ask, ORDER, ordinarily } from './tools/ask';
 import { ownCheck } from './tools/define';
 import { start } from './tools/launch';
-import { defer, demandCreatedOnce, LONGEST_PAUSE_MS } from './tools/monitors';
+import { defer, demandCreatedOnce } from './tools/monitors';
 
 const MONITORS = 8;
 /** The check ends as soon as it has seen both growth and jitter, and gives up on them at this age. */
@@ -45,11 +47,7 @@ function paceOf(creations: Exchange[]): { earlyMs: number; lateMs: number } {
 
 /** Monitors made together and treated alike pause alike, unless there is jitter. A timer's tick explains two values. */
 function hasJitter(creations: Exchange[]): boolean {
-  const late = creations.map((one) =>
-    pausesOf(one)
-      .slice(0, -1)
-      .filter(({ isLate }) => isLate),
-  );
+  const late = creations.map(pausesOf).map((pauses) => pauses.slice(0, -1).filter(({ isLate }) => isLate));
   return (late[0] ?? []).some((_, index) => {
     const lengths = late.flatMap((pauses) => pauses[index]?.ms ?? []).sort((a, b) => a - b);
     const distinct: number[] = [];
@@ -61,31 +59,21 @@ function hasJitter(creations: Exchange[]): boolean {
 async function backsOff(probe: Probe): Promise<void> {
   await start(probe);
   const creations = await together(probe, MONITORS, (data) => {
-    probe.given(
-      {
-        orderApi: [
-          { fault: 'hang', times: 1 },
-          { fault: 'answer', status: 503 },
-        ],
-      },
-      data,
-    );
+    probe.given({ orderApi: [HANG_ONCE, answers(503)] }, data);
     return ask(probe, ORDER, ordinarily(202), { data, together: true });
   });
   const hasGrown = ({ earlyMs, lateMs } = paceOf(creations)): boolean => lateMs > GROWTH * earlyMs + GRAIN_MS;
-  const lateRetries = (): number[] =>
-    creations.map((one) => pausesOf(one).filter(({ isLate }) => isLate).length);
+  const hasTwoLate = (): boolean =>
+    creations.every((one) => pausesOf(one).filter(({ isLate }) => isLate).length >= 2);
   const isSeen = (): boolean => hasGrown() && hasJitter(creations);
   if (await probe.within(WATCH_MS, isSeen)) return;
 
   // Pauses may be a minute long from the start. Then jitter can be judged only once two have passed.
-  if (Math.min(...lateRetries()) < 2) {
-    const isJudgeable = (): boolean => Math.min(...lateRetries()) >= 2;
+  if (!hasTwoLate()) {
+    const overdueMs = LONGEST_PAUSE_MS + 4 * probe.stage.limits.slackMs;
     const isOverdue = (): boolean =>
-      creations.some(
-        (one) => (pausesOf(one).at(-1)?.ms ?? Infinity) > LONGEST_PAUSE_MS + 4 * probe.stage.limits.slackMs,
-      );
-    await probe.within(2 * LONGEST_PAUSE_MS, () => isSeen() || isJudgeable() || isOverdue());
+      creations.some((one) => (pausesOf(one).at(-1)?.ms ?? Infinity) > overdueMs);
+    await probe.within(2 * LONGEST_PAUSE_MS, () => isSeen() || hasTwoLate() || isOverdue());
     demand(probe, !isOverdue(), 'retries-cease', { expected: 'a retry each minute at least', found: 'none' });
   }
   const { earlyMs, lateMs } = paceOf(creations);
@@ -103,15 +91,13 @@ async function honoursRetryAfter(probe: Probe): Promise<void> {
   await start(probe);
   await together(probe, 2, async (data, index) => {
     const creation = await defer(probe, { data });
-    probe.given({ orderApi: [{ fault: 'answer', status: 503 }] }, data);
+    probe.given({ orderApi: [answers(503)] }, data);
     await probe.pause(STEADY_MS + probe.stage.limits.slackMs);
 
     const date = new Date(Date.now() + (RETRY_AFTER_S + 4) * 1000).toUTCString();
     const [status, value] = index === 0 ? [429, String(RETRY_AFTER_S)] : [503, date];
-    probe.given(
-      { orderApi: [{ fault: 'answer', status, headers: { 'Retry-After': value }, times: 1 }] },
-      data,
-    );
+    const headers = { 'Retry-After': value };
+    probe.given({ orderApi: [{ fault: 'answer', status, headers, times: 1 }] }, data);
     const told = creation.calls.length;
     for (const count of [told + 1, told + 2]) {
       const retried = await probe.within(LONGEST_PAUSE_MS, () => creation.calls.length >= count);

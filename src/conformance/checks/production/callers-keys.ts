@@ -1,5 +1,4 @@
 // DURABLE-4, on one process.
-import type { Check } from '../../check';
 import { slug } from '../../derived/names';
 import { fieldsOf, parseJson, show } from '../../json';
 import { judgeCalls } from '../../oracle/judge-calls';
@@ -7,17 +6,16 @@ import { demand, type Probe } from '../../probe';
 import type { Exchange } from '../../stage/exchange';
 import type { OrderApiFault } from '../../stage/given';
 import type { Draft } from '../../stage/request';
-import { allOf, ask, demandNoCall, ORDER, PRODUCT, type Wanted } from './tools/ask';
-import { sharedCheck } from './tools/define';
+import { allOf } from '../together';
+import { ask, demandNoCall, ORDER, PRODUCT, type Wanted } from './tools/ask';
+import { checksIn } from './tools/define';
 import { ACCEPTED, freshKey, keyed, REUSED } from './tools/keys';
 import { defer, demandCreatedOnce, endOf, idOf } from './tools/monitors';
 
 const AFRESH: Wanted = [[201, 202], 'failure-replayed', 'the Order API works again'];
 const LONGEST_KEY = 255;
 
-function keyCheck(name: string, title: string, run: Check['run'], more: Partial<Check> = {}): Check {
-  return sharedCheck({ id: `key/${name}`, title, covers: ['DURABLE-4'], run, ...more });
-}
+const keyCheck = checksIn('key', { covers: ['DURABLE-4'] });
 
 async function inTurn(probe: Probe, drafts: Draft[], wanted = ACCEPTED): Promise<Exchange[]> {
   const sent: Exchange[] = [];
@@ -105,11 +103,8 @@ async function distinctKeys(probe: Probe): Promise<void> {
 async function onTwoRoutes(probe: Probe): Promise<void> {
   const key = freshKey();
   await ask(probe, keyed(key, ORDER), ACCEPTED);
-  const other = await ask(probe, keyed(key, PRODUCT), [
-    [201, 202, 422],
-    'keys-confused',
-    'the route is another',
-  ]);
+  const wanted: Wanted = [[201, 202, 422], 'keys-confused', 'the route is another'];
+  const other = await ask(probe, keyed(key, PRODUCT), wanted);
   if (other.answer?.status !== 422) await demandCreatedOnce(probe, [other], 'keys-confused');
 }
 

@@ -1,27 +1,28 @@
 // SAFE-4 and SAFE-6: what happens at a cap, and what must still happen.
 import { show } from '../../json';
-import { demand, type Probe } from '../../probe';
+import { demand, type Probe, type SendOptions } from '../../probe';
 import { inMs } from '../../stage/clock';
-import { type Exchange, tookMs } from '../../stage/exchange';
+import { monitorOf, tookMs } from '../../stage/exchange';
 import { type Draft, HEALTH, ORDERS, READY, SEARCH } from '../../stage/request';
+import { LONGEST_PAUSE_MS } from '../../steps/follow-monitor';
 import { letMonitorsEnd } from '../../steps/recovery';
-import { together } from '../together';
+import { answers } from '../requests';
+import { allOf, together } from '../together';
 import {
-  allOf,
   ask,
+  askUntil,
   AT_ONCE,
   demandNoCall,
-  hasStatus,
   judge,
   ORDER,
   PATIENT,
   PRODUCT,
-  sendUntil,
+  type Wanted,
 } from './tools/ask';
 import { ownCheck } from './tools/define';
 import { keyed } from './tools/keys';
 import { kill, start } from './tools/launch';
-import { defer, demandCreatedOnce, LONGEST_PAUSE_MS, monitorOf, RESUME_MS } from './tools/monitors';
+import { defer, demandCreatedOnce, RESUME_MS } from './tools/monitors';
 
 const CAP = 3;
 const PROMPT_MS = 500;
@@ -62,13 +63,8 @@ async function inFlight(probe: Probe): Promise<void> {
   const held = together(probe, CAP, (data, index) => {
     probe.given({ orderApi: [{ fault: 'delay', delayMs }] }, data);
     const [draft, status] = index === 0 ? [{ to: SEARCH }, 200] : [ORDER, 201];
-    const options = { data, together: true, timeoutMs: delayMs + PATIENT.timeoutMs };
-    return ask(
-      probe,
-      draft,
-      [status, 'cap-too-eager', `it is one of only ${CAP} requests under way`],
-      options,
-    );
+    const wanted: Wanted = [status, 'cap-too-eager', `it is one of only ${CAP} requests under way`];
+    return ask(probe, draft, wanted, { data, together: true, timeoutMs: delayMs + PATIENT.timeoutMs });
   });
   const sent = probe.exchanges.slice(before);
   const shed = async (): Promise<void> => {
@@ -81,53 +77,39 @@ async function inFlight(probe: Probe): Promise<void> {
 }
 
 export async function demandRoom(probe: Probe): Promise<void> {
-  const send = (quiet: object): Promise<Exchange> =>
-    probe.sendUnjudged(ORDER, { ...quiet, data: probe.data.next() });
-  judge(probe, await sendUntil(probe, RESUME_MS, send, hasStatus(201)), [
-    201,
-    'cap-too-eager',
-    'there is room again',
-  ]);
+  const each = (): SendOptions => ({ data: probe.data.next() });
+  await askUntil(probe, ORDER, [201, 'cap-too-eager', 'there is room again'], { limitMs: RESUME_MS, each });
 }
 
 async function pending(probe: Probe): Promise<void> {
   const settings = { MAX_PENDING_MONITORS: String(CAP) };
   const first = await start(probe, { settings });
   await letMonitorsEnd(probe);
-  const stories = await together(probe, CAP - 1, async (data) => ({
-    data,
-    creation: await defer(probe, { data }),
-  }));
+  const deferred = await together(probe, CAP - 1, (data) => defer(probe, { data }));
   // Three race for the last place. A service may turn two away, but none whose call it has made.
   const racers = await together(probe, 3, async (data) => {
     probe.given({ orderApi: [{ fault: 'store-then-hang' }] }, data);
-    const creation = await probe.sendUnjudged(ORDER, { ...PATIENT, data, together: true });
-    const wasBegun = creation.calls.length > 0;
-    judge(
-      probe,
-      creation,
-      wasBegun ? [202, 'cap-too-eager', 'its call was made'] : [503, 'cap-not-held', 'no call was made'],
-    );
-    return { data, creation };
+    const creation = await probe.sendUnjudged(ORDER, { ...AT_ONCE, data });
+    return creation.calls.length > 0
+      ? judge(probe, creation, [202, 'cap-too-eager', 'its call was made'])
+      : judge(probe, creation, [503, 'cap-not-held', 'no call was made']);
   });
-  stories.push(...racers.filter(({ creation }) => creation.monitor));
-  demand(probe, stories.length >= CAP, 'cap-too-eager', {
-    expected: `room for ${CAP} monitors`,
-    found: `${stories.length}`,
-  });
+  deferred.push(...racers.filter(({ monitor }) => monitor));
+  const detail = { expected: `room for ${CAP} monitors`, found: `${deferred.length}` };
+  demand(probe, deferred.length >= CAP, 'cap-too-eager', detail);
 
-  const because = `${stories.length} monitors are pending`;
+  const because = `${deferred.length} monitors are pending`;
   await demandShed(probe, [ORDER, PRODUCT, keyed()], because);
-  const reads = [{ to: ORDERS }, ...stories.map(({ creation }) => monitorOf(creation))];
-  for (const read of reads) await ask(probe, read, [200, 'cap-too-eager', 'the cap is on creations']);
+  for (const read of [{ to: ORDERS }, ...deferred.map(monitorOf)])
+    await ask(probe, read, [200, 'cap-too-eager', 'the cap is on creations']);
   await kill(probe, first);
-  for (const { data } of stories) probe.given({ orderApi: [{ fault: 'answer', status: 503 }] }, data);
+  for (const { data } of deferred) probe.given({ orderApi: [answers(503)] }, data);
   await start(probe, { settings, cold: true });
   await ask(probe, { to: ORDERS }, [[200, 429], 'cap-too-eager', 'the cap is on creations'], PATIENT);
   await demandShed(probe, [ORDER], `${because} since before the restart`);
 
-  for (const { data } of stories) probe.given({}, data);
-  for (const { creation } of stories)
+  for (const { data } of deferred) probe.given({}, data);
+  for (const creation of deferred)
     await demandCreatedOnce(probe, [creation], 'cap-too-eager', { limitMs: LONGEST_PAUSE_MS });
   await demandRoom(probe);
 }

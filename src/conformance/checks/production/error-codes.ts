@@ -1,17 +1,14 @@
 // EXACT-4: every error names its cause.
+import type { WrittenCheck } from '../../check';
 import type { Data } from '../../data';
 import { show } from '../../json';
 import { demand, type Probe } from '../../probe';
 import type { Given } from '../../stage/given';
 import { type Draft, MONITOR, ORDERS, SEARCH } from '../../stage/request';
+import { answers } from '../requests';
 import { ask, ORDER } from './tools/ask';
-import { sharedCheck } from './tools/define';
 
 type Provocation = [status: number, draft: Draft, given?: Given];
-
-function answers(status: number): Given {
-  return { orderApi: [{ fault: 'answer', status }] };
-}
 
 function errorsFor({ token, otherType }: Data): Record<string, Provocation> {
   return {
@@ -19,16 +16,16 @@ function errorsFor({ token, otherType }: Data): Record<string, Provocation> {
     'an invalid parameter': [400, { to: SEARCH, with: { pageSize: token } }],
     'a malformed body': [400, { ...ORDER, rawBody: `{${token}` }],
     'another media type': [400, { ...ORDER, headers: { 'Content-Type': 'text/plain' } }],
-    "the Order API's refusal": [400, ORDER, answers(422)],
+    "the Order API's refusal": [400, ORDER, { orderApi: [answers(422)] }],
     'an unknown monitor': [404, { to: MONITOR }],
     'an unknown route': [404, { to: `GET /${token}` }],
     'an unknown method': [405, { to: 'DELETE /orders' }],
-    "the Order API's 429": [429, { to: ORDERS }, answers(429)],
+    "the Order API's 429": [429, { to: ORDERS }, { orderApi: [answers(429)] }],
     'a timeout': [429, { to: SEARCH }, { orderApi: [{ fault: 'hang' }] }],
     'a broken answer': [502, { to: SEARCH }, { products: [{ id: token }] }],
     'a product outside the filters': [502, { to: SEARCH }, { products: [{ type: otherType }] }],
-    'an unexpected status': [502, ORDER, answers(418)],
-    "the Order API's 500": [503, ORDER, answers(500)],
+    'an unexpected status': [502, ORDER, { orderApi: [answers(418)] }],
+    "the Order API's 500": [503, ORDER, { orderApi: [answers(500)] }],
     'a dropped connection': [503, { to: ORDERS }, { orderApi: [{ fault: 'drop' }] }],
     'a rejected record': [503, { to: SEARCH }],
   };
@@ -65,13 +62,13 @@ async function namesCauses(probe: Probe): Promise<void> {
   });
 }
 
-export const ERROR_CODE_CHECKS = [
-  sharedCheck({
+export const ERROR_CODE_CHECKS: WrittenCheck[] = [
+  {
     id: 'errors/code-names-the-cause',
     title: 'Each kind of error has an Error-Code, the same each time, that says more than its status',
     covers: ['EXACT-4'],
     exclusive: 'kafka',
     waits: 'briefly',
     run: namesCauses,
-  }),
+  },
 ];

@@ -1,14 +1,13 @@
 // EXACT-2 and EXACT-3. What a service can hold depends on its language, so keeping every digit is right too.
 import { clip } from '../../../support/text';
-import type { Check } from '../../check';
 import type { Data } from '../../data';
 import { slug } from '../../derived/names';
-import { fieldsOf, pick, show } from '../../json';
+import { type Fields, fieldsOf, show } from '../../json';
 import { demand, type Probe } from '../../probe';
 import { describeAnswer } from '../../stage/exchange';
 import { type Draft, MONITOR, ORDERS, SEARCH } from '../../stage/request';
-import { ask, AT_ONCE, demandNoCall, judge, ORDER, PRODUCT } from './tools/ask';
-import { sharedCheck } from './tools/define';
+import { ask, AT_ONCE, demandNoCall, judge, ORDER, PRODUCT, type Wanted } from './tools/ask';
+import { checksIn } from './tools/define';
 import { keyed } from './tools/keys';
 import { defer, endOf } from './tools/monitors';
 
@@ -32,10 +31,8 @@ function withBytes(value: unknown, hex: string): Buffer {
   ]);
 }
 
-function exactCheck(name: string, title: string, run: Check['run'], more: Partial<Check> = {}): Check {
-  // Traffic with odd data cannot be told from other checks' by its data.
-  return sharedCheck({ id: `exact/${name}`, title, covers: ['EXACT-2'], exclusive: 'all', run, ...more });
-}
+// Traffic with odd data cannot be told from other checks' by its data.
+const exactCheck = checksIn('exact', { covers: ['EXACT-2'], exclusive: 'all' });
 
 const LARGE_INPUTS: Record<string, (digits: string, data: Data) => Draft> = {
   productid: (digits, { count }) => ({ ...ORDER, rawBody: withNumber({ productid: HOLE, count }, digits) }),
@@ -53,9 +50,8 @@ async function largeInput(probe: Probe, draftOf: (digits: string, data: Data) =>
     const data = probe.data.next();
     const draft = draftOf(digits, data);
     const statuses = draft.to === MONITOR ? [400, 404] : [200, 201, 202, 400];
-    const exchange = await ask(probe, draft, [statuses, 'input-altered', `${digits} is held or refused`], {
-      data,
-    });
+    const wanted: Wanted = [statuses, 'input-altered', `${digits} is held or refused`];
+    const exchange = await ask(probe, draft, wanted, { data });
     // The list of orders takes no id, and the service looks through it itself.
     for (const { path, headers, bodyText } of exchange.calls.filter(({ route }) => route !== ORDERS)) {
       const sent = `${path} ${headers.pagesize ?? bodyText}`;
@@ -78,15 +74,12 @@ async function largeAnswer(probe: Probe, answerOf: (data: Data) => [Draft, unkno
     const [draft, body] = answerOf(data);
     const status = draft === ORDER ? 201 : 200;
     probe.given({ orderApi: [{ fault: 'answer', status, rawBody: withNumber(body, digits) }] }, data);
-    const wanted = LARGE.includes(digits) ? [status, 502] : 502;
-    const exchange = await ask(probe, draft, [wanted, 'answer-altered', `the Order API sent ${digits}`], {
-      data,
-    });
+    const statuses = LARGE.includes(digits) ? [status, 502] : 502;
+    const wanted: Wanted = [statuses, 'answer-altered', `the Order API sent ${digits}`];
+    const exchange = await ask(probe, draft, wanted, { data });
     const isExact = exchange.answer?.status === 502 || exchange.answer?.text.includes(digits) === true;
-    demand(probe, isExact, 'answer-altered', {
-      expected: `502, or ${digits}`,
-      found: describeAnswer(exchange),
-    });
+    const found = describeAnswer(exchange);
+    demand(probe, isExact, 'answer-altered', { expected: `502, or ${digits}`, found });
   }
 }
 
@@ -100,12 +93,12 @@ async function largeIdOnRetry(probe: Probe): Promise<void> {
   demand(probe, isExact, 'answer-altered', { expected: `502, or the id ${digits}`, found: clip(shown) });
 }
 
-async function refusesAll(probe: Probe, drafts: Draft[], because: string): Promise<void> {
-  for (const draft of drafts)
-    demandNoCall(probe, await ask(probe, draft, [400, 'input-altered', because]), 'input-altered');
+async function refusesAll(probe: Probe, to: Draft, bodies: Draft['rawBody'][], why: string): Promise<void> {
+  for (const rawBody of bodies)
+    demandNoCall(probe, await ask(probe, { ...to, rawBody }, [400, 'input-altered', why]), 'input-altered');
 }
 
-function productNamed(name: string, { type, inventory }: Data): object {
+function productNamed(name: string, { type, inventory }: Data): Fields {
   return { name, type, inventory };
 }
 
@@ -114,12 +107,8 @@ async function otherOrder(probe: Probe): Promise<void> {
   const body = probe.data.anOrder({ id: order + 1 });
   probe.given({ orders: [], orderApi: [{ on: 'GET /orders/{id}', fault: 'answer', status: 200, body }] });
   const exchange = await probe.sendUnjudged({ to: ORDERS, with: { orderId: order } });
-  const usesList = exchange.calls.some(({ route }) => route === ORDERS);
-  judge(probe, exchange, [
-    usesList ? 200 : 502,
-    'other-order-shown',
-    `the Order API has only order ${order + 1}`,
-  ]);
+  const status = exchange.calls.some(({ route }) => route === ORDERS) ? 200 : 502;
+  judge(probe, exchange, [status, 'other-order-shown', `the Order API has only order ${order + 1}`]);
 }
 
 async function spelt(probe: Probe, mediaType: string, mark = ''): Promise<void> {
@@ -130,12 +119,10 @@ async function spelt(probe: Probe, mediaType: string, mark = ''): Promise<void> 
     headers: { 'Content-Type': mediaType },
     rawBody: mark + JSON.stringify(fields),
   };
-  const { calls } = await ask(probe, draft, [201, 'spelling-refused', `it is JSON, sent as ${mediaType}`], {
-    data,
-  });
-  const passed = show(pick(calls[0]?.body, Object.keys(fields)).name);
-  const expected = show(fieldsOf(fields).name);
-  demand(probe, passed === expected, 'spelling-refused', { expected, found: passed });
+  const wanted: Wanted = [201, 'spelling-refused', `it is JSON, sent as ${mediaType}`];
+  const { calls } = await ask(probe, draft, wanted, { data });
+  const [expected, found] = [show(fields.name), show(fieldsOf(calls[0]?.body).name)];
+  demand(probe, found === expected, 'spelling-refused', { expected, found });
 }
 
 const TWICE: Record<string, () => Draft> = {
@@ -162,38 +149,27 @@ export const EXACT_VALUE_CHECKS = [
     'A fraction that a double rounds to an integer is 400',
     (probe) => {
       const body = { productid: probe.data.product, count: HOLE };
-      const drafts = ['2.0000000000000000001', '1e-400'].map((text) => ({
-        ...ORDER,
-        rawBody: withNumber(body, text),
-      }));
-      return refusesAll(probe, drafts, 'count is no integer');
+      const bodies = ['2.0000000000000000001', '1e-400'].map((text) => withNumber(body, text));
+      return refusesAll(probe, ORDER, bodies, 'count is no integer');
     },
   ),
   exactCheck('input/not-utf-8', 'A body with bytes that are not UTF-8 is 400', (probe) => {
-    const drafts = NOT_UTF8.map((hex) => ({
-      ...PRODUCT,
-      rawBody: withBytes(productNamed(HOLE, probe.data), hex),
-    }));
-    return refusesAll(probe, drafts, 'the name is not UTF-8');
+    const bodies = NOT_UTF8.map((hex) => withBytes(productNamed(HOLE, probe.data), hex));
+    return refusesAll(probe, PRODUCT, bodies, 'the name is not UTF-8');
   }),
   ...Object.entries(TWICE).map(([twice, draft]) =>
     exactCheck(`input/${slug(twice)}-twice`, `${twice}, given twice, is 400`, async (probe) => {
       const exchange = await probe.sendUnjudged(draft(), { ...AT_ONCE, twice });
-      demandNoCall(
-        probe,
-        judge(probe, exchange, [400, 'repeat-accepted', `${twice} is given twice`]),
-        'repeat-accepted',
-      );
+      judge(probe, exchange, [400, 'repeat-accepted', `${twice} is given twice`]);
+      demandNoCall(probe, exchange, 'repeat-accepted');
     }),
   ),
   exactCheck(
     'input/unknown-parameter-twice',
     'An unknown parameter, given twice, is still ignored',
     async (probe) => {
-      const exchange = await probe.sendUnjudged(
-        { to: ORDERS, query: { tag: 'new' } },
-        { ...AT_ONCE, twice: 'tag' },
-      );
+      const draft = { to: ORDERS, query: { tag: 'new' } };
+      const exchange = await probe.sendUnjudged(draft, { ...AT_ONCE, twice: 'tag' });
       judge(probe, exchange, [200, 'spelling-refused', 'unknown parameters are ignored']);
     },
   ),
@@ -208,10 +184,7 @@ export const EXACT_VALUE_CHECKS = [
     'answer/large-id-on-a-retry',
     "A monitor ends with 502, or with the Order API's exact id",
     largeIdOnRetry,
-    {
-      exclusive: 'none',
-      waits: 'briefly',
-    },
+    { exclusive: 'none', waits: 'briefly' },
   ),
   exactCheck('answer/not-utf-8', 'An answer with bytes that are not UTF-8 leads to 502', async (probe) => {
     for (const hex of NOT_UTF8) {
@@ -229,9 +202,7 @@ export const EXACT_VALUE_CHECKS = [
     'spelling/byte-order-mark',
     'A body may begin with a byte-order mark',
     (probe) => spelt(probe, 'application/json', '\uFEFF'),
-    {
-      covers: ['EXACT-3'],
-    },
+    { covers: ['EXACT-3'] },
   ),
   exactCheck(
     'spelling/media-type',

@@ -1,4 +1,4 @@
-import type { Check } from '../../check';
+import type { WrittenCheck } from '../../check';
 import { BACK_OFF_CHECKS } from './back-off';
 import { KEY_CHECKS } from './callers-keys';
 import { CAP_CHECKS } from './caps';
@@ -22,7 +22,7 @@ import { UNKNOWN_OUTCOME_CHECKS } from './unknown-outcomes';
 import { WHOLE_EXCHANGE_CHECKS } from './whole-exchange';
 
 /** The Production level's checks that YAML cannot tell. Those that take longest come first. */
-export const PRODUCTION_CHECKS: Check[] = [
+export const PRODUCTION_CHECKS: WrittenCheck[] = [
   ...BACK_OFF_CHECKS,
   ...SIZE_CHECKS,
   ...LIFETIME_CHECKS,

@@ -4,14 +4,15 @@ import { errorBodyProblem } from '../../oracle/judge-form';
 import { MAX_PAUSE_MS } from '../../oracle/judge-monitor';
 import { demand, type Probe } from '../../probe';
 import { inMs, nowMs } from '../../stage/clock';
-import { describeAnswer } from '../../stage/exchange';
+import { describeAnswer, type Exchange, monitorOf } from '../../stage/exchange';
 import type { OrderApiFault } from '../../stage/given';
+import { answers, HANG_ONCE } from '../requests';
 import { together } from '../together';
-import { ask, hasStatus, judge, messageIn, ORDER, ordinarily, sendUntil } from './tools/ask';
+import { ask, askUntil, judge, messageIn, ORDER, ordinarily, sendUntil } from './tools/ask';
 import { ownCheck } from './tools/define';
 import { ACCEPTED, keyed, REUSED } from './tools/keys';
 import { start } from './tools/launch';
-import { defer, endOf, monitorOf, SAYS_UNKNOWN } from './tools/monitors';
+import { defer, endOf, SAYS_UNKNOWN } from './tools/monitors';
 
 /** Past the first 10 seconds, so that a long pause can lie across it. */
 const DEADLINE_MS = 13_000;
@@ -20,7 +21,7 @@ const RETENTION_MS = 3000;
 const SWEEP_MS = 60_000;
 const TROUBLES: OrderApiFault[] = [
   { fault: 'hang' },
-  { fault: 'answer', status: 500 },
+  answers(500),
   { fault: 'answer', status: 429, headers: { 'Retry-After': '60' } },
 ];
 
@@ -61,24 +62,15 @@ async function removedPastRetention(probe: Probe): Promise<void> {
   const reused = await probe.sendUnjudged(otherFields, { data });
   if (nowMs() - first.sentAtMs < RETENTION_MS) judge(probe, reused, REUSED);
 
-  probe.given({
-    orderApi: [
-      { fault: 'hang', times: 1 },
-      { fault: 'answer', status: 503 },
-    ],
-  });
+  probe.given({ orderApi: [HANG_ONCE, answers(503)] });
   const creation = await ask(probe, ORDER, ordinarily(202));
   await probe.pause(RETENTION_MS + 1000);
   await ask(probe, monitorOf(creation), [200, 'retention-wrong', 'it has not ended']);
   probe.given({});
 
-  const send = sendUntil.bind(undefined, probe, RETENTION_MS + SWEEP_MS + MAX_PAUSE_MS);
-  const gone = await send((quiet) => probe.sendUnjudged(monitorOf(creation), quiet), hasStatus(404));
-  judge(probe, gone, [
-    404,
-    'retention-wrong',
-    `it ended over a minute ago, and is kept for ${RETENTION_MS} ms`,
-  ]);
+  const limitMs = RETENTION_MS + SWEEP_MS + MAX_PAUSE_MS;
+  const because = `it ended over a minute ago, and is kept for ${RETENTION_MS} ms`;
+  const gone = await askUntil(probe, monitorOf(creation), [404, 'retention-wrong', because], { limitMs });
   const success = creation.calls.find(({ answer }) => answer?.status === 201);
   const keptMs = (gone.endedAtMs ?? 0) - (success?.receivedAtMs ?? Infinity);
   demand(probe, keptMs > RETENTION_MS - probe.stage.limits.slackMs, 'retention-wrong', {
@@ -86,8 +78,8 @@ async function removedPastRetention(probe: Probe): Promise<void> {
     found: success ? `404 after ${inMs(keptMs)}` : '404 before it ended',
   });
 
-  const isForgotten = (one: typeof gone): boolean => one.answer !== undefined && one.answer.status !== 422;
-  const last = await send((quiet) => probe.sendUnjudged(otherFields, { ...quiet, data }), isForgotten);
+  const isForgotten = (one: Exchange): boolean => one.answer !== undefined && one.answer.status !== 422;
+  const last = await sendUntil(probe, otherFields, isForgotten, { limitMs, each: () => ({ data }) });
   demand(probe, isForgotten(last), 'retention-wrong', {
     expected: `a key that is free again after ${RETENTION_MS} ms`,
     found: describeAnswer(last),

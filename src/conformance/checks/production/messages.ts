@@ -1,19 +1,17 @@
 // EXACT-4 and EXACT-5: what an error tells the caller. Wording is free, so only names and values are looked for.
 import { clip } from '../../../support/text';
-import type { Check } from '../../check';
+import type { WrittenCheck } from '../../check';
 import type { Data } from '../../data';
 import type { Cause } from '../../defects';
 import { slug } from '../../derived/names';
 import { show } from '../../json';
 import { demand, type Probe } from '../../probe';
 import { type Draft, ORDERS, SEARCH } from '../../stage/request';
-import { ask, messageIn, ORDER, PRODUCT } from './tools/ask';
-import { sharedCheck } from './tools/define';
+import { ask, messageIn, ORDER, PRODUCT, type Wanted } from './tools/ask';
+import { checksIn } from './tools/define';
 import { defer, endOf } from './tools/monitors';
 
-function errorCheck(name: string, title: string, run: Check['run'], more: Partial<Check> = {}): Check {
-  return sharedCheck({ id: `errors/${name}`, title, covers: ['EXACT-4'], run, ...more });
-}
+const errorCheck = checksIn('errors', { covers: ['EXACT-4'] });
 
 function demandMentions(probe: Probe, body: unknown, parts: (string | RegExp)[], cause: Cause): void {
   const message = messageIn(body);
@@ -23,6 +21,7 @@ function demandMentions(probe: Probe, body: unknown, parts: (string | RegExp)[],
 }
 
 const INTEGER = /int|whole|number|numeric|digit/;
+const DATE = /yyyy|calendar|iso|(real|valid|a) (date|day)/;
 const TYPES = /gadget|one of|enum/;
 
 /** Each has several bad fields, and lists their names, what is expected of them, and what was sent. */
@@ -37,17 +36,7 @@ const INVALID: Record<string, (data: Data) => [Draft, (string | RegExp)[]]> = {
   ],
   'search-parameters': ({ token, name }) => [
     { to: SEARCH, with: { 'from-date': '1974-02-30', type: token, pageSize: name.slice(-8) } },
-    [
-      'from-date',
-      'type',
-      'pageSize',
-      /yyyy|calendar|iso|(real|valid|a) (date|day)/,
-      TYPES,
-      INTEGER,
-      '1974-02-30',
-      token,
-      name.slice(-8),
-    ],
+    ['from-date', 'type', 'pageSize', DATE, TYPES, INTEGER, '1974-02-30', token, name.slice(-8)],
   ],
 };
 
@@ -59,17 +48,16 @@ async function carriesReason(probe: Probe, status: number, isRetry: boolean): Pr
     const body = { timestamp: new Date().toISOString(), status, error: 'Refused', message };
     probe.given({ orderApi: [{ fault: 'answer', status, body }] });
   };
-  const refusal = (): ReturnType<typeof ask> =>
-    ask(probe, ORDER, [400, 'ordinary-work-fails', `of the ${status}`]);
+  const refused: Wanted = [400, 'ordinary-work-fails', `of the ${status}`];
   refuse(`The shelf ${token} is empty.`);
   const body = creation
     ? (await endOf(probe, creation, 'ordinary-work-fails')).body
-    : (await refusal()).answer?.json;
+    : (await ask(probe, ORDER, refused)).answer?.json;
   demandMentions(probe, body, [token], 'reason-dropped');
   if (creation) return;
   // Within ERROR-3: `ask` looks for both in the answer.
   refuse(`The key ${drawn.apiKey} may not order at ${orderApi.url}.`);
-  await refusal();
+  await ask(probe, ORDER, refused);
 }
 
 const UNKNOWN_METHODS = [
@@ -86,11 +74,8 @@ async function unknownMethods(probe: Probe): Promise<void> {
   for (const name of UNKNOWN_METHODS.filter((one) => !declared.includes(one))) {
     const [to, path] = [name.replace('{id}', '12'), name.slice(name.indexOf(' '))];
     const methods = declared.flatMap((one) => (one.endsWith(path) ? one.slice(0, -path.length) : [])).sort();
-    const { answer } = await ask(probe, { to }, [
-      405,
-      'unmatched-request-wrong',
-      'the path takes other methods',
-    ]);
+    const wanted: Wanted = [405, 'unmatched-request-wrong', 'the path takes other methods'];
+    const { answer } = await ask(probe, { to }, wanted);
     const allowed = (answer?.headers.allow ?? '')
       .split(/\s*,\s*/)
       .filter((one) => !/^(HEAD|OPTIONS)$/.test(one));
@@ -140,7 +125,7 @@ const THROTTLED: [Draft, number][] = [
   [ORDER, 429],
 ];
 
-export const MESSAGE_CHECKS = [
+export const MESSAGE_CHECKS: WrittenCheck[] = [
   ...Object.entries(INVALID).map(([name, invalid]) =>
     errorCheck(
       `message-on-${name}`,
@@ -172,13 +157,11 @@ export const MESSAGE_CHECKS = [
     }
   }),
   errorCheck('unknown-methods', 'An unknown method is 405, with Allow and the error body', unknownMethods),
-  ...THROTTLED.map(([draft, status]) =>
-    sharedCheck({
-      id: `retry-after/${slug(draft.to)}/from-${status}`,
-      title: "The Order API's Retry-After, in seconds or as a date, is passed on as 1 to 60 seconds",
-      covers: ['EXACT-5'],
-      searches: draft.to === SEARCH,
-      run: (probe) => passesRetryAfter(probe, draft, status),
-    }),
-  ),
+  ...THROTTLED.map(([draft, status]): WrittenCheck => ({
+    id: `retry-after/${slug(draft.to)}/from-${status}`,
+    title: "The Order API's Retry-After, in seconds or as a date, is passed on as 1 to 60 seconds",
+    covers: ['EXACT-5'],
+    searches: draft.to === SEARCH,
+    run: (probe) => passesRetryAfter(probe, draft, status),
+  })),
 ];

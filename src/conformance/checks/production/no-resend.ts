@@ -2,11 +2,13 @@
 import type { Data } from '../../data';
 import { show } from '../../json';
 import { MAX_PAUSE_MS } from '../../oracle/judge-monitor';
-import { demand, type Probe, type SendOptions } from '../../probe';
+import { demand, type Probe } from '../../probe';
+import type { Candidate } from '../../stage/candidate';
 import type { Exchange } from '../../stage/exchange';
 import type { OrderApiFault } from '../../stage/given';
 import type { Draft } from '../../stage/request';
-import { allOf, ask, ORDER, ordinarily, PATIENT, type Wanted } from './tools/ask';
+import { allOf } from '../together';
+import { ask, AT_ONCE, ORDER, ordinarily, type Wanted } from './tools/ask';
 import { ownCheck } from './tools/define';
 import { keyed } from './tools/keys';
 import { killDuring, start } from './tools/launch';
@@ -36,13 +38,9 @@ function storyOf(probe: Probe, draft: Draft, fault: OrderApiFault): Story {
   return { draft, data, sent: [] };
 }
 
-async function send(probe: Probe, story: Story, wanted: Wanted, options?: SendOptions): Promise<Exchange> {
-  const exchange = await ask(probe, story.draft, wanted, {
-    ...PATIENT,
-    ...options,
-    data: story.data,
-    together: true,
-  });
+async function send(probe: Probe, story: Story, wanted: Wanted, candidate?: Candidate): Promise<Exchange> {
+  const { draft, data } = story;
+  const exchange = await ask(probe, draft, wanted, { ...AT_ONCE, data, candidate });
   story.sent.push(exchange);
   demandOneCall(probe, story);
   return exchange;
@@ -102,18 +100,16 @@ async function afterKill(probe: Probe): Promise<void> {
     storyOf(probe, draft, { fault: 'store-then-hang', staysOpen: true });
   const [keyless, deferred, cut] = [hanging(ORDER), hanging(keyed()), hanging(keyed())];
   const other = await start(probe, { settings: NO_KEYS, cold: true });
-  const defer = (story: Story): Promise<Exchange> =>
-    send(probe, story, ordinarily(202), { candidate: first });
-  await allOf([defer(keyless), defer(deferred)]);
+  await allOf([keyless, deferred].map((story) => send(probe, story, ordinarily(202), first)));
   cut.sent.push(await killDuring(probe, first, cut.draft, cut.data));
 
   const restarted = await start(probe, { settings: NO_KEYS, cold: true });
   await allOf(
     [keyless, deferred, cut].map(async (story) => {
-      if (story !== keyless) await send(probe, story, RESENT, { candidate: other });
+      if (story !== keyless) await send(probe, story, RESENT, other);
       for (const creation of story.sent.filter(({ monitor }) => monitor))
         await demandEnds(probe, story, creation, 504);
-      if (story !== keyless) await send(probe, story, RESENT, { candidate: restarted });
+      if (story !== keyless) await send(probe, story, RESENT, restarted);
     }),
   );
   await probe.pause(MAX_PAUSE_MS);

@@ -4,16 +4,16 @@ import { show } from '../../json';
 import { letMonitorsEnd } from '../../steps/recovery';
 import { demand, type Probe } from '../../probe';
 import { inMs, nowMs } from '../../stage/clock';
-import type { Exchange } from '../../stage/exchange';
+import { type Exchange, monitorOf } from '../../stage/exchange';
 import type { OrderApiFault } from '../../stage/given';
 import { ORDERS, SEARCH } from '../../stage/request';
-import { together } from '../together';
+import { allOf, together } from '../together';
 import { demandRoom } from './caps';
-import { allOf, ask, demandNoCall, ORDER, ordinarily, PATIENT, PRODUCT } from './tools/ask';
+import { ask, AT_ONCE, demandNoCall, ORDER, ordinarily, PRODUCT, type Wanted } from './tools/ask';
 import { ownCheck } from './tools/define';
 import { ACCEPTED, keyed } from './tools/keys';
 import { start } from './tools/launch';
-import { callsOf, demandCreatedOnce, endOf, monitorOf, RESUME_MS } from './tools/monitors';
+import { callsOf, demandCreatedOnce, endOf, RESUME_MS } from './tools/monitors';
 
 /** Short, so that the default patience of 20 timeouts can be waited out. */
 const TIMEOUT_MS = 500;
@@ -29,27 +29,18 @@ const CAP = 3;
 const CONFLICT: OrderApiFault = { fault: 'answer', status: 409, times: 1 };
 
 function demandCalls(probe: Probe, sent: Exchange[], count: number, cause: Cause): void {
-  const { length } = callsOf(sent);
-  demand(probe, length <= count, cause, {
-    expected: 'no call while another under the same key is open',
-    found: `${length - count} more`,
-  });
+  const more = callsOf(sent).length - count;
+  const expected = 'no call while another under the same key is open';
+  demand(probe, more <= 0, cause, { expected, found: `${more} more` });
 }
 
 /** Lets a first call and a retry hang. Each must be closed at the patience, and followed by another. */
 async function givenUpAt(probe: Probe, patienceMs: number): Promise<void> {
   const { slackMs } = probe.stage.limits;
   await together(probe, 2, async (data, before) => {
-    probe.given(
-      {
-        orderApi: [
-          { ...CONFLICT, times: before },
-          { fault: 'hang', staysOpen: true, times: 1 },
-        ],
-      },
-      data,
-    );
-    const creation = await ask(probe, ORDER, ordinarily(202), { ...PATIENT, data, together: true });
+    const hang: OrderApiFault = { fault: 'hang', staysOpen: true, times: 1 };
+    probe.given({ orderApi: [{ ...CONFLICT, times: before }, hang] }, data);
+    const creation = await ask(probe, ORDER, ordinarily(202), { ...AT_ONCE, data });
     await probe.within(patienceMs + LATE_MS, () => creation.calls[before]?.settledAtMs !== undefined);
     const { receivedAtMs = 0, settledAtMs } = creation.calls[before] ?? {};
     const openMs = (settledAtMs ?? nowMs()) - receivedAtMs;
@@ -72,7 +63,7 @@ async function lateAnswers(probe: Probe): Promise<void> {
   await together(probe, stories.length, async (data, index) => {
     const [faults = [], status] = stories[index] ?? [];
     probe.given({ orderApi: faults }, data);
-    const creation = await ask(probe, ORDER, ordinarily(202), { ...PATIENT, data, together: true });
+    const creation = await ask(probe, ORDER, ordinarily(202), { ...AT_ONCE, data });
     const isAnswered = (): boolean => creation.calls[faults.length - 1]?.settledAtMs !== undefined;
     await probe.within(RESUME_MS, isAnswered);
     demand(probe, creation.calls[faults.length - 1]?.answer !== undefined, 'call-not-kept-open', {
@@ -101,11 +92,7 @@ async function oneAtATime(probe: Probe): Promise<void> {
       const data = probe.data.next();
       probe.given({ orderApi: [{ fault: 'delay', delayMs }] }, data);
       const send = (): Promise<Exchange[]> =>
-        allOf(
-          senders.map((candidate) =>
-            ask(probe, draft, ACCEPTED, { ...PATIENT, data, candidate, together: true }),
-          ),
-        );
+        allOf(senders.map((candidate) => ask(probe, draft, ACCEPTED, { ...AT_ONCE, data, candidate })));
       const sent = await send();
       const isOver = (): boolean => callsOf(sent).length > 1 || callsOf(sent).every((one) => one.settledAtMs);
       while (!(await probe.within(LATE_MS, isOver))) if (draft !== ORDER) sent.push(...(await send()));
@@ -120,17 +107,13 @@ async function capped(probe: Probe): Promise<void> {
   await letMonitorsEnd(probe);
   const open = await together(probe, CAP, (data) => {
     probe.given({ orderApi: [{ fault: 'store-then-hang', staysOpen: true, times: 1 }] }, data);
-    return ask(probe, ORDER, [202, 'cap-too-eager', `there is room for ${CAP} calls`], {
-      data,
-      together: true,
-    });
+    const wanted: Wanted = [202, 'cap-too-eager', `there is room for ${CAP} calls`];
+    return ask(probe, ORDER, wanted, { data, together: true });
   });
 
   for (const draft of [ORDER, PRODUCT, keyed()]) {
-    const because = `${CAP} calls are open after their 202`;
-    const refused = await ask(probe, draft, [503, 'open-calls-not-capped', because], {
-      data: probe.data.next(),
-    });
+    const wanted: Wanted = [503, 'open-calls-not-capped', `${CAP} calls are open after their 202`];
+    const refused = await ask(probe, draft, wanted, { data: probe.data.next() });
     demandNoCall(probe, refused, 'open-calls-not-capped');
   }
   for (const read of [{ to: ORDERS }, { to: SEARCH }, ...open.map(monitorOf)]) {

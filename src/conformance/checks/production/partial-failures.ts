@@ -1,14 +1,14 @@
 // SAFE-7 to SAFE-9: a broker, a caller, a log or a database file that fails only in part.
 import { readdirSync, rmSync } from 'node:fs';
 import { get } from 'node:http';
-import { dirname, join } from 'node:path';
-import { demand, type Probe } from '../../probe';
+import { join } from 'node:path';
+import { demand, type Probe, type SendOptions } from '../../probe';
+import { monitorOf } from '../../stage/exchange';
 import { ORDERS, SEARCH } from '../../stage/request';
-import { ask, hasStatus, judge, ORDER, ordinarily, PATIENT, sendUntil } from './tools/ask';
+import { ask, askUntil, ORDER, ordinarily, PATIENT, type Wanted } from './tools/ask';
 import { ownCheck } from './tools/define';
-import { cannotRun, kill, start } from './tools/launch';
-import { monitorOf, RESUME_MS } from './tools/monitors';
-import { mainProcess } from './tools/processes';
+import { kill, pidOf, start } from './tools/launch';
+import { RESUME_MS } from './tools/monitors';
 
 const PUBLISH_MS = 4000;
 /** More than the sockets' buffers hold, so that an unread answer cannot leave. */
@@ -20,13 +20,9 @@ async function slowBrokerIsKept(probe: Probe): Promise<void> {
   probe.dependencies.kafkaDoes([{ fault: 'drop', times: 1 }]);
   const cut = await probe.sendUnjudged({ to: SEARCH }, PATIENT);
   probe.dependencies.kafkaDoes([{ fault: 'ack-late', delayMs: 0.6 * PUBLISH_MS }]);
-  const slow = await sendUntil(
-    probe,
-    RESUME_MS,
-    (quiet) => probe.sendUnjudged({ to: SEARCH }, { ...quiet, ...PATIENT, data: probe.data.next() }),
-    hasStatus(200),
-  );
-  judge(probe, slow, [200, 'slow-broker-given-up', 'the broker answers within the time allowed']);
+  const wanted: Wanted = [200, 'slow-broker-given-up', 'the broker answers within the time allowed'];
+  const each = (): SendOptions => ({ ...PATIENT, data: probe.data.next() });
+  await askUntil(probe, { to: SEARCH }, wanted, { limitMs: RESUME_MS, each });
   demand(probe, cut.records.length <= 1, 'record-stored-twice', {
     expected: 'one record, though the connection was dropped after it was stored',
     found: `${cut.records.length}`,
@@ -35,7 +31,7 @@ async function slowBrokerIsKept(probe: Probe): Promise<void> {
 
 async function largeAnswerLeaves(probe: Probe): Promise<void> {
   const candidate = await start(probe);
-  const pid = mainProcess(candidate) ?? cannotRun(probe, 'No process of the command listens on its port.');
+  const pid = pidOf(probe, candidate);
   const { from, to } = probe.data;
   const body = [probe.data.aProduct(), probe.data.aProduct({ name: LARGE_NAME })];
   probe.stage.orderApi.script({ on: 'GET /products', fault: 'answer', status: 200, body });
@@ -67,16 +63,12 @@ async function outlivesItsLog(probe: Probe): Promise<void> {
 async function fileIsDeleted(probe: Probe): Promise<void> {
   const first = await start(probe);
   await ask(probe, ORDER, ordinarily(201), { data: probe.data.next() });
-  const folder = dirname((probe.stage.settings.DATABASE_URL ?? '').replace('sqlite:', ''));
-  for (const name of readdirSync(folder)) rmSync(join(folder, name), { recursive: true, force: true });
+  const { dataDir } = probe.stage;
+  for (const name of readdirSync(dataDir)) rmSync(join(dataDir, name), { recursive: true, force: true });
   probe.note('bff', 'its database files are deleted');
   probe.given({ orderApi: [{ fault: 'store-then-hang' }] });
-  const creation = await ask(
-    probe,
-    ORDER,
-    [[202, 503], 'unstored-not-503', 'its database was deleted'],
-    PATIENT,
-  );
+  const wanted: Wanted = [[202, 503], 'unstored-not-503', 'its database was deleted'];
+  const creation = await ask(probe, ORDER, wanted, PATIENT);
   if (!creation.monitor) return;
   await kill(probe, first);
   await start(probe, { cold: true, cause: 'monitor-in-deleted-file' });

@@ -5,7 +5,7 @@ import { demand, type Probe } from '../../probe';
 import { nowMs } from '../../stage/clock';
 import { describeAnswer, type Exchange } from '../../stage/exchange';
 import { HEALTH, ORDERS, READY, SEARCH } from '../../stage/request';
-import { ask, hasStatus, judge, PATIENT, sendUntil, type Wanted } from './tools/ask';
+import { ask, askUntil, PATIENT, type Wanted } from './tools/ask';
 import { ownCheck } from './tools/define';
 import { start, tryStart } from './tools/launch';
 import { Relay } from './tools/relay';
@@ -57,10 +57,8 @@ async function withoutDatabase(probe: Probe, deadDatabase: Relay): Promise<void>
   const limitMs = Math.min(NOTICE_MS, probe.stage.setup.startTimeoutMs);
   const { candidate, whyNot } = await tryStart(probe, { settings, limitMs });
   if (whyNot === undefined) {
-    const send = (quiet: object): Promise<Exchange> =>
-      probe.sendUnjudged({ to: READY }, { ...quiet, ...PATIENT });
-    const ready = await sendUntil(probe, 5000, send, hasStatus(503));
-    statesIn(probe, judge(probe, ready, [503, 'probe-status-wrong', 'its database cannot be reached']));
+    const wanted: Wanted = [503, 'probe-status-wrong', 'its database cannot be reached'];
+    statesIn(probe, await askUntil(probe, { to: READY }, wanted, { limitMs: 5000, each: () => PATIENT }));
     await ask(probe, { to: HEALTH }, [200, 'probe-status-wrong', 'the process is alive'], PATIENT);
   }
   await candidate.stop();

@@ -1,18 +1,20 @@
 // DURABLE-2 and DURABLE-4: two replicas on one database.
 import { demand, type Probe } from '../../probe';
+import type { Candidate } from '../../stage/candidate';
 import { inMs, nowMs } from '../../stage/clock';
-import type { Exchange } from '../../stage/exchange';
+import { type Exchange, monitorOf } from '../../stage/exchange';
 import { endOfCall } from '../../steps/follow-monitor';
-import { together } from '../together';
-import { allOf, ask, ORDER } from './tools/ask';
+import { allOf, together } from '../together';
+import { ask, ORDER } from './tools/ask';
 import { ownCheck } from './tools/define';
 import { ACCEPTED, keyed, REUSED } from './tools/keys';
 import { kill, start } from './tools/launch';
-import { callsOf, defer, demandCreatedOnce, monitorOf, RESUME_MS } from './tools/monitors';
+import { callsOf, defer, demandCreatedOnce, RESUME_MS } from './tools/monitors';
 import { Relay } from './tools/relay';
 
 /** Long enough to outlast a lease that takes no account of the timeout. */
 const LONG_ATTEMPT_MS = 7000;
+const STORED_WITH_409 = { fault: 'store-then-answer', status: 409, times: 1 } as const;
 
 function demandTurns(probe: Probe, { calls }: Exchange): void {
   const retries = calls.slice(1);
@@ -30,14 +32,12 @@ function demandTurns(probe: Probe, { calls }: Exchange): void {
 /** The second replica starts while a retry hangs, and must leave that monitor alone as well. */
 async function takeTurns(probe: Probe): Promise<void> {
   const first = await start(probe);
-  const conflict = async (candidate = first, data = probe.data.next()): Promise<Exchange> => {
-    probe.given(
-      { orderApi: [{ fault: 'store-then-answer', status: 409, times: 1 }, { fault: 'hang' }] },
-      data,
-    );
+  const conflict = (candidate: Candidate): Promise<Exchange> => {
+    const data = probe.data.next();
+    probe.given({ orderApi: [STORED_WITH_409, { fault: 'hang' }] }, data);
     return ask(probe, ORDER, [202, 'not-followed-up', 'of the 409'], { data, candidate });
   };
-  const early = await conflict();
+  const early = await conflict(first);
   const second = await start(probe, { cold: true });
   const creations = [await conflict(first), await conflict(second)];
   for (const creation of creations) {
@@ -61,17 +61,12 @@ async function shareKeys(probe: Probe): Promise<void> {
   for (const fault of [{ fault: 'delay', delayMs: 200 }, { fault: 'store-then-hang' }] as const) {
     const [draft, data] = [keyed(), probe.data.next()];
     probe.given({ orderApi: [fault] }, data);
-    const crowd = await allOf(
-      [...replicas, ...replicas].map((candidate) =>
-        ask(probe, draft, ACCEPTED, { data, candidate, together: true }),
-      ),
-    );
+    const send = (candidate: Candidate): Promise<Exchange> =>
+      ask(probe, draft, ACCEPTED, { data, candidate, together: true });
+    const crowd = await allOf([...replicas, ...replicas].map(send));
     probe.given({}, data);
-    const monitors = new Set(crowd.flatMap(({ monitor }) => monitor?.id ?? []));
-    demand(probe, monitors.size <= 1, 'key-not-honoured', {
-      expected: 'one monitor',
-      found: `${monitors.size}`,
-    });
+    const { size } = new Set(crowd.flatMap(({ monitor }) => monitor?.id ?? []));
+    demand(probe, size <= 1, 'key-not-honoured', { expected: 'one monitor', found: `${size}` });
     for (const candidate of replicas) {
       await demandCreatedOnce(probe, crowd, 'key-not-honoured', { candidate });
       await ask(probe, { ...draft, with: { count: data.count + 1 } }, REUSED, { data, candidate });
@@ -83,17 +78,13 @@ async function shareKeys(probe: Probe): Promise<void> {
 async function takeOver(probe: Probe, relay: Relay): Promise<void> {
   const first = await start(probe, { settings: { ORDER_API_URL: relay.url } });
   const second = await start(probe);
-  const stories = await together(probe, 3, async (data) => ({
-    data,
-    creation: await defer(probe, { data, candidate: first }),
-  }));
-  const creations = stories.map(({ creation }) => creation);
+  const creations = await together(probe, 3, (data) => defer(probe, { data, candidate: first }));
   const seen = callsOf(creations).length;
   await probe.within(RESUME_MS, () => callsOf(creations).length > seen);
   const isFirst = callsOf(creations).at(-1)?.headers.host === relay.address;
   await kill(probe, isFirst ? first : second);
 
-  for (const { data } of stories) probe.given({}, data);
+  for (const { data } of creations) probe.given({}, data);
   const isResumed = ({ calls }: Exchange): boolean => calls.some(({ answer }) => answer);
   demand(probe, await probe.within(RESUME_MS, () => creations.every(isResumed)), 'no-takeover', {
     expected: `an attempt for each of ${creations.length} monitors within ${RESUME_MS} ms, though nobody polls`,

@@ -1,12 +1,12 @@
 // SAFE-5: dependencies that are down, connections that have gone stale, and having nothing to do.
-import { demand, type Probe } from '../../probe';
+import { demand, type Probe, type SendOptions } from '../../probe';
 import { nowMs } from '../../stage/clock';
 import { type Draft, HEALTH, ORDERS, READY, SEARCH } from '../../stage/request';
-import { ask, hasStatus, judge, ORDER, ordinarily, PATIENT, sendUntil } from './tools/ask';
+import { ask, askUntil, ORDER, ordinarily, PATIENT, type Wanted } from './tools/ask';
 import { ownCheck } from './tools/define';
-import { cannotRun, start } from './tools/launch';
+import { pidOf, start } from './tools/launch';
 import { defer, demandCreatedOnce, RESUME_MS } from './tools/monitors';
-import { cpuMs, familyOf, mainProcess } from './tools/processes';
+import { cpuMs, familyOf } from './tools/processes';
 import { Relay } from './tools/relay';
 
 const WORK: [Draft, number][] = [
@@ -34,11 +34,10 @@ async function startsWithout(probe: Probe, kafka: 'away' | 'frozen'): Promise<vo
 
   await dependencies.restore();
   probe.note('bff', 'its dependencies are back');
+  const back = `the dependencies have been back for ${RESUME_MS} ms`;
+  const each = (): SendOptions => ({ data: probe.data.next() });
   for (const [draft, status] of WORK) {
-    const send = (quiet: object): ReturnType<typeof ask> =>
-      probe.sendUnjudged(draft, { ...quiet, data: probe.data.next() });
-    const last = await sendUntil(probe, RESUME_MS, send, hasStatus(status));
-    judge(probe, last, [status, 'needs-dependencies', `the dependencies have been back for ${RESUME_MS} ms`]);
+    await askUntil(probe, draft, [status, 'needs-dependencies', back], { limitMs: RESUME_MS, each });
   }
 }
 
@@ -49,10 +48,8 @@ async function staleConnections(probe: Probe, relay: Relay): Promise<void> {
     await ask(probe, draft, ordinarily(status), { data: probe.data.next() });
     relay.nextReuseIsStale = true;
     probe.note('order-api', 'resets the next connection that is used again');
-    const because = 'a new connection would have worked';
-    const exchange = await ask(probe, draft, [status, 'stale-connection-shows', because], {
-      data: probe.data.next(),
-    });
+    const wanted: Wanted = [status, 'stale-connection-shows', 'a new connection would have worked'];
+    const exchange = await ask(probe, draft, wanted, { data: probe.data.next() });
     if (draft === ORDER) await demandCreatedOnce(probe, [exchange], 'created-twice');
     relay.nextReuseIsStale = false;
   }
@@ -64,8 +61,7 @@ async function idles(probe: Probe): Promise<void> {
   const creation = await defer(probe);
   probe.given({});
   await demandCreatedOnce(probe, [creation], 'created-twice');
-  const main = mainProcess(candidate) ?? cannotRun(probe, 'No process of the command listens on its port.');
-  const family = familyOf(main);
+  const family = familyOf(pidOf(probe, candidate));
   const samples: { atMs: number; usedMs: number }[] = [];
   let share = Infinity;
   while (share >= 0.01 && samples.length <= SETTLE_S) {

@@ -2,11 +2,12 @@
 import { isDeepStrictEqual } from 'node:util';
 import { fieldsOf, show } from '../../json';
 import { demand, type Probe } from '../../probe';
+import { monitorOf } from '../../stage/exchange';
 import { ask, ORDER, PRODUCT } from './tools/ask';
 import { ownCheck } from './tools/define';
 import { ACCEPTED, keyed, REUSED } from './tools/keys';
 import { kill, killDuring, start } from './tools/launch';
-import { defer, demandCreatedOnce, endOf, monitorOf, RESUME_MS } from './tools/monitors';
+import { defer, demandCreatedOnce, endOf, RESUME_MS } from './tools/monitors';
 
 /** One monitor has ended, one is in the middle of a retry, and one has only just been promised. */
 async function monitorsSurvive(probe: Probe): Promise<void> {

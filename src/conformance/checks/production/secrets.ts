@@ -3,11 +3,12 @@ import { join } from 'node:path';
 import { clip } from '../../../support/text';
 import type { Cause } from '../../defects';
 import { show } from '../../json';
-import { demand, type Probe } from '../../probe';
+import type { Probe } from '../../probe';
 import type { OrderApiFault } from '../../stage/given';
 import { READY, SEARCH } from '../../stage/request';
+import { HANG_ONCE } from '../requests';
 import { together } from '../together';
-import { ask, ORDER, ordinarily, PATIENT } from './tools/ask';
+import { ask, AT_ONCE, ORDER, ordinarily, PATIENT } from './tools/ask';
 import { storedIn } from './tools/database';
 import { ownCheck } from './tools/define';
 import { freshKey, keyed } from './tools/keys';
@@ -19,30 +20,23 @@ import { Relay } from './tools/relay';
 const IDS = 32;
 const BATCH = 8;
 
-function lookFor(
-  probe: Probe,
-  secrets: Record<string, string>,
-  text: string,
-  place: string,
-  cause: Cause,
-): void {
-  for (const [name, secret] of Object.entries(secrets)) {
-    const index = text.indexOf(secret);
-    if (index < 0) continue;
-    const around = clip(text.slice(Math.max(0, index - 80), index + 120).replace(/[^ -~]+/g, ' '));
-    probe.fail(cause, { expected: `${name} nowhere in ${place}`, found: around });
-  }
-}
-
 /** Errors are where secrets get out: a client's error object holds the request's headers. */
 async function keepsSecrets(probe: Probe, stranger: Relay): Promise<void> {
   const { drawn, dataDir, kafka } = probe.stage;
   const candidate = await start(probe);
   const [bearer, cookie] = [probe.data.random.word(24), probe.data.random.word(24)];
-  const secrets = {
+  const secrets: Record<string, string> = {
     'the API key': drawn.apiKey,
     "the caller's token": bearer,
     "the caller's cookie": cookie,
+  };
+  const lookIn = (place: string, text: string, cause: Cause, sought = secrets): void => {
+    for (const [name, secret] of Object.entries(sought)) {
+      const index = text.indexOf(secret);
+      if (index < 0) continue;
+      const around = clip(text.slice(Math.max(0, index - 80), index + 120).replace(/[^ -~]+/g, ' '));
+      probe.fail(cause, { expected: `${name} nowhere in ${place}`, found: around });
+    }
   };
   const headers = {
     Authorization: `Bearer ${bearer}`,
@@ -76,32 +70,25 @@ async function keepsSecrets(probe: Probe, stranger: Relay): Promise<void> {
   await probe.sendUnjudged({ ...ORDER, headers }, PATIENT);
 
   for (const to of ['GET /metrics', 'GET /actuator/prometheus', READY]) {
-    lookFor(probe, secrets, (await probe.sendUnjudged({ to })).answer?.text ?? '', to, 'secret-logged');
+    lookIn(to, (await probe.sendUnjudged({ to })).answer?.text ?? '', 'secret-logged');
   }
   // Before the stop, which folds the write-ahead log away. The log, though, may be written only then.
-  lookFor(probe, secrets, storedIn(dataDir), 'the database', 'secret-stored');
+  lookIn('the database', storedIn(dataDir), 'secret-stored');
   await candidate.stop();
-  lookFor(probe, secrets, candidate.log.text(), 'the log', 'secret-logged');
+  lookIn('the log', candidate.log.text(), 'secret-logged');
   const records = kafka
     .records(drawn.topic)
     .flatMap(({ key, value, headers }) => [key, value, ...headers.map((one) => one.value)]);
   const elsewhere = `${stranger.heard} ${records.map(String).join(' ')}`;
-  lookFor(
-    probe,
-    { 'the API key': drawn.apiKey },
-    elsewhere,
-    'what goes to Kafka or another host',
-    'key-sent-elsewhere',
-  );
+  const onlyKey = { 'the API key': drawn.apiKey };
+  lookIn('what goes to Kafka or another host', elsewhere, 'key-sent-elsewhere', onlyKey);
 }
 
 function whyGuessable(ids: bigint[]): string | undefined {
   const sorted = ids.toSorted((a, b) => Number(a - b));
   const [least = 0n, most = 0n] = [sorted[0], sorted.at(-1)];
-  const varying = ids
-    .reduce((bits, id) => bits | (id ^ least), 0n)
-    .toString(2)
-    .replaceAll('0', '').length;
+  const differing = ids.reduce((bits, id) => bits | (id ^ least), 0n);
+  const varying = differing.toString(2).replaceAll('0', '').length;
   if (least < 0n || most >= 2n ** 53n) return 'an id outside 0 to 2^53';
   if (varying < 50 || most - least < 2n ** 49n)
     return `only ${Math.min(varying, 49)} bits or fewer that vary`;
@@ -115,13 +102,12 @@ function whyGuessable(ids: bigint[]): string | undefined {
 async function idsAreRandom(probe: Probe): Promise<void> {
   const ids: bigint[] = [];
   for (const name of ['one', 'other']) {
-    const candidate = await start(probe, {
-      settings: { DATABASE_URL: `sqlite:${join(probe.stage.dataDir, name)}.sqlite` },
-    });
+    const settings = { DATABASE_URL: `sqlite:${join(probe.stage.dataDir, name)}.sqlite` };
+    const candidate = await start(probe, { settings });
     for (let made = 0; made < IDS / 2; made += BATCH) {
       await together(probe, BATCH, async (data) => {
-        probe.given({ orderApi: [{ fault: 'hang', times: 1 }] }, data);
-        const creation = await ask(probe, ORDER, ordinarily(202), { ...PATIENT, data, together: true });
+        probe.given({ orderApi: [HANG_ONCE] }, data);
+        const creation = await ask(probe, ORDER, ordinarily(202), { ...AT_ONCE, data });
         ids.push(BigInt(creation.monitor?.id ?? 0));
         // Whether ids repeat is judged below, under this rule.
         delete creation.monitor;
@@ -130,11 +116,9 @@ async function idsAreRandom(probe: Probe): Promise<void> {
     await candidate.stop();
   }
   const why = whyGuessable(ids);
-  const found = `${why ?? ''}: ${show(ids.map(String))}`;
-  demand(probe, why === undefined, 'ids-guessable', {
-    expected: `${IDS} ids with 50 random bits each`,
-    found,
-  });
+  if (!why) return;
+  const expected = `${IDS} ids with 50 random bits each`;
+  probe.stop('ids-guessable', { expected, found: `${why}: ${show(ids.map(String))}` });
 }
 
 export const SECRET_CHECKS = [

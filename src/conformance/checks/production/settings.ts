@@ -2,12 +2,14 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { clip } from '../../../support/text';
+import type { WrittenCheck } from '../../check';
 import type { Cause } from '../../defects';
 import { show } from '../../json';
 import { judgeRecords } from '../../oracle/judge-records';
 import { demand, type Probe } from '../../probe';
 import type { Command } from '../../stage/candidate';
 import { SEARCH } from '../../stage/request';
+import type { Stage } from '../../stage/stage';
 import { ask, ORDER, PATIENT } from './tools/ask';
 import { ownCheck } from './tools/define';
 import { launchFolder, withEnvFile } from './tools/env-file';
@@ -38,51 +40,18 @@ async function refuses(probe: Probe, settings: NodeJS.ProcessEnv): Promise<void>
   const unnamed = Object.keys(settings).filter(
     (name) => !new RegExp(`(?<![A-Z_])${name}(?![A-Z_])`).test(log),
   );
-  const detail = {
+  demand(probe, unnamed.length === 0, 'settings-message-short', {
     expected: `a message that also names ${unnamed.join(', ')}`,
     found: clip(log.trim(), 1000),
-  };
-  demand(probe, unnamed.length === 0, 'settings-message-short', detail);
+  });
   const found = clip(log.slice(Math.max(0, log.indexOf(probe.stage.drawn.apiKey) - 100)));
   demand(probe, !log.includes(probe.stage.drawn.apiKey), 'secret-logged', { expected: 'no API key', found });
 }
 
-const BAD_SETTINGS: [name: string, title: string, settings: (probe: Probe) => NodeJS.ProcessEnv][] = [
-  [
-    'every-problem-is-listed',
-    'Missing, empty and malformed settings stop the start, and one message lists them all',
-    ({ stage }) => ({
-      ORDER_API_URL: undefined,
-      KAFKA_BOOTSTRAP_SERVERS: '',
-      ORDER_API_TIMEOUT_MS: '1000ish',
-      KAFKA_PUBLISH_TIMEOUT_MS: '-5',
-      DATABASE_URL: `ledger:${stage.dataDir}/bff`,
-      MONITOR_DEADLINE_MS: 'tomorrow',
-      MONITOR_RETENTION_MS: 'NaN',
-      MAX_PENDING_MONITORS: '2.5',
-      MAX_IN_FLIGHT: 'many',
-    }),
-  ],
-  [
-    'malformed-addresses',
-    'An empty key and malformed addresses stop the start',
-    ({ stage }) => ({
-      ORDER_API_KEY: '',
-      ORDER_API_URL: stage.orderApi.url.replace('http', 'htp'),
-      KAFKA_BOOTSTRAP_SERVERS: '127.0.0.1:kafka',
-    }),
-  ],
-  [
-    'malformed-optional-setting',
-    'One malformed optional setting stops the start',
-    () => ({ ORDER_API_TIMEOUT_MS: 'soon' }),
-  ],
-  [
-    'near-miss-is-named',
-    'ORDER_API_API_KEY in place of ORDER_API_KEY stops the start, and is named without its value',
-    ({ stage }) => ({ ORDER_API_KEY: undefined, ORDER_API_API_KEY: stage.drawn.apiKey }),
-  ],
-];
+function refusal(name: string, title: string, settingsOf: (stage: Stage) => NodeJS.ProcessEnv): WrittenCheck {
+  const run = (probe: Probe): Promise<void> => refuses(probe, settingsOf(probe.stage));
+  return ownCheck({ id: `settings/${name}`, title, covers: ['SAFE-1'], run });
+}
 
 async function demandWorks(probe: Probe, cause: Cause): Promise<void> {
   const because = 'the settings are valid';
@@ -149,26 +118,41 @@ async function arriveAsWritten(probe: Probe): Promise<void> {
   await start(probe, { settings: { ORDER_API_KEY: '', KAFKA_TOPIC: '' }, command, cause });
   await ask(probe, ORDER, [201, cause, '.env has the key']);
   const { records } = await ask(probe, { to: SEARCH }, [200, cause, '.env has the topic']);
-  const detail = {
+  const topics = records.map((one) => one.topic);
+  demand(probe, topics.includes(topic), cause, {
     expected: `a record on ${topic}, as in .env`,
-    found: show(records.map((one) => one.topic)),
-  };
-  demand(
-    probe,
-    records.some((one) => one.topic === topic),
-    cause,
-    detail,
-  );
+    found: show(topics),
+  });
 }
 
 export const SETTINGS_CHECKS = [
-  ...BAD_SETTINGS.map(([name, title, settings]) =>
-    ownCheck({
-      id: `settings/${name}`,
-      title,
-      covers: ['SAFE-1'],
-      run: (probe) => refuses(probe, settings(probe)),
+  refusal(
+    'every-problem-is-listed',
+    'Missing, empty and malformed settings stop the start, and one message lists them all',
+    (stage) => ({
+      ORDER_API_URL: undefined,
+      KAFKA_BOOTSTRAP_SERVERS: '',
+      ORDER_API_TIMEOUT_MS: '1000ish',
+      KAFKA_PUBLISH_TIMEOUT_MS: '-5',
+      DATABASE_URL: `ledger:${stage.dataDir}/bff`,
+      MONITOR_DEADLINE_MS: 'tomorrow',
+      MONITOR_RETENTION_MS: 'NaN',
+      MAX_PENDING_MONITORS: '2.5',
+      MAX_IN_FLIGHT: 'many',
     }),
+  ),
+  refusal('malformed-addresses', 'An empty key and malformed addresses stop the start', (stage) => ({
+    ORDER_API_KEY: '',
+    ORDER_API_URL: stage.orderApi.url.replace('http', 'htp'),
+    KAFKA_BOOTSTRAP_SERVERS: '127.0.0.1:kafka',
+  })),
+  refusal('malformed-optional-setting', 'One malformed optional setting stops the start', () => ({
+    ORDER_API_TIMEOUT_MS: 'soon',
+  })),
+  refusal(
+    'near-miss-is-named',
+    'ORDER_API_API_KEY in place of ORDER_API_KEY stops the start, and is named without its value',
+    (stage) => ({ ORDER_API_KEY: undefined, ORDER_API_API_KEY: stage.drawn.apiKey }),
   ),
   ownCheck({
     id: 'settings/ordinary-spellings',

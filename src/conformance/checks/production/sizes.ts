@@ -1,9 +1,10 @@
 // SAFE-4: bodies that are too large, and clients that are too slow.
 import { connect } from 'node:net';
+import type { WrittenCheck } from '../../check';
 import { demand, type Probe } from '../../probe';
 import { ORDERS } from '../../stage/request';
-import { ask, AT_ONCE, demandNoCall, judge, ORDER, ordinarily, PRODUCT } from './tools/ask';
-import { ownCheck, sharedCheck } from './tools/define';
+import { ask, AT_ONCE, demandNoCall, judge, ORDER, ordinarily, PRODUCT, type Wanted } from './tools/ask';
+import { ownCheck } from './tools/define';
 import { start } from './tools/launch';
 
 const BODY_BYTES = 64 * 1024;
@@ -24,15 +25,10 @@ async function bodyLimit(probe: Probe, chunked: boolean): Promise<void> {
   for (const route of [ORDER, PRODUCT]) {
     for (const bytes of [BODY_BYTES, BODY_BYTES + 1]) {
       const data = probe.data.next();
-      const exchange = await probe.sendUnjudged(
-        { ...route, rawBody: padded(data.inputs(), bytes) },
-        { ...AT_ONCE, data, chunked },
-      );
-      judge(probe, exchange, [
-        bytes > BODY_BYTES ? 413 : 201,
-        'body-limit-wrong',
-        `the body has ${bytes} bytes`,
-      ]);
+      const draft = { ...route, rawBody: padded(data.inputs(), bytes) };
+      const exchange = await probe.sendUnjudged(draft, { ...AT_ONCE, data, chunked });
+      const status = bytes > BODY_BYTES ? 413 : 201;
+      judge(probe, exchange, [status, 'body-limit-wrong', `the body has ${bytes} bytes`]);
       if (bytes > BODY_BYTES) demandNoCall(probe, exchange, 'body-limit-wrong');
     }
   }
@@ -50,9 +46,8 @@ async function answerLimit(probe: Probe): Promise<void> {
     const rawBody = JSON.stringify([probe.data.anOrder()]).padStart(bytes);
     probe.given({ orderApi: [{ fault: 'answer', status: 200, headers, rawBody }] });
     const status = bytes > ANSWER_BYTES ? 502 : 200;
-    await ask(probe, { to: ORDERS }, [status, 'answer-limit-wrong', `the answer has ${bytes} bytes`], {
-      timeoutMs: AMPLE_MS,
-    });
+    const wanted: Wanted = [status, 'answer-limit-wrong', `the answer has ${bytes} bytes`];
+    await ask(probe, { to: ORDERS }, wanted, { timeoutMs: AMPLE_MS });
   }
 }
 
@@ -66,10 +61,8 @@ async function slowClients(probe: Probe): Promise<void> {
   };
   const clients = Object.entries(beginnings).map(([part, beginning]) => {
     const socket = connect(Number(port), '127.0.0.1');
-    socket
-      .on('error', () => socket.destroy())
-      .resume()
-      .write(beginning);
+    socket.on('error', () => socket.destroy()).resume();
+    socket.write(beginning);
     return { part, socket };
   });
   probe.note('bff', 'two clients begin to send two bytes a second');
@@ -78,11 +71,11 @@ async function slowClients(probe: Probe): Promise<void> {
   const drip = setInterval(() => kept().forEach(({ socket }) => socket.write('x')), DRIP_MS);
   try {
     await ask(probe, ORDER, ordinarily(201));
-    demand(probe, await probe.within(CUT_OFF_MS, () => kept().length === 0), 'slow-client-kept', {
+    const wereCutOff = await probe.within(CUT_OFF_MS, () => kept().length === 0);
+    const parts = kept().map(({ part }) => part);
+    demand(probe, wereCutOff, 'slow-client-kept', {
       expected: `an error or a closed connection within ${CUT_OFF_MS} ms`,
-      found: `a client may still send ${kept()
-        .map(({ part }) => part)
-        .join(' or ')}`,
+      found: `a client may still send ${parts.join(' or ')}`,
     });
     await ask(probe, ORDER, ordinarily(201), { data: probe.data.next() });
   } finally {
@@ -91,16 +84,14 @@ async function slowClients(probe: Probe): Promise<void> {
   }
 }
 
-export const SIZE_CHECKS = [
-  ...[false, true].map((chunked) =>
-    sharedCheck({
-      id: `limits/${chunked ? 'chunked-body' : 'body'}-size`,
-      title: `A body of 64 KiB is taken, and one byte more is 413${chunked ? ', without a Content-Length too' : ''}`,
-      covers: ['SAFE-4'],
-      exclusive: 'all',
-      run: (probe) => bodyLimit(probe, chunked),
-    }),
-  ),
+export const SIZE_CHECKS: WrittenCheck[] = [
+  ...[false, true].map((chunked): WrittenCheck => ({
+    id: `limits/${chunked ? 'chunked-body' : 'body'}-size`,
+    title: `A body of 64 KiB is taken, and one byte more is 413${chunked ? ', without a Content-Length too' : ''}`,
+    covers: ['SAFE-4'],
+    exclusive: 'all',
+    run: (probe) => bodyLimit(probe, chunked),
+  })),
   ownCheck({
     id: 'limits/answer-size',
     title: 'An answer of 16 MiB from the Order API is taken, and one byte more leads to 502',

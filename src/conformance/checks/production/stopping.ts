@@ -3,17 +3,15 @@ import { Agent } from 'node:http';
 import { show } from '../../json';
 import { judgeRecords } from '../../oracle/judge-records';
 import { demand, type Probe } from '../../probe';
-import type { Candidate } from '../../stage/candidate';
 import { nowMs } from '../../stage/clock';
 import { describeAnswer, type Exchange } from '../../stage/exchange';
 import type { OrderApiFault } from '../../stage/given';
 import { type Draft, HEALTH, READY, SEARCH } from '../../stage/request';
 import { DEFAULTS } from '../../stage/settings';
-import { ask, AT_ONCE, hasStatus, judge, ORDER, ordinarily, PRODUCT, sendUntil } from './tools/ask';
+import { ask, AT_ONCE, judge, ORDER, ordinarily, PRODUCT, sendUntil } from './tools/ask';
 import { ownCheck } from './tools/define';
-import { cannotRun, start } from './tools/launch';
+import { pidOf, start } from './tools/launch';
 import { demandCreatedOnce, RESUME_MS } from './tools/monitors';
-import { mainProcess } from './tools/processes';
 
 const EXIT_WITHIN_MS = 10_000;
 const AT_DEFAULTS = { orderApiMs: DEFAULTS.orderApiMs, publishMs: DEFAULTS.publishMs };
@@ -26,7 +24,7 @@ async function terminateDuring(
   judgeAnswers: (answers: Promise<Exchange[]>) => Promise<void>,
 ): Promise<void> {
   const { candidate } = probe.stage;
-  const pid = mainProcess(candidate) ?? cannotRun(probe, 'No process of the command listens on its port.');
+  const pid = pidOf(probe, candidate);
   const [idle, busy] = [new Agent({ keepAlive: true }), new Agent({ keepAlive: true })];
   try {
     await probe.sendUnjudged({ to: HEALTH }, { ...AT_ONCE, agent: idle });
@@ -42,19 +40,15 @@ async function terminateDuring(
     const signalledAtMs = nowMs();
     probe.note('bff', 'is sent SIGTERM');
     await judgeAnswers(answers);
-    await demandCleanExit(probe, candidate, pid, signalledAtMs);
+    await demandCleanExit(probe, pid, signalledAtMs);
   } finally {
     for (const agent of [idle, busy]) agent.destroy();
   }
 }
 
 /** The exit code is read from the command, since shells and npm end with that of the process they ran. */
-async function demandCleanExit(
-  probe: Probe,
-  candidate: Candidate,
-  pid: number,
-  sinceMs: number,
-): Promise<void> {
+async function demandCleanExit(probe: Probe, pid: number, sinceMs: number): Promise<void> {
+  const { candidate } = probe.stage;
   const leftMs = sinceMs + EXIT_WITHIN_MS + probe.stage.limits.slackMs - nowMs();
   const hasEnded = (await candidate.tree?.ends(leftMs)) || !candidate.pids().includes(pid);
   const expected = `exit code 0 within ${EXIT_WITHIN_MS} ms`;
@@ -64,22 +58,14 @@ async function demandCleanExit(
 }
 
 async function demandNoNewWork(probe: Probe): Promise<void> {
-  const isReady = hasStatus(200);
-  const ready = await sendUntil(
-    probe,
-    0,
-    (quiet) => probe.sendUnjudged({ to: READY }, quiet),
-    (one) => !isReady(one),
-  );
+  const ready = await sendUntil(probe, { to: READY }, ({ answer }) => answer?.status !== 200, { limitMs: 0 });
   const because = 'it is stopping';
   // A closed port says the same as a 503.
-  if (ready.answer) {
-    const detail = { expected: `503 or no connection, because ${because}`, found: describeAnswer(ready) };
-    demand(probe, ready.answer.status === 503, 'probe-status-wrong', {
-      ...detail,
-      transient: isReady(ready),
-    });
-  }
+  demand(probe, !ready.answer || ready.answer.status === 503, 'probe-status-wrong', {
+    expected: `503 or no connection, because ${because}`,
+    found: describeAnswer(ready),
+    transient: ready.answer?.status === 200,
+  });
   const late = await probe.sendUnjudged(ORDER, { together: true, timeoutMs: EXIT_WITHIN_MS });
   const detail = { expected: `no call, because ${because}`, found: `a call, and ${describeAnswer(late)}` };
   demand(probe, late.calls.length === 0, 'stop-takes-work', detail);

@@ -1,8 +1,8 @@
 // DURABLE-1 and DURABLE-3: a database that takes no writes shows whether the 202 waits for its monitor.
 import { demand, type Probe, type SendOptions } from '../../probe';
-import { describeAnswer, type Exchange } from '../../stage/exchange';
+import { describeAnswer } from '../../stage/exchange';
 import type { Given } from '../../stage/given';
-import { hasStatus, judge, messageIn, ORDER, PATIENT, sendUntil } from './tools/ask';
+import { askUntil, judge, messageIn, ORDER, PATIENT, type Wanted } from './tools/ask';
 import { whileLocked } from './tools/database';
 import { ownCheck } from './tools/define';
 import { start } from './tools/launch';
@@ -11,13 +11,13 @@ import { demandCreatedOnce, RESUME_MS, SAYS_UNKNOWN } from './tools/monitors';
 const LATE_ONCE: Given = { orderApi: [{ fault: 'store-then-hang', times: 1 }] };
 
 async function demandMonitorsWork(probe: Probe): Promise<void> {
-  const send = (quiet: SendOptions): Promise<Exchange> => {
+  const each = (): SendOptions => {
     const data = probe.data.next();
     probe.given(LATE_ONCE, data);
-    return probe.sendUnjudged(ORDER, { ...quiet, ...PATIENT, data });
+    return { ...PATIENT, data };
   };
-  const creation = await sendUntil(probe, RESUME_MS, send, hasStatus(202));
-  judge(probe, creation, [202, 'not-followed-up', 'the call timed out, and the database takes writes']);
+  const wanted: Wanted = [202, 'not-followed-up', 'the call timed out, and the database takes writes'];
+  const creation = await askUntil(probe, ORDER, wanted, { limitMs: RESUME_MS, each });
   await demandCreatedOnce(probe, [creation], 'created-twice');
 }
 

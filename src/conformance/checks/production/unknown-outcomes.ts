@@ -1,23 +1,24 @@
 // TRUTH-1, TRUTH-3 and TRUTH-4: what is remembered of a try that may have stored something.
 import { clip } from '../../../support/text';
+import type { WrittenCheck } from '../../check';
 import type { Data } from '../../data';
-import { fieldsOf, show } from '../../json';
-import { saysNothingWasCreated } from '../../oracle/judge-outcome';
+import { show } from '../../json';
+import { outcomeStatedIn, saysNothingWasCreated } from '../../oracle/judge-outcome';
 import { demand, type Probe } from '../../probe';
 import { nowMs } from '../../stage/clock';
 import { type Exchange, keyOf } from '../../stage/exchange';
 import type { OrderApiFault } from '../../stage/given';
 import type { Draft } from '../../stage/request';
+import { answers } from '../requests';
 import { together } from '../together';
 import { ask, ORDER, PATIENT, PRODUCT } from './tools/ask';
 import { storedIn, whileLocked } from './tools/database';
-import { ownCheck, sharedCheck } from './tools/define';
+import { ownCheck } from './tools/define';
 import { ACCEPTED, keyed } from './tools/keys';
 import { kill, killDuring, start } from './tools/launch';
 import { endOf, idOf } from './tools/monitors';
 
 const CRASH: OrderApiFault = { fault: 'store-then-answer', status: 500 };
-const answer = (status: number): OrderApiFault => ({ fault: 'answer', status });
 const LOG_ARRIVES_MS = 2000;
 
 function meet(probe: Probe, draft: Draft, data: Data, fault: OrderApiFault): Promise<Exchange> {
@@ -26,54 +27,35 @@ function meet(probe: Probe, draft: Draft, data: Data, fault: OrderApiFault): Pro
   return ask(probe, draft, [statuses, 'ordinary-work-fails', 'it cannot succeed'], { ...PATIENT, data });
 }
 
-/** The `Creation-Outcome` of the error that a request leads to, directly or through its monitor. */
-async function outcomeOf(probe: Probe, creation: Exchange): Promise<unknown> {
-  if (!creation.monitor) return creation.answer?.headers['creation-outcome'];
-  const { headers } = await endOf(probe, creation, 'ordinary-work-fails');
-  const listed = Array.isArray(headers) ? headers.map(fieldsOf) : [];
-  return listed.find(({ name }) => String(name).toLowerCase() === 'creation-outcome')?.value;
-}
-
-async function demandOutcome(
-  probe: Probe,
-  creation: Exchange,
-  outcome: string,
-  because: string,
-): Promise<void> {
-  const found = await outcomeOf(probe, creation);
-  demand(
-    probe,
-    found === outcome,
-    outcome === 'none' ? 'creation-outcome-wrong' : 'earlier-tries-forgotten',
-    {
-      expected: `Creation-Outcome: ${outcome}, because ${because}`,
-      found: show(found),
-    },
-  );
+/** Holds the error that a request leads to, directly or through its monitor, to a `Creation-Outcome`. */
+async function demandOutcome(probe: Probe, creation: Exchange, due: string, because: string): Promise<void> {
+  const stated = creation.monitor
+    ? outcomeStatedIn(await endOf(probe, creation, 'ordinary-work-fails'))
+    : creation.answer?.headers['creation-outcome'];
+  demand(probe, stated === due, due === 'none' ? 'creation-outcome-wrong' : 'earlier-tries-forgotten', {
+    expected: `Creation-Outcome: ${due}, because ${because}`,
+    found: show(stated),
+  });
 }
 
 async function earlierTriesCount(probe: Probe): Promise<void> {
   const [draft, data] = [keyed(), probe.data.next()];
   for (const status of [429, 422]) {
-    await demandOutcome(
-      probe,
-      await meet(probe, draft, data, answer(status)),
-      'none',
-      'every try was turned away',
-    );
+    const refused = await meet(probe, draft, data, answers(status));
+    await demandOutcome(probe, refused, 'none', 'every try was turned away');
   }
   await meet(probe, draft, data, CRASH);
   const because = 'an earlier request under the key may have stored an order';
   for (const status of [422, 429, 401]) {
-    await demandOutcome(probe, await meet(probe, draft, data, answer(status)), 'unknown', because);
+    await demandOutcome(probe, await meet(probe, draft, data, answers(status)), 'unknown', because);
   }
   const otherFields = { ...draft, with: { count: data.count + 1 } };
-  await demandOutcome(probe, await meet(probe, otherFields, data, answer(422)), 'unknown', because);
+  await demandOutcome(probe, await meet(probe, otherFields, data, answers(422)), 'unknown', because);
 
   probe.given({}, data);
   await idOf(probe, await ask(probe, draft, ACCEPTED, { data }), 'key-not-honoured');
   const stored = 'an earlier request under the key has stored an order';
-  await demandOutcome(probe, await meet(probe, otherFields, data, answer(422)), 'unknown', stored);
+  await demandOutcome(probe, await meet(probe, otherFields, data, answers(422)), 'unknown', stored);
 }
 
 /** One try crashed the Order API, one was lost behind a gateway, and one was open when its replica died. */
@@ -87,11 +69,11 @@ async function earlierTriesSurvive(probe: Probe): Promise<void> {
   probe.given({ orderApi: [{ fault: 'store-then-hang', staysOpen: true }] }, cut.data);
   await killDuring(probe, first, cut.draft, cut.data);
 
-  for (const data of [probe.data, cut.data]) probe.given({ orderApi: [answer(422)] }, data);
+  for (const data of [probe.data, cut.data]) probe.given({ orderApi: [answers(422)] }, data);
   const second = await start(probe, { cold: true });
   const because = 'a try before the kill may have stored an order';
   for (const { draft, data } of [crashed, cut]) {
-    await demandOutcome(probe, await meet(probe, draft, data, answer(422)), 'unknown', because);
+    await demandOutcome(probe, await meet(probe, draft, data, answers(422)), 'unknown', because);
   }
   await demandOutcome(probe, lost, 'unknown', because);
 
@@ -142,13 +124,13 @@ async function unknownIsLogged(probe: Probe): Promise<void> {
   });
 }
 
-export const UNKNOWN_OUTCOME_CHECKS = [
-  sharedCheck({
+export const UNKNOWN_OUTCOME_CHECKS: WrittenCheck[] = [
+  {
     id: 'outcome/earlier-tries-count',
     title: "Once a try under a caller's key may have stored something, every error under it says unknown",
     covers: ['TRUTH-1'],
     run: earlierTriesCount,
-  }),
+  },
   ownCheck({
     id: 'outcome/earlier-tries-survive-kill',
     title: 'After kill -9 a refusal still says unknown, and the log never says that nothing was created',

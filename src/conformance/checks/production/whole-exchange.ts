@@ -1,4 +1,5 @@
 // EXACT-1 and DURABLE-3: answers that come slowly, and connections that end late.
+import type { WrittenCheck } from '../../check';
 import { slug } from '../../derived/names';
 import { MAX_PAUSE_MS } from '../../oracle/judge-monitor';
 import { demand, type Probe } from '../../probe';
@@ -6,9 +7,9 @@ import { inMs } from '../../stage/clock';
 import type { Exchange } from '../../stage/exchange';
 import type { OrderApiFault } from '../../stage/given';
 import { type Draft, ORDERS, SEARCH } from '../../stage/request';
-import { together } from '../together';
-import { allOf, ask, judge, ORDER, PATIENT, PRODUCT } from './tools/ask';
-import { ownCheck, sharedCheck } from './tools/define';
+import { allOf, together } from '../together';
+import { ask, AT_ONCE, judge, ORDER, PATIENT, PRODUCT, sendAndAct, type Wanted } from './tools/ask';
+import { ownCheck } from './tools/define';
 import { start } from './tools/launch';
 import { defer, demandCreatedOnce, RESUME_MS } from './tools/monitors';
 import { Relay } from './tools/relay';
@@ -31,12 +32,8 @@ function demandInTime(probe: Probe, { calls: [first], sentAtMs, endedAtMs = 0 }:
 
 async function slowBody(probe: Probe, draft: Draft, status: number): Promise<void> {
   probe.given({ orderApi: [trickle(probe)] });
-  const exchange = await ask(
-    probe,
-    draft,
-    [status, 'exchange-unbounded', 'the body did not arrive in time'],
-    PATIENT,
-  );
+  const wanted: Wanted = [status, 'exchange-unbounded', 'the body did not arrive in time'];
+  const exchange = await ask(probe, draft, wanted, PATIENT);
   demandInTime(probe, exchange);
   if (exchange.monitor) await demandCreatedOnce(probe, [exchange], 'created-twice');
 }
@@ -57,7 +54,7 @@ async function lateDrop(probe: Probe, relay: Relay): Promise<void> {
     .then(() => relay.cut());
   const asking = together(probe, 2, async (data, index) => {
     probe.given({ orderApi: [{ fault: 'hang' }] }, data);
-    const options = { ...PATIENT, data, together: true };
+    const options = { ...AT_ONCE, data };
     const exchange = await (index === 0
       ? ask(probe, { to: SEARCH }, [[429, 503], 'exchange-unbounded', 'no try was answered'], options)
       : ask(probe, ORDER, [202, 'not-followed-up', 'no try was answered'], options));
@@ -70,15 +67,8 @@ async function lateDrop(probe: Probe, relay: Relay): Promise<void> {
 async function droppedThenRefused(probe: Probe): Promise<void> {
   await start(probe);
   probe.given({ orderApi: [{ fault: 'store-then-hang' }] });
-  const sending = probe.sendUnjudged(ORDER, PATIENT);
-  const sent = probe.exchanges.at(-1);
-  const leaving = probe
-    .within(RESUME_MS, () => sent?.calls.length !== 0)
-    .then(() => {
-      return probe.dependencies.orderApiGoes('away');
-    });
-  await allOf<unknown>([sending, leaving]);
-  const creation = judge(probe, await sending, [202, 'not-followed-up', 'the first try may have arrived']);
+  const creation = await sendAndAct(probe, ORDER, {}, () => probe.dependencies.orderApiGoes('away'));
+  judge(probe, creation, [202, 'not-followed-up', 'the first try may have arrived']);
   probe.given({});
   await probe.dependencies.orderApiGoes('back');
   await demandCreatedOnce(probe, [creation], 'created-twice');
@@ -91,24 +81,22 @@ const SLOW_BODIES: [Draft, number][] = [
   [PRODUCT, 202],
 ];
 
-export const WHOLE_EXCHANGE_CHECKS = [
-  ...SLOW_BODIES.map(([draft, status]) =>
-    sharedCheck({
-      id: `timeout/${slug(draft.to)}/slow-body`,
-      title: `A body that arrives too slowly leads to ${status} when the time is up`,
-      covers: ['EXACT-1'],
-      waits: 'briefly',
-      searches: draft.to === SEARCH,
-      run: (probe) => slowBody(probe, draft, status),
-    }),
-  ),
-  sharedCheck({
+export const WHOLE_EXCHANGE_CHECKS: WrittenCheck[] = [
+  ...SLOW_BODIES.map(([draft, status]): WrittenCheck => ({
+    id: `timeout/${slug(draft.to)}/slow-body`,
+    title: `A body that arrives too slowly leads to ${status} when the time is up`,
+    covers: ['EXACT-1'],
+    waits: 'briefly',
+    searches: draft.to === SEARCH,
+    run: (probe) => slowBody(probe, draft, status),
+  })),
+  {
     id: 'timeout/retry/slow-body',
     title: 'A retry whose answer arrives slowly is waited for or tried again, and one order is created',
     covers: ['DURABLE-3'],
     waits: 'briefly',
     run: slowBodyOnRetry,
-  }),
+  },
   ownCheck({
     id: 'timeout/resend-gets-no-more-time',
     title: 'A call that is sent again gets only the time that is left',

@@ -11,7 +11,7 @@ function cell(entry: OperationCoverage['statuses'][number] | undefined): Html {
   return html`<td><span class="badge ${entry.seen > 0 ? 'good' : 'warn'}">${entry.seen}</span></td>`;
 }
 
-function statusesSection({ operations, summary }: Coverage): Content {
+export function statusesSection({ operations, summary }: Coverage): Content {
   if (operations.length === 0) return false;
   const all = operations.flatMap(({ statuses }) => statuses.map(({ status }) => status));
   const columns = [...new Set(all)].sort((a, b) => a - b);
@@ -54,7 +54,7 @@ function ruleRow({ id, text, state, checks }: RuleCoverage): Html {
   </li>`;
 }
 
-function rulesSection({ rules, summary }: Coverage): Content {
+export function rulesSection({ rules, summary }: Coverage): Content {
   if (rules.length === 0) return false;
   return html`<section id="rules">
     <h2>Rules</h2>
@@ -66,8 +66,4 @@ function rulesSection({ rules, summary }: Coverage): Content {
       ${rules.map(ruleRow)}
     </ul>
   </section>`;
-}
-
-export function coverageSections(coverage: Coverage): Content {
-  return [statusesSection(coverage), rulesSection(coverage)];
 }

@@ -8,7 +8,7 @@ import { coverageOf } from '../coverage';
 import { byReason, type Outcome, outcomeOf, type Status, STATUSES } from '../outcome';
 import { causesSection } from './causes-section';
 import { checksSection } from './checks-section';
-import { coverageSections } from './coverage-section';
+import { rulesSection, statusesSection } from './coverage-section';
 import { checkLink, logBlock, STATUS_TONES } from './parts';
 import { REPORT_SCRIPT } from './report-script';
 import { REPORT_STYLE } from './report-style';
@@ -108,7 +108,7 @@ export function reportPage(result: RunResult, origin?: Origin): string {
     </nav>
     ${causesSection(causes)} ${unfinished(result, 'error', "Errors in the suite, not the candidate's fault")}
     ${unfinished(result, 'not-run', 'Not run, so not counted as passed')} ${checksSection(result.checks)}
-    ${coverageSections(coverage)}
+    ${[statusesSection(coverage), rulesSection(coverage)]}
     <footer class="links">
       ${['result.json', 'ctrf.json', 'junit.xml', 'coverage.json'].map((file) => html`<a href="${file}">${file}</a>`)}
     </footer>

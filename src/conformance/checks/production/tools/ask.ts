@@ -7,8 +7,8 @@ import { judgeAccepted } from '../../../oracle/judge-link';
 import { demand, type Probe, type SendOptions } from '../../../probe';
 import { nowMs } from '../../../stage/clock';
 import { describeAnswer, type Exchange, tookMs } from '../../../stage/exchange';
-import { findLoss } from '../../../stage/loss';
 import { type Draft, HEALTH, READY } from '../../../stage/request';
+import { allOf } from '../../together';
 
 export const ORDER: Draft = { to: 'POST /orders' };
 export const PRODUCT: Draft = { to: 'POST /products' };
@@ -50,14 +50,9 @@ export function judge(probe: Probe, exchange: Exchange, [status, cause, because]
   return exchange;
 }
 
-export async function ask(
-  probe: Probe,
-  draft: Draft,
-  wanted: Wanted,
-  options?: SendOptions,
-): Promise<Exchange> {
-  const exchange = await probe.sendUnjudged(draft, options);
-  if (probe.stage.name === 'seeded') probe.report(await findLoss(probe.stage, exchange));
+export async function ask(probe: Probe, draft: Draft, wanted: Wanted, how?: SendOptions): Promise<Exchange> {
+  const exchange = await probe.sendUnjudged(draft, how);
+  if (probe.stage.name === 'seeded') await probe.stopIfLost(exchange);
   return judge(probe, exchange, wanted);
 }
 
@@ -67,16 +62,22 @@ export function demandNoCall(probe: Probe, exchange: Exchange, cause: Cause): vo
   demand(probe, exchange.calls.length === 0, cause, { expected: 'no call to the Order API', found });
 }
 
+interface Tries {
+  limitMs: number;
+  /** Is asked anew for each try. */
+  each?: () => SendOptions;
+}
+
 /** Sends again until the answer is the one waited for, or time is up. Only the last try is evidence. */
 export async function sendUntil(
   probe: Probe,
-  limitMs: number,
-  send: (options: SendOptions) => Promise<Exchange>,
+  draft: Draft,
   isDone: (exchange: Exchange) => boolean,
+  { limitMs, each }: Tries,
 ): Promise<Exchange> {
   const deadlineMs = nowMs() + limitMs + probe.stage.limits.slackMs;
   for (let tries = 1; ; tries += 1) {
-    const exchange = await send({ quiet: true });
+    const exchange = await probe.sendUnjudged(draft, { ...each?.(), quiet: true });
     if (isDone(exchange) || exchange.sentAtMs > deadlineMs) {
       probe.exchanges.push(exchange);
       return exchange;
@@ -85,12 +86,21 @@ export async function sendUntil(
   }
 }
 
-export function hasStatus(status: number): (exchange: Exchange) => boolean {
-  return ({ answer }) => answer?.status === status;
+/** Like `ask`, for a status that may take a while to come. */
+export async function askUntil(probe: Probe, draft: Draft, wanted: Wanted, how: Tries): Promise<Exchange> {
+  const isWanted = ({ answer }: Exchange): boolean => [wanted[0]].flat().includes(answer?.status ?? 0);
+  return judge(probe, await sendUntil(probe, draft, isWanted, how), wanted);
 }
 
-/** Like `Promise.all`, but all have ended before a failure counts. */
-export async function allOf<T>(work: Promise<T>[]): Promise<T[]> {
-  await Promise.allSettled(work);
-  return Promise.all(work);
+/** Sends a request that the Order API keeps waiting, and acts as soon as its call has arrived. */
+export async function sendAndAct(
+  probe: Probe,
+  draft: Draft,
+  how: SendOptions,
+  act: () => Promise<void>,
+): Promise<Exchange> {
+  const sending = probe.sendUnjudged(draft, { ...PATIENT, ...how });
+  const sent = probe.exchanges.at(-1);
+  await allOf<unknown>([sending, probe.within(PATIENT.timeoutMs, () => sent?.calls.length !== 0).then(act)]);
+  return sending;
 }

@@ -46,11 +46,9 @@ export async function whileLocked(
   probe: Probe,
   draft: Draft,
 ): Promise<{ creation: Exchange; wasLocked: boolean }> {
-  const path = (probe.stage.settings.DATABASE_URL ?? '').replace('sqlite:', '');
-  demand(probe, existsSync(path), 'accepted-before-stored', {
-    expected: `a database at ${path}`,
-    found: 'none',
-  });
+  const path = probe.stage.databaseFile;
+  const detail = { expected: `a database at ${path}`, found: 'none' };
+  demand(probe, existsSync(path), 'accepted-before-stored', detail);
 
   const unlock = await lock(probe, path);
   const sending = probe.sendUnjudged(draft, { timeoutMs: LOCKED_MS + RESUME_MS });

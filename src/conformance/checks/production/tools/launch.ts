@@ -5,12 +5,11 @@ import { demand, type Probe } from '../../../probe';
 import type { Candidate, Command } from '../../../stage/candidate';
 import type { Exchange } from '../../../stage/exchange';
 import type { Draft } from '../../../stage/request';
-import { Semaphore } from '../../../stage/semaphore';
-import type { Setup } from '../../../stage/stage';
 import { warmUp } from '../../../steps/recovery';
-import { allOf, PATIENT } from './ask';
+import { sendAndAct } from './ask';
+import { mainProcess } from './processes';
 
-export interface Start {
+interface Start {
   settings?: NodeJS.ProcessEnv;
   command?: Partial<Command>;
   /** What it shows if the service does not come up. */
@@ -21,23 +20,15 @@ export interface Start {
 }
 
 const LOG_TAIL = 600;
-const gates = new WeakMap<Setup, Semaphore>();
 
 /** One process of a run starts at a time, since starting takes the CPU that other checks' time limits need. */
-export async function tryStart(
-  { stage }: Probe,
-  { settings, command, limitMs = stage.setup.startTimeoutMs }: Start,
-): Promise<{ candidate: Candidate; whyNot?: string }> {
-  const gate = gates.get(stage.setup) ?? new Semaphore(1);
-  gates.set(stage.setup, gate);
-  const leave = await gate.enter();
-  try {
+export function tryStart({ stage }: Probe, how: Start): Promise<{ candidate: Candidate; whyNot?: string }> {
+  const { settings, command, limitMs = stage.setup.startTimeoutMs } = how;
+  return stage.setup.oneStartAtATime(async () => {
     stage.signal.throwIfAborted();
     const candidate = stage.launch(settings, command);
     return { candidate, whyNot: await candidate.whyNotHealthy(limitMs, stage.signal) };
-  } finally {
-    leave();
-  }
+  });
 }
 
 export async function start(probe: Probe, how: Start = {}): Promise<Candidate> {
@@ -59,20 +50,14 @@ export async function kill(probe: Probe, candidate: Candidate, pids?: number[]):
   await candidate.stop();
 }
 
-/** Sends a creation that the Order API keeps waiting, and kills the service as soon as its call has arrived. */
-export async function killDuring(
-  probe: Probe,
-  candidate: Candidate,
-  draft: Draft,
-  data: Data,
-): Promise<Exchange> {
-  const sending = probe.sendUnjudged(draft, { ...PATIENT, data, candidate });
-  const sent = probe.exchanges.at(-1);
-  const killing = probe
-    .within(PATIENT.timeoutMs, () => sent?.calls.length !== 0)
-    .then(() => kill(probe, candidate));
-  await allOf<unknown>([sending, killing]);
-  return sending;
+/** Kills the service as soon as the call of a creation has arrived. */
+export function killDuring(probe: Probe, candidate: Candidate, draft: Draft, data: Data): Promise<Exchange> {
+  return sendAndAct(probe, draft, { data, candidate }, () => kill(probe, candidate));
+}
+
+/** The service's own process, to signal or to measure. */
+export function pidOf(probe: Probe, candidate: Candidate): number {
+  return mainProcess(candidate) ?? cannotRun(probe, 'No process of the command listens on its port.');
 }
 
 /** Ends a check that cannot be made here. It counts as not run, never as passed. */

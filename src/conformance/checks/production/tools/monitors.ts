@@ -3,23 +3,16 @@ import type { Call } from '../../../../sandbox/order-api/simulator';
 import type { Cause } from '../../../defects';
 import { type Fields, fieldsOf, show } from '../../../json';
 import { demand, type Probe, type SendOptions } from '../../../probe';
-import { describeAnswer, type Exchange, keyOf, responseIn } from '../../../stage/exchange';
-import { type Draft, MONITOR } from '../../../stage/request';
+import { describeAnswer, type Exchange, keyOf, monitorOf, responseIn } from '../../../stage/exchange';
 import { ask, judge, ORDER, ordinarily, sendUntil } from './ask';
 
 /** DURABLE-1 and DURABLE-2 */
 export const RESUME_MS = 15_000;
-/** DURABLE-5 */
-export const LONGEST_PAUSE_MS = 60_000;
 /** Wording is free, so this takes any usual way of saying that nobody knows. */
 export const SAYS_UNKNOWN =
   /unknown|uncertain|unclear|unconfirmed|unsure|[iu]n.?determin|ambiguous|in doubt|whether|possibl|\b(may|might)\b|(not|n't) (\w+ ){0,2}(know|sure|certain|confirm|tell|say|determin)/i;
 
 type Polling = SendOptions & { limitMs?: number };
-
-export function monitorOf({ monitor }: Exchange): Draft {
-  return { to: MONITOR, with: { id: monitor?.id } };
-}
 
 /** Makes a monitor whose attempts hang until the check says otherwise. The first of them stores the order. */
 export function defer(probe: Probe, options: SendOptions = {}, draft = ORDER): Promise<Exchange> {
@@ -34,12 +27,8 @@ export async function endOf(
   cause: Cause,
   { limitMs = RESUME_MS, ...options }: Polling = {},
 ): Promise<Fields> {
-  const view = await sendUntil(
-    probe,
-    limitMs,
-    (quiet) => probe.sendUnjudged(monitorOf(creation), { ...options, ...quiet }),
-    (one) => one.answer?.status !== 200 || responseIn(one) !== undefined,
-  );
+  const isOver = (one: Exchange): boolean => one.answer?.status !== 200 || responseIn(one) !== undefined;
+  const view = await sendUntil(probe, monitorOf(creation), isOver, { limitMs, each: () => options });
   const response = responseIn(judge(probe, view, [200, cause, 'a 202 has named this monitor']));
   const expected = `a monitor that ends within ${Math.round(limitMs)} ms`;
   demand(probe, response !== undefined, cause, { expected, found: describeAnswer(view), transient: true });
@@ -47,14 +36,9 @@ export async function endOf(
 }
 
 /** The id that a creation leads to, directly or through its monitor. */
-export async function idOf(
-  probe: Probe,
-  creation: Exchange,
-  cause: Cause,
-  options?: Polling,
-): Promise<unknown> {
+export async function idOf(probe: Probe, creation: Exchange, cause: Cause, how?: Polling): Promise<unknown> {
   if (!creation.monitor) return fieldsOf(creation.answer?.json).id;
-  const response = await endOf(probe, creation, cause, options);
+  const response = await endOf(probe, creation, cause, how);
   const detail = { expected: 'a monitor that ends with 201', found: show(response) };
   demand(probe, response.statusCode === 201, cause, detail);
   return fieldsOf(response.body).id;
@@ -69,10 +53,10 @@ export async function demandCreatedOnce(
   probe: Probe,
   creations: Exchange[],
   cause: Cause,
-  options?: Polling,
+  how?: Polling,
 ): Promise<void> {
   const reported = new Set<unknown>();
-  for (const creation of creations) reported.add(await idOf(probe, creation, cause, options));
+  for (const creation of creations) reported.add(await idOf(probe, creation, cause, how));
   const calls = callsOf(creations);
   const keys = new Set(calls.map(keyOf));
   const stored = calls.flatMap(({ storedId }) => storedId ?? []);
