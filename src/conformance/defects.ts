@@ -1,18 +1,13 @@
 // The causes that the suite can name. A cause is a defect, whichever check or route shows it.
 
+// prettier-ignore
 export const DEFECTS = {
   'candidate-lost': ['LAUNCH-2', 'The service died or stopped answering'],
   'health-not-200': ['LAUNCH-2', 'GET /health does not answer 200'],
   'defaults-unusable': ['LAUNCH-1', 'It does not work with only the required settings and a list of brokers'],
   'topic-ignored': ['LAUNCH-1', 'Records go to another topic than KAFKA_TOPIC or its default'],
-  'order-api-timeout-ignored': [
-    'ERROR-4',
-    'The Order API is given more or less time than ORDER_API_TIMEOUT_MS',
-  ],
-  'publish-timeout-ignored': [
-    'EVENT-5',
-    'The broker is given more or less time than KAFKA_PUBLISH_TIMEOUT_MS',
-  ],
+  'order-api-timeout-ignored': ['ERROR-4', 'The Order API is given more or less time than ORDER_API_TIMEOUT_MS'],
+  'publish-timeout-ignored': ['EVENT-5', 'The broker is given more or less time than KAFKA_PUBLISH_TIMEOUT_MS'],
 
   'invalid-input-not-400': ['INPUT-1', 'An invalid request is refused with another status than 400'],
   'bad-body-accepted': ['INPUT-2', 'A body that is not one JSON object sent as JSON is accepted'],
@@ -45,17 +40,11 @@ export const DEFECTS = {
   'refusal-mapped-wrongly': ['ERROR-4', "The Order API's 400, 404 or 422 leads to the wrong status"],
   'odd-status-not-502': ['ERROR-4', 'An unexpected status from the Order API does not lead to 502'],
   'redirect-followed': ['ERROR-4', 'A redirect from the Order API is followed'],
-  'call-sent-again': [
-    'ERROR-4',
-    'A call is sent again though its connection was neither dropped nor refused',
-  ],
+  'call-sent-again': ['ERROR-4', 'A call is sent again though its connection was neither dropped nor refused'],
   'unasked-call': ['INPUT-1', 'The Order API gets a call that no request accounts for'],
 
   'search-call-wrong': ['SEARCH-1', "The search's filters do not reach the Order API as given"],
-  'search-result-wrong': [
-    'SEARCH-2',
-    'A search does not return the products received, in order, with five fields, cut to pageSize',
-  ],
+  'search-result-wrong': ['SEARCH-2', 'A search does not return the products received, in order, with five fields, cut to pageSize'],
   'filter-breach-not-502': ['SEARCH-3', "A product outside the search's filters does not lead to 502"],
   'record-missing': ['EVENT-1', 'A search with products publishes nothing'],
   'too-many-records': ['EVENT-1', 'A search publishes more than one record'],
@@ -90,20 +79,11 @@ export const DEFECTS = {
   'attempt-after-end': ['MONITOR-4', 'Attempts go on after a monitor has ended'],
   'unknown-monitor-not-404': ['MONITOR-5', 'An unknown monitor does not answer 404'],
   'call-open-too-long': ['MONITOR-7', 'An unanswered call is kept open for more than 20 timeouts'],
-  'monitor-shows-secret': [
-    'MONITOR-6',
-    "A monitor shows the API key, or the caller's Authorization or Cookie",
-  ],
+  'monitor-shows-secret': ['MONITOR-6', "A monitor shows the API key, or the caller's Authorization or Cookie"],
 
   'orders-call-wrong': ['ORDERS-1', 'The call for orders breaks the contract or names another order'],
-  'orders-result-wrong': [
-    'ORDERS-1',
-    "The orders returned are not the Order API's, with fulfilled as completed",
-  ],
-  'order-lookup-wrong': [
-    'ORDERS-2',
-    'With orderId, the answer is not an array of that one order, or an empty one',
-  ],
+  'orders-result-wrong': ['ORDERS-1', "The orders returned are not the Order API's, with fulfilled as completed"],
+  'order-lookup-wrong': ['ORDERS-2', 'With orderId, the answer is not an array of that one order, or an empty one'],
 
   'will-not-start': ['LAUNCH-1', 'It does not start with valid settings'],
   'ordinary-work-fails': ['ERROR-4', 'An ordinary request, on which a Production check builds, fails'],
@@ -147,15 +127,9 @@ export const DEFECTS = {
   'env-file-misread': ['EXACT-3', 'A .env file with CRLF, quotes and export is not read as meant'],
   'error-code-missing': ['EXACT-4', 'An error has no Error-Code header'],
   'error-code-no-name': ['EXACT-4', "Error-Code is no stable name for the error's cause"],
-  'message-unhelpful': [
-    'EXACT-4',
-    'A message does not give each bad field, what is expected and what is found',
-  ],
+  'message-unhelpful': ['EXACT-4', 'A message does not give each bad field, what is expected and what is found'],
   'reason-dropped': ['EXACT-4', "The message for a refusal does not carry the Order API's reason"],
-  'unmatched-request-wrong': [
-    'EXACT-4',
-    'An unknown route is no 404, or an unknown method no 405 with Allow',
-  ],
+  'unmatched-request-wrong': ['EXACT-4', 'An unknown route is no 404, or an unknown method no 405 with Allow'],
   'retry-after-not-passed': ['EXACT-5', "The Order API's Retry-After is not passed on within 1 to 60"],
 
   'bad-settings-accepted': ['SAFE-1', 'A bad setting does not stop the start with a non-zero exit'],
@@ -183,21 +157,12 @@ export const DEFECTS = {
   'call-not-kept-open': ['ONCE-1', "A call's late answer does not end its monitor"],
   'patience-wrong': ['ONCE-1', 'A call is not given up when it is ORDER_API_PATIENCE_MS old'],
   'calls-overlap': ['ONCE-2', 'A call is made while another under the same key is open'],
-  'open-calls-not-capped': [
-    'ONCE-3',
-    'With MAX_IN_FLIGHT calls open, a new creation does not get 503 and no call',
-  ],
-  'sent-again': [
-    'ONCE-4',
-    'A creation that may have arrived is sent again to an Order API that ignores keys',
-  ],
+  'open-calls-not-capped': ['ONCE-3', 'With MAX_IN_FLIGHT calls open, a new creation does not get 503 and no call'],
+  'sent-again': ['ONCE-4', 'A creation that may have arrived is sent again to an Order API that ignores keys'],
   'unanswered-not-504': ['ONCE-4', 'A monitor whose only call got no answer does not end with 504'],
   'earlier-tries-forgotten': ['TRUTH-1', 'Creation-Outcome takes no account of earlier tries'],
   'log-says-nothing-created': ['TRUTH-3', 'The log says that nothing was created, though that is unknown'],
-  'unknown-not-recorded': [
-    'TRUTH-4',
-    'An unknown outcome is neither stored nor logged with its key and fields',
-  ],
+  'unknown-not-recorded': ['TRUTH-4', 'An unknown outcome is neither stored nor logged with its key and fields'],
   'setting-altered': ['EXACT-6', 'A setting does not arrive as it was written'],
   'empty-variable-hides-file': ['EXACT-6', 'An empty variable hides the value in .env'],
 } as const satisfies Record<string, readonly [rule: string, summary: string]>;

@@ -13,54 +13,28 @@ interface Trait {
   isContent?: boolean;
 }
 
+// prettier-ignore
 const TABLE = {
-  'lower-case-headers': {
-    when: "a request's header names are in lower case",
-    request: { headerCase: 'lower' },
-  },
-  'upper-case-headers': {
-    when: "a request's header names are in upper case",
-    request: { headerCase: 'upper' },
-  },
+  'lower-case-headers': { when: "a request's header names are in lower case", request: { headerCase: 'lower' } },
+  'upper-case-headers': { when: "a request's header names are in upper case", request: { headerCase: 'upper' } },
   'chunked-request': { when: "a request's body is chunked", request: { chunked: true } },
   'request-in-pieces': { when: "a request's body arrives in several packets", request: { inPieces: true } },
   'escaped-request': { when: "a request's JSON is written with escapes", request: { escaped: true } },
-  'spaced-request': {
-    when: "a request's JSON has white space, and its keys in another order",
-    request: { spaced: true },
-  },
-  'encoded-query': {
-    when: 'a query is percent-encoded, and in another order',
-    request: { encodedQuery: true },
-  },
+  'spaced-request': { when: "a request's JSON has white space, and its keys in another order", request: { spaced: true } },
+  'encoded-query': { when: 'a query is percent-encoded, and in another order', request: { encodedQuery: true } },
   'expect-continue': { when: 'a request has Expect: 100-continue', request: { expectsContinue: true } },
   'no-accept': { when: 'a request has no Accept header', request: { withoutAccept: true } },
   'media-type': { when: 'every request is marked as application/json; charset=utf-8' },
   'client-headers': { when: "a request has an HTTP client's usual headers, and offers gzip" },
   'used-connection': { when: 'a connection has carried other requests before' },
 
-  'upper-case-answer': {
-    when: "the Order API's header names are in upper case, and its reason phrase is another",
-    answer: { headerCase: 'upper' },
-  },
+  'upper-case-answer': { when: "the Order API's header names are in upper case, and its reason phrase is another", answer: { headerCase: 'upper' } },
   'chunked-answer': { when: "the Order API's answer is chunked", answer: { chunked: true } },
-  'answer-until-close': {
-    when: "the Order API's answer ends with its connection",
-    answer: { untilClose: true },
-  },
-  'answer-in-pieces': {
-    when: "the Order API's answer arrives in several packets",
-    answer: { inPieces: true },
-  },
-  'compressed-answer': {
-    when: 'the Order API compresses its answer as the call offered',
-    answer: { compressed: true },
-  },
+  'answer-until-close': { when: "the Order API's answer ends with its connection", answer: { untilClose: true } },
+  'answer-in-pieces': { when: "the Order API's answer arrives in several packets", answer: { inPieces: true } },
+  'compressed-answer': { when: 'the Order API compresses its answer as the call offered', answer: { compressed: true } },
   'escaped-answer': { when: "the Order API's JSON is written with escapes", answer: { escaped: true } },
-  'spaced-answer': {
-    when: "the Order API's JSON has white space, and its keys in another order",
-    answer: { spaced: true },
-  },
+  'spaced-answer': { when: "the Order API's JSON has white space, and its keys in another order", answer: { spaced: true } },
 
   'other-scripts': { when: 'a name has characters beyond ASCII', isContent: true },
   credentials: { when: 'a request has Authorization and Cookie', isContent: true },
