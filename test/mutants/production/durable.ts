@@ -9,6 +9,7 @@ import {
   changeMessage,
   changeReply,
   changeSettings,
+  leasesOf,
   mistakeStatus,
 } from './overrides';
 import {
@@ -26,30 +27,6 @@ const pausing = (pauseMs: (ageMs: number) => number): Type =>
       const dueAtMs = Date.now() + Math.round(pauseMs(Date.now() - monitor.created_at_ms));
       return super.postpone(monitor, Math.max(dueAtMs, notBeforeMs), notBeforeMs);
     }
-  };
-
-/** Leases that last so long, and are not renewed. */
-const leasesOf = (leaseMs: number): Type =>
-  class extends MonitorStore {
-    override leased(monitor: Monitor) {
-      return { ...super.leased(monitor), due_at_ms: Date.now() + leaseMs };
-    }
-
-    override async lease(...args: Args<MonitorStore, 'lease'>) {
-      const monitors = await super.lease(...args);
-      for (const { id } of monitors) {
-        await this['database'].query((db) =>
-          db
-            .updateTable('monitors')
-            .set({ due_at_ms: Date.now() + leaseMs })
-            .where('id', '=', id)
-            .execute(),
-        );
-      }
-      return monitors;
-    }
-
-    override async renew() {}
   };
 
 export const DURABLE: Mutant[] = [

@@ -1,5 +1,5 @@
 import type { Args, Mutant } from './mutant';
-import { changeEarlier, changeRequest, changeSettings } from './overrides';
+import { changeEarlier, changeRequest, changeSettings, leasesOf } from './overrides';
 import { AttemptsService, MonitorStore, OpenCalls, type Monitor } from './service';
 
 export const ONCE: Mutant[] = [
@@ -39,11 +39,7 @@ export const ONCE: Mutant[] = [
     mistake: 'A lease is not renewed, so another replica retries a call that is still open.',
     rule: 'ONCE-2',
     checks: ['calls/one-at-a-time'],
-    providers: [
-      class extends MonitorStore {
-        override async renew() {}
-      },
-    ],
+    providers: [leasesOf()],
   },
   {
     id: 'resend-makes-its-own-call',
