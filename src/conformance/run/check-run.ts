@@ -1,3 +1,4 @@
+import { eachAtOnce } from '../../support/each-at-once';
 import type { Check } from '../check';
 import { type RawFinding, Stopped } from '../findings';
 import { messageOf } from '../json';
@@ -10,7 +11,6 @@ import { SEARCH } from '../stage/request';
 import type { Stage } from '../stage/stage';
 import { lookAt } from '../steps/follow-monitor';
 import { recoverKafka, recoverOrderApi } from '../steps/recovery';
-import { inParallel } from './side-by-side';
 
 const LOOKS_AT_ONCE = 4;
 
@@ -100,7 +100,7 @@ export class CheckRun {
     await this.attempt(() => probe.judgeAftermath());
     if (this.check.launch === 'own') return;
     const ended = probe.exchanges.filter(({ monitor }) => monitor?.finalView);
-    await inParallel(ended, LOOKS_AT_ONCE, async (creation) => {
+    await eachAtOnce(ended, LOOKS_AT_ONCE, async (creation) => {
       if (probe.findings.length === 0) await this.attempt(() => lookAt(probe, creation));
     });
   }

@@ -1,9 +1,9 @@
 // Runs the checks that start candidates of their own. Most of their time is spent waiting, so they overlap.
+import { eachAtOnce } from '../../support/each-at-once';
 import type { Check } from '../check';
 import type { Stage } from '../stage/stage';
 import { CheckRun } from './check-run';
 import type { RunState } from './schedule';
-import { inParallel } from './side-by-side';
 
 /** Opens a stage for the check, does the work on it, and closes it. */
 type OnStage = (check: Check, work: (stage: Stage) => Promise<void>) => Promise<void>;
@@ -23,7 +23,7 @@ export async function runOwnLaunches(checks: Check[], state: RunState, onStage: 
     }).catch((error: unknown) => void errors.push(error));
 
   const longFirst = checks.toSorted((a, b) => Number(b.waits === 'long') - Number(a.waits === 'long'));
-  await inParallel(longFirst, state.bail ? 1 : AT_ONCE, (check) => run(check, 1));
+  await eachAtOnce(longFirst, state.bail ? 1 : AT_ONCE, (check) => run(check, 1));
 
   // A finding that a busy machine could explain counts only if it shows again with nothing else going on.
   // One that does confirms the rest of its cause, so a wrong service does not make the run much longer.

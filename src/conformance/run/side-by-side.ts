@@ -1,3 +1,4 @@
+import { eachAtOnce } from '../../support/each-at-once';
 import type { Check } from '../check';
 
 type Run = (check: Check) => Promise<void>;
@@ -6,19 +7,6 @@ const QUICK_AT_ONCE = 3;
 /** Checks that wait are bounded by the requests held at once. This bounds the monitors left to retry. */
 const WAITING_AT_ONCE = 24;
 
-/** Works through the items in order, `width` at a time. */
-export async function inParallel<T>(
-  items: readonly T[],
-  width: number,
-  work: (item: T) => Promise<void>,
-): Promise<void> {
-  const queue = items.values();
-  const worker = async (): Promise<void> => {
-    for (const item of queue) await work(item);
-  };
-  await Promise.all(Array.from({ length: width }, worker));
-}
-
 export function withExclusive(checks: Check[], name: Check['exclusive']): Check[] {
   return checks.filter(({ exclusive = 'none' }) => exclusive === name);
 }
@@ -26,7 +14,7 @@ export function withExclusive(checks: Check[], name: Check['exclusive']): Check[
 async function runShared(checks: Check[], run: Run): Promise<void> {
   const quick = checks.filter(({ waits }) => !waits);
   const waiting = ['long', 'briefly'].flatMap((length) => checks.filter(({ waits }) => waits === length));
-  await Promise.all([inParallel(quick, QUICK_AT_ONCE, run), inParallel(waiting, WAITING_AT_ONCE, run)]);
+  await Promise.all([eachAtOnce(quick, QUICK_AT_ONCE, run), eachAtOnce(waiting, WAITING_AT_ONCE, run)]);
 }
 
 /** The searches, and after them one disturbance of the broker at a time. All other checks run beside both. */
@@ -34,7 +22,7 @@ export async function runSideBySide(checks: Check[], run: Run): Promise<void> {
   const searching = withExclusive(checks, 'none').filter(({ searches }) => searches);
   const others = withExclusive(checks, 'none').filter(({ searches }) => !searches);
   await Promise.all([
-    runShared(searching, run).then(() => inParallel(withExclusive(checks, 'kafka'), 1, run)),
+    runShared(searching, run).then(() => eachAtOnce(withExclusive(checks, 'kafka'), 1, run)),
     runShared(others, run),
   ]);
 }
