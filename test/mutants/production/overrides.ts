@@ -107,17 +107,17 @@ export const dropHeader = (name: string, when: (status: number) => boolean = () 
 });
 
 /**
- * Leases that are not renewed, last `leaseMs` where that is given, and pass to another replica as they lapse.
+ * Leases that are not renewed. With `leaseMs`, they pass to another replica after just that long, with no grace.
  * The holder leaves its own lapsed: taking one again would renew it, and hide the mistake whenever it came first.
  */
 export const leasesOf = (leaseMs?: number): Type =>
   class extends MonitorStore {
-    override async lease(limit: number, nowMs: number) {
+    override async lease(limit: number, nowMs: number, lapsedBeforeMs: number) {
       const held = await this['database'].query((db) =>
         db.selectFrom('monitors').select(['id', 'due_at_ms']).where('lease', '=', this['replica']).execute(),
       );
       const heldUntilMs = new Map(held.map(({ id, due_at_ms }) => [id, due_at_ms]));
-      const monitors = await super.lease(limit, nowMs, nowMs);
+      const monitors = await super.lease(limit, nowMs, leaseMs ? nowMs : lapsedBeforeMs);
       for (const { id, due_at_ms } of monitors) {
         const untilMs = heldUntilMs.get(id) ?? (leaseMs ? nowMs + leaseMs : due_at_ms);
         await this['database'].query((db) =>
