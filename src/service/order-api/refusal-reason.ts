@@ -26,13 +26,20 @@ function statedReason(body: Buffer): string {
   }
 }
 
+/** A gateway may quote JSON inside its own, and the escapes of the inner text would hide a secret. */
+function unescaped(text: string): string {
+  return text.replace(/\\{1,8}(?:u([\da-f]{4})|\/)/gi, (_, code: string = '2f') =>
+    String.fromCharCode(parseInt(code, 16)),
+  );
+}
+
 /** Why the Order API refused (EXACT-4), less what a caller must not see (ERROR-3). `secrets` are hidden too. */
 export function refusalReason(body: Buffer, secrets: string[]): string {
   // Longest first, since one may hold another.
-  const longestFirst = [...secrets].sort((a, b) => b.length - a.length);
+  const longestFirst = secrets.map(unescaped).sort((a, b) => b.length - a.length);
   const hidden = longestFirst.reduce(
     (text, secret) => text.replaceAll(secret, '[hidden]'),
-    statedReason(body),
+    unescaped(statedReason(body)),
   );
   const [beforeTrace = ''] = hidden.slice(0, MAX_EXAMINED_LENGTH).split(TRACE, 1);
   const reason = beforeTrace

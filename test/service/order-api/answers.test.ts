@@ -126,6 +126,19 @@ describe("a refusal's reason", () => {
     expect(body.message).toBe('The Order API refused it: Out of stock for [hidden] on [hidden]');
   });
 
+  it.each([String.raw`{"error":"Bad key a\u002Bb\/c"}`, String.raw`{"error":"Bad key a\\u002bb\\\/c"}`])(
+    'hides a key that a gateway has quoted with its escapes: %s',
+    (quoted) => {
+      const body = Buffer.from(JSON.stringify({ message: `It said ${quoted}` }));
+      expect(refusalReason(body, ['a+b/c'])).toBe('It said {"error":"Bad key [hidden]"}');
+    },
+  );
+
+  it('hides an address and a trace that a gateway has quoted with their escapes', () => {
+    const message = String.raw`It said "Ask http:\/\/orders\/1 why.\u000a\u0009at shop.Api.post\u0028Api.java:7)"`;
+    expect(refusalReason(Buffer.from(JSON.stringify({ message })), [])).toBe('It said "Ask [hidden] why.');
+  });
+
   it.each([
     ['Only 3 left at 10:30', 'Only 3 left at 10:30'],
     ['count must be at least (1)', 'count must be at least (1)'],
