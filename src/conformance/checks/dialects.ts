@@ -24,16 +24,19 @@ const GROUPS: Record<string, Dialect> = {
   'one-connection': ['used-connection', 'no-accept'],
 };
 
-/** Each operation succeeds, is refused as invalid, fails and succeeds again, each time with other data. */
+/** Each operation succeeds, is invalid, is refused, fails and succeeds again, each time with other data. */
 async function tour(probe: Probe): Promise<void> {
   const next = (): Data => probe.data.next();
   for (const { draft, spoilt } of WORK) {
-    const [first, invalid, failing, last] = [next(), next(), next(), next()];
+    const [first, invalid, last] = [next(), next(), next()];
     probe.given({ ...atBothEnds(first), orders: [{}, { status: 'fulfilled' }] }, first);
     await probe.send(draft(first), { data: first });
     await probe.send({ ...draft(invalid), with: spoilt }, { data: invalid });
-    probe.given({ orderApi: [answers(probe.choices.pick([404, 422, 429, 500]))] }, failing);
-    await probe.send(draft(failing), { data: failing });
+    for (const status of [probe.choices.pick([404, 422]), probe.choices.pick([429, 500])]) {
+      const failing = next();
+      probe.given({ orderApi: [answers(status)] }, failing);
+      await probe.send(draft(failing), { data: failing });
+    }
     const { to } = draft(last);
     await probe.send(to === SEARCH ? { to, with: { type: undefined } } : draft(last), { data: last });
   }

@@ -17,13 +17,18 @@ const STACK_FRAMES = [
   /stack backtrace:|\bat [^\s]+\.rs:\d+/, // Rust
 ];
 
-/** The headers and the body, with JSON's escapes undone so that they hide nothing. */
-function shownBy({ headers, text }: Answer): string {
+function unescaped(text: string): string {
   const escapes: Record<string, string> = { n: '\n', t: '\t', r: '\r' };
-  const body = text.replace(/\\u([0-9a-f]{4})|\\(.)/gi, (_, code: string | undefined, plain: string) =>
+  return text.replace(/\\u([0-9a-f]{4})|\\(.)/gi, (_, code: string | undefined, plain: string) =>
     code ? String.fromCharCode(parseInt(code, 16)) : (escapes[plain] ?? plain),
   );
-  return [...Object.entries(headers).map(([name, value]) => `${name}: ${value}`), body].join('\n');
+}
+
+/** The headers and the body, with JSON's escapes undone. A quote of the Order API's JSON has a second layer of them. */
+function shownBy({ headers, text }: Answer): string {
+  const head = Object.entries(headers).map(([name, value]) => `${name}: ${value}`);
+  const shown = [...head, unescaped(text)].join('\n');
+  return shown.includes('\\') ? `${shown}\n${unescaped(shown)}` : shown;
 }
 
 /** What stands around a secret that was found. */

@@ -47,6 +47,19 @@ module.exports = [
     ],
     checks: ['leaks/create-order/api-key-in-a-400', 'leaks/create-product/stack-trace-in-a-400'],
   },
+  {
+    id: 'refusal-cleaned-as-text',
+    mistake: "Secrets are sought in the text of the Order API's refusal, where JSON's escapes hide them.",
+    rule: 'ERROR-3',
+    patches: [
+      patch(
+        'order-api.js',
+        "'The Order API refused the request.'",
+        "answer.text.includes(process.env.ORDER_API_KEY) || /http:|\\.java/.test(answer.text) ? 'Refused.' : `Refused: ${answer.text}`",
+      ),
+    ],
+    checks: ['dialect/escapes/operations'],
+  },
   ...[503, 400, 429].map((status) => ({
     id: `creation-timeout-${status}`,
     mistake: `A creation that times out gets ${status}, not 202 and a monitor.`,
