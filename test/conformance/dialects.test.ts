@@ -6,6 +6,7 @@ import { loadSpecs } from '../../src/conformance/spec/specs';
 import { ALL_TRAITS } from '../../src/conformance/stage/dialect';
 import { targetOf } from '../../src/conformance/stage/request';
 import { Stage } from '../../src/conformance/stage/stage';
+import { Stalls } from '../../src/conformance/stage/stalls';
 import { respell } from '../../src/sandbox/spelling';
 import { before } from '../mutants/patch';
 import { causesOf, plainService } from './support';
@@ -70,6 +71,15 @@ it('doubts what is found after the suite itself has stood still, and not what wa
   await stage.close();
 
   expect(probe.findings.map(({ transient }) => !!transient)).toEqual([false, true]);
+});
+
+it('gives no verdict on a failure if the suite stood still in its repeat too', async () => {
+  const options = { cmd: plainService('read-timeout-503'), only: ['read/search/times-out'], seed: 1 };
+  const stalled = jest.spyOn(Stalls.prototype, 'since').mockReturnValue(true);
+  const busy = await runConformance(options).finally(() => stalled.mockRestore());
+
+  expect(busy).toMatchObject({ verdict: 'harness-error', reason: expect.stringContaining('too busy') });
+  expect((await runConformance(options)).verdict).toBe('failed');
 });
 
 it('lets a trait that a service fails on hide no later check', async () => {
