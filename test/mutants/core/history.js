@@ -59,7 +59,7 @@ module.exports = [
     rule: 'ERROR-4',
     patches: [
       declare('transport.js', 'const { request }', 'let free = 256;'),
-      before('transport.js', SEND, `if (free === 0) ${SHUT}`),
+      before('transport.js', SEND, `if (free <= 0) ${SHUT}`),
       before('transport.js', ANSWERED, 'if (response.statusCode >= 500) free -= 1;'),
     ],
     checks: ['wear/5xx'],
