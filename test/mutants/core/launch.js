@@ -47,13 +47,13 @@ module.exports = [
     mistake: 'The Order API gets 1000 ms, whatever ORDER_API_TIMEOUT_MS says.',
     rule: 'ERROR-4',
     patches: [patch('settings.js', 'Number(env.ORDER_API_TIMEOUT_MS ?? 1000)', '1000')],
-    checks: ['read/orders/times-out'],
+    checks: ['launch/long-timeouts'],
   },
   {
     id: 'publish-timeout-hard-coded',
     mistake: 'The broker gets 2000 ms, whatever KAFKA_PUBLISH_TIMEOUT_MS says.',
     rule: 'EVENT-5',
     patches: [patch('settings.js', 'Number(env.KAFKA_PUBLISH_TIMEOUT_MS ?? 2000)', '2000')],
-    checks: ['events/answer-waits-for-a-slow-ack'],
+    checks: ['launch/long-timeouts'],
   },
 ];
