@@ -2,6 +2,7 @@ import { execFileSync } from 'node:child_process';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { type Sandbox, startSandbox } from '../../../src/sandbox/sandbox';
+import { drop, failure, scripted } from '../../client/scripted';
 import { ALL_TIME, clientOf, expectFailure, monitorOf } from '../../support/bff';
 import { ROOT } from '../../support/cli';
 import { eventually } from '../../support/eventually';
@@ -29,19 +30,19 @@ const startReplica = (port: number) =>
     KAFKA_PUBLISH_TIMEOUT_MS: '20000',
   });
 
+/** The shipped file, with only its ports and its logs' folder changed. */
+const startProxy = ([first, second]: number[]) =>
+  startNginxWith((port) =>
+    readFileSync(join(ROOT, 'deploy/nginx.conf'), 'utf8')
+      .replace(/:(8000|8080|8081)\b/g, (_, old) => `:${{ 8080: first, 8081: second }[old as string] ?? port}`)
+      .replaceAll('/var/log/nginx/', ''),
+  );
+
 beforeAll(async () => {
   [sandbox, postgres] = await Promise.all([startSandbox(), startPostgres()]);
   ports = [await freePort(), await freePort()];
   replicas = await Promise.all(ports.map(startReplica));
-  // The shipped file, with only its ports and its logs' folder changed.
-  nginx = await startNginxWith((port) =>
-    readFileSync(join(ROOT, 'deploy/nginx.conf'), 'utf8')
-      .replace(
-        /:(8000|8080|8081)\b/g,
-        (_, old) => `:${{ 8080: ports[0], 8081: ports[1] }[old as string] ?? port}`,
-      )
-      .replaceAll('/var/log/nginx/', ''),
-  );
+  nginx = await startProxy(ports);
 });
 beforeEach(() => {
   sandbox.orderApi.reset();
@@ -137,4 +138,23 @@ it('an order whose replica is killed in mid-call is stored once, and its monitor
   expect(sandbox.orderApi.orders()).toHaveLength(before + 1);
   for (const log of ['access', 'error'])
     expect(readFileSync(join(nginx.dir, `product-bff.${log}.log`), 'utf8')).not.toContain(monitor);
+});
+
+it.each([
+  ['got it and died', [drop], 'unknown'],
+  ['is down', undefined, 'none'],
+])('the second replica turns a creation away, and the first %s', async (_, steps, outcome) => {
+  const [first, second] = [
+    steps && (await scripted(steps)),
+    await scripted([failure(503, 'overloaded', 'none')]),
+  ];
+  const portOf = async (server) => (server ? Number(new URL(server.url).port) : freePort());
+  const proxy = await startProxy([await portOf(first), await portOf(second)]);
+  try {
+    await clientOf(proxy.url).order().expect(503).expect('Creation-Outcome', outcome);
+    // Now the second replica has the first turn.
+    await clientOf(proxy.url).order().expect(503).expect('Creation-Outcome', 'none');
+  } finally {
+    await Promise.all([proxy.close(), first?.close(), second.close()]);
+  }
 });
