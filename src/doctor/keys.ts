@@ -15,8 +15,12 @@ async function createUnderOneKey(config: Config, name: string): Promise<[Attempt
   const body = JSON.stringify({ name, type: 'other', inventory: 1 });
   const headers = { 'Idempotency-Key': randomUUID() };
   const limits = { patienceMs: patienceMsOf(config), resendForMs: 0, signal: new AbortController().signal };
-  const send = async (): Promise<Attempt> =>
-    creationResult(await transport.post('/products', body, headers, limits), [config.ORDER_API_KEY]);
+  const send = async (): Promise<Attempt> => {
+    const reply = await transport.post('/products', body, headers, limits);
+    const attempt = creationResult(reply, [config.ORDER_API_KEY]);
+    // A 409 says that another call has the key, so this one stored nothing.
+    return reply.kind === 'answered' && reply.status === 409 ? { ...attempt, mayExist: false } : attempt;
+  };
   try {
     return [...(await Promise.all([send(), send()])), await send()];
   } finally {
@@ -44,7 +48,7 @@ function verdictOn(attempts: [Attempt, Attempt, Attempt], honoursKeys: boolean):
   }
   const [first, second, later] = attempts;
   // An overlapping call may get 409, or be turned away. Any other trouble may hide a second product.
-  const unclear = [first, second].some((one) => 'failure' in one && one.mayExist);
+  const unclear = [first, second].some(({ state, mayExist }) => state !== 'created' && mayExist);
   if (later.state === 'created' && idsIn([first, second]).length > 0 && !unclear) {
     const advice = honoursKeys ? 'may stay true' : 'could be true';
     return ok(`Overlapping and repeated calls under one key gave one id. ORDER_API_HONOURS_KEYS ${advice}.`);

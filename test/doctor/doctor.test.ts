@@ -1,3 +1,4 @@
+import { generateKeyPairSync } from 'node:crypto';
 import { once } from 'node:events';
 import { mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { createServer } from 'node:http';
@@ -83,6 +84,15 @@ it('--create gives no verdict on keys when the calls get no answer', () =>
     expect(await problems(sandbox, {}, true)).toEqual(saying(/whether keys are honoured is unknown/));
   }));
 
+it.each([{ fault: 'store-then-drop' }, { fault: 'store-then-answer', status: 504 }] as const)(
+  '--create gives no verdict on keys when one overlapping call meets %j',
+  (fault) =>
+    withSandbox(async (sandbox) => {
+      sandbox.orderApi.script({ on: 'POST /products', times: 1, ...fault });
+      expect(await problems(sandbox, {}, true)).toEqual(saying(/whether keys are honoured is unknown/));
+    }),
+);
+
 it('names a missing topic, a partition with no leader, and a leader that cannot be reached', () =>
   withSandbox(async (sandbox) => {
     expect(await problems(sandbox, { KAFKA_TOPIC: 'other' })).toEqual(saying(/topic other does not exist/));
@@ -113,7 +123,17 @@ it('leaves a database as it is, and names one that cannot be used', () =>
 
 it("checks the issuer's keys", () =>
   withSandbox(async (sandbox) => {
-    const pages = { '/keys': '{"keys":[{"kty":"EC"}]}', '/none': '{"keys":[]}', '/page': '<html>' };
+    const key = generateKeyPairSync('ec', { namedCurve: 'P-256' }).publicKey.export({ format: 'jwk' });
+    const unusable = [
+      { kty: 'RSA', kid: 'a' },
+      { kty: 'oct', k: 'YQ' },
+      { ...key, use: 'enc' },
+    ];
+    const pages = {
+      '/keys': JSON.stringify({ keys: [key] }),
+      '/none': JSON.stringify({ keys: unusable }),
+      '/page': '<html>',
+    };
     const issuer = createServer((request, response) => response.end(pages[request.url!]));
     await once(issuer.listen(0, '127.0.0.1'), 'listening');
     const url = `http://127.0.0.1:${(issuer.address() as AddressInfo).port}`;
