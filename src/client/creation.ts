@@ -99,6 +99,8 @@ export async function create(
   // A later `none` does not clear a lost try, which may still be on its way to the service.
   if (tries.every(storedNothing) && (given === undefined || tries.some(coversKey)))
     return { outcome: 'refused', ...problem, message };
+  // These fields can never be sent under this key, so trying again is no advice.
+  if (code === 'key-reused') return { outcome: 'unknown', ...problem, message };
   // TRUTH-3: the words of an answer that knows only of itself may say that nothing was created.
   const detail =
     last.headers?.get('Creation-Outcome') === 'none' ? `The last answer was ${status ?? 0}.` : message;

@@ -69,6 +69,14 @@ describe('a creation', () => {
     if (result.outcome === 'unknown') expect(result.message).toMatch(/^(?!.*Nothing).*the same key/);
   });
 
+  it('is not told to try again under a key that belongs to other fields', async () => {
+    const { createOrder } = await against([failure(422, 'key-reused', 'unknown')]);
+    expect(await createOrder(ORDER, { key: 'k' })).toMatchObject({
+      outcome: 'unknown',
+      message: 'It is key-reused.',
+    });
+  });
+
   it('gets a key of its own', async () => {
     const { createOrder } = await against([created]);
     expect((await createOrder(ORDER)).key).not.toBe((await createOrder(ORDER)).key);
