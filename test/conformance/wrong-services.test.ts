@@ -52,7 +52,8 @@ describe('one defect is one cause', () => {
     ['type-id-header', 'record-has-headers', ['input/search/valid', 'examples/acknowledged-late']],
     ['fire-and-forget', 'answer-before-ack', ['examples/acknowledged-late', 'events/record-rejected']],
     [
-      'order-api-timeout-hard-coded',
+      // So short that no busy machine hides it.
+      patch('settings.js', 'Number(env.ORDER_API_TIMEOUT_MS ?? 1000)', '400'),
       'order-api-timeout-ignored',
       ['read/orders/times-out', 'read/search/times-out', 'read/order/times-out'],
     ],
@@ -68,7 +69,7 @@ describe('one defect is one cause', () => {
     ],
     ['retries-only-when-polled', 'retry-too-late', DEFERRED],
     ['one-attempt-after-the-end', 'attempt-after-end', DEFERRED],
-  ])('%s is %s', async (defect, cause, only) => {
+  ])('%j is %s', async (defect, cause, only) => {
     const result = await runConformance({ cmd: plainService(defect), only });
 
     expect(result.verdict).toBe('failed');
