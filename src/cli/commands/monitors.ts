@@ -91,7 +91,9 @@ async function retry(id: number): Promise<void> {
   const next = await withAdmin((admin) => admin.retry(id, ORDER_API_HONOURS_KEYS));
   const who =
     next === id ? `Monitor ${id}` : `Monitor ${id} stays as it ended. Monitor ${next} has its key and`;
-  console.log(`${who} is due now; a running service makes the attempt. Watch GET /monitor/${next}`);
+  console.log(
+    `${who} is due now. A running service makes the attempt, unless one is under way. Watch GET /monitor/${next}`,
+  );
 }
 
 async function resolve(

@@ -36,6 +36,9 @@ export class Endings {
         'a creation was answered too late for its monitor',
       );
       await this.store.noteCreated(monitor, ending.id);
+      const otherId = (await this.store.latest(monitor.creation_key))?.created_id ?? ending.id;
+      if (otherId !== ending.id)
+        this.logger.error({ ...about(monitor), ids: [ending.id, otherId] }, 'a creation was stored twice');
     }
   }
 

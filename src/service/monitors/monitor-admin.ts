@@ -60,6 +60,14 @@ export class MonitorAdmin {
   /** Records the id that the operator found, or `null` for none. A second finding corrects the first. */
   async resolve(id: number, createdId: number | null): Promise<void> {
     const monitor = await this.unsettled(id);
+    // The Order API's own answer came late. No finding overrules it.
+    if (monitor.resolved_at_ms === null && (monitor.created_id ?? createdId) !== createdId)
+      throw settled(monitor);
+    if (createdId === null && monitor.id !== id) {
+      throw new Error(
+        `Monitor ${id} was tried again as monitor ${monitor.id}. Look in the Order API again, and resolve that one.`,
+      );
+    }
     if (createdId !== null && monitor.ended_at_ms !== null) {
       const owner = (await this.owners.ownerOf(monitor.path, createdId)) ?? monitor.subject;
       if (owner !== monitor.subject)
@@ -103,5 +111,6 @@ export class MonitorAdmin {
 
 function settled({ id, status, created_id }: Monitor): Error {
   const outcome = created_id === null ? 'nothing was created' : `it was created with id ${created_id}`;
-  return new Error(`Monitor ${id} ended with ${String(status)}, and its outcome is known: ${outcome}.`);
+  const state = status === null ? 'is ending' : `ended with ${status}`;
+  return new Error(`Monitor ${id} ${state}, and its outcome is known: ${outcome}.`);
 }

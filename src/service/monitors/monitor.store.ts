@@ -192,12 +192,12 @@ export class MonitorStore {
     return this.release(monitor, endedWith(ending), [0]);
   }
 
-  /** An id is true whoever learns it, so this needs no lease. */
+  /** An id is true whoever learns it, so this needs no lease. It undoes an operator's "not created". */
   async noteCreated({ creation_key }: Monitor, id: number): Promise<void> {
     await this.database.query((db) =>
       db
         .updateTable('monitors')
-        .set({ created_id: id, may_exist: 1 })
+        .set({ created_id: id, may_exist: 1, resolved_at_ms: null })
         .where('creation_key', '=', creation_key)
         .where('created_id', 'is', null)
         .execute(),

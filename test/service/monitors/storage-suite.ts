@@ -4,9 +4,11 @@ import { sql } from 'kysely';
 import { databaseUrl } from '../../../src/service/platform/config/parsers';
 import { Database } from '../../../src/service/platform/database/database';
 import { Failure } from '../../../src/service/errors/failure';
-import { newMonitor } from '../../../src/service/monitors/monitor';
+import { Endings } from '../../../src/service/monitors/endings';
+import { newMonitor, successorOf } from '../../../src/service/monitors/monitor';
 import { MonitorAdmin } from '../../../src/service/monitors/monitor-admin';
 import { MonitorStore } from '../../../src/service/monitors/monitor.store';
+import { Owners } from '../../../src/service/monitors/owners';
 import {
   AN_ORDER,
   A_NEW_PRODUCT,
@@ -117,6 +119,53 @@ export function describeStorage(
           { id: 1, status: 504, created_id: 7 },
         ]);
       }),
+  );
+
+  const UNANSWERED = new Failure('call-unanswered', 'No.').withOutcome('unknown');
+
+  it.concurrent("TRUTH-4: the Order API's late answer outranks what an operator finds, before or after", () =>
+    withStore(async (store, database) => {
+      const [admin, monitor] = [new MonitorAdmin(database), store.leased(aMonitor(1))];
+      await store.accept(monitor);
+      await store.end(monitor, UNANSWERED);
+      await admin.resolve(1, null);
+      await store.noteCreated(monitor, 7);
+      expect(await admin.list(9)).toMatchObject([{ id: 1, created_id: 7 }]);
+
+      for (const wrong of [null, 8])
+        await expect(admin.resolve(1, wrong)).rejects.toThrow('created with id 7');
+      await admin.resolve(1, 7);
+      expect(await admin.list(9)).toEqual([]);
+    }),
+  );
+
+  it.concurrent('TRUTH-4: "not created" for an earlier try does not settle a later one', () =>
+    withStore(async (store, database) => {
+      const [admin, monitor] = [new MonitorAdmin(database), store.leased(aMonitor(1))];
+      const later = store.leased(successorOf(monitor, aMonitor(2)));
+      for (const one of [monitor, later]) {
+        await store.accept(one);
+        await store.end(one, UNANSWERED);
+      }
+
+      await expect(admin.resolve(1, null)).rejects.toThrow('tried again as monitor 2');
+      expect(await admin.list(9)).toMatchObject([{ id: 2 }]);
+      await admin.resolve(1, 7);
+      expect(await admin.list(9)).toEqual([]);
+    }),
+  );
+
+  it.concurrent('a late answer with a second id is logged as an error, with both', () =>
+    withStore(async (store, database) => {
+      const [logger, monitor] = [{ warn: jest.fn(), error: jest.fn() }, store.leased(aMonitor(1))];
+      const endings = new Endings(logger as any, store, new Owners(database), {} as any, {} as any);
+      await store.accept(monitor);
+      await store.end(monitor, { id: 8 });
+
+      await endings.end(monitor, { id: 8 });
+      await endings.end(monitor, { id: 7 });
+      expect(logger.error.mock.calls).toMatchObject([[{ ids: [7, 8] }, 'a creation was stored twice']]);
+    }),
   );
 
   it.concurrent('a lease keeps to its limit, whatever the planner believes about the table', () =>
