@@ -64,7 +64,14 @@ it.each<[Files, RegExp]>([
   [scripts({ test: 'jest --config unit.js' }), / npm test -- --ci --reporters=jest-junit$/],
   [scripts({ test: 'tsc && vitest' }), /^npm test -- --run --reporter=junit/],
   [scripts({ test: 'npm run unit && eslint .', unit: 'jest' }), / npm run unit -- --ci/],
-  [scripts({ test: 'jest -i && eslint .' }), /npx -c 'jest -i --ci --reporters=jest-junit && eslint .'/],
+  [
+    scripts({ test: 'jest -i && eslint .' }),
+    /^npx -c 'JEST\w+=\S+ jest -i --ci --reporters=jest-junit && eslint .'$/,
+  ],
+  [
+    scripts({ test: 'npm run a && vitest b', a: 'vitest a' }),
+    /'vitest a .*results-1.xml && vitest b .*results-2.xml'$/,
+  ],
   [scripts({ test: 'ava' }), /^npm test$/],
   [scripts({}), /^node --test /],
   [{ 'pytest.ini': '', Makefile: 'test:\n\tpytest -m unit\n' }, /--junitxml=\S+ make test$/],
@@ -101,6 +108,22 @@ it("gets a report from the project's own node:test script, and owns what that sc
   const owned = repo.read('.github/CODEOWNERS').match(/^\S+(?= @)/gm);
   expect(owned).toEqual(expect.arrayContaining(['/**/package.json', '/env.js', '/fixtures/']));
   expect(owned).not.toContain('/rates.json');
+});
+
+it('gets a report from each start of the runner', async () => {
+  const repo = new Repo({
+    ...scripts({
+      test: 'node --test test/a.js && npm run b',
+      b: 'node --test --test-reporter=spec test/b.js',
+    }),
+    'test/a.js': "require('node:test')('a', () => {});",
+    'test/b.js': "require('node:test')('b', () => {});",
+  });
+  init(repo.dir, { owner: '@OWNER' });
+
+  const report = await repo.guard({ run: settingsOf(repo, 'run'), results: [settingsOf(repo, 'results')] });
+
+  expect(report.runs[0]).toMatchObject({ passed: 2, failed: 0 });
 });
 
 it("points other agents' instructions at the way out, once", () => {

@@ -19,6 +19,7 @@ const SPELLINGS: [RegExp, string][] = [
   ],
   [/^\S*python[\d.]* -m (coverage run -m )?|^coverage run -m |^\S*node_modules\/\.bin\/|^\S*venv\/bin\//, ''],
   [/^(npm|pnpm|yarn|bun)( run| run-script)? /, 'npm '],
+  [/^just\b/, 'make'],
   [/^npm t\b(?!:)/, 'npm test'],
   [/^(\.\/)?(mvn|gradle)w?\b/, '$2'],
   [/(?<=^gradle\b.*) -x /g, ' --exclude-task '],

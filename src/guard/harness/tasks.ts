@@ -1,4 +1,4 @@
-// The named scripts of a package.json or a Makefile, each with those that it calls written into it.
+// The named scripts of a package.json, a Makefile or a justfile, each with those that it calls written into it.
 import { fieldsOf } from '../../support/values';
 import { scriptOf, type Script } from './scripts';
 
@@ -10,6 +10,8 @@ export interface Tasks {
   /** As `commandsOf` spells it. */
   program: 'npm' | 'make';
   names: string[];
+  /** As a shell would get it, with a line for each of npm's hooks or make's commands. */
+  text: (name: string) => string;
   script: (name: string) => Script;
 }
 
@@ -30,6 +32,10 @@ function expand(name: string, bodies: Map<string, string>, call: RegExp, seen = 
   });
 }
 
+function tasks(program: Tasks['program'], bodies: Map<string, string>, text: Tasks['text']): Tasks {
+  return { program, names: [...bodies.keys()], text, script: (name) => scriptOf(text(name), ['\n']) };
+}
+
 function npmTasks(text: string): Tasks {
   const scripts = new Map(
     Object.entries(fieldsOf(jsonOf(text).scripts)).map(([name, body]) => [name, String(body)]),
@@ -38,11 +44,7 @@ function npmTasks(text: string): Tasks {
     [`pre${name}`, name, `post${name}`].flatMap((part) => scripts.get(part) ?? []).join('\n');
   const bodies = new Map([...scripts.keys()].map((name) => [name, withHooks(name)]));
   const call = /\b(?:npm|pnpm|yarn|bun)(?: run| run-script)?(?: -s| --silent)? ([\w:.-]+)(?: --(?= ))?/g;
-  return {
-    program: 'npm',
-    names: [...bodies.keys()],
-    script: (name) => scriptOf(expand(name, bodies, call), ['\n']),
-  };
+  return tasks('npm', bodies, (name) => expand(name, bodies, call));
 }
 
 function makeTasks(text: string): Tasks {
@@ -71,12 +73,16 @@ function makeTasks(text: string): Tasks {
     const first = (needs.replace(/#.*/, '').match(/\S+/g) ?? []).map((need) => `make ${need}`);
     for (const name of names.trim().split(/ +/)) bodies.set(name, [...first, ...lines].join('\n'));
   }
-  const script = (name: string): Script =>
-    scriptOf(exported + expand(name, bodies, /\bmake ([\w./-]+)/g), ['\n']);
-  return { program: 'make', names: [...bodies.keys()], script };
+  return tasks('make', bodies, (name) => exported + expand(name, bodies, /\b(?:make|just) ([\w./-]+)/g));
 }
 
-export const HAS_TASKS = /(^|\/)(package\.json|(GNUm|M|m)akefile)$/;
+/** Apart from its indentation and its recipes' parameters, a justfile reads like a Makefile. */
+const justTasks = (text: string): Tasks =>
+  makeTasks(text.replace(/^ +/gm, '\t').replace(/^@?([\w-]+)[^:\n]*:(?!=)/gm, '$1:'));
 
-export const tasksOf = (path: string, text: string): Tasks =>
-  path.endsWith('.json') ? npmTasks(text) : makeTasks(text);
+export const HAS_TASKS = /(^|\/)(package\.json|(GNUm|M|m)akefile|[\w-]+\.mk|\.?[jJ]ustfile)$/;
+
+export function tasksOf(path: string, text: string): Tasks {
+  if (path.endsWith('.json')) return npmTasks(text);
+  return path.endsWith('ustfile') ? justTasks(text) : makeTasks(text);
+}

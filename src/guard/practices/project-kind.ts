@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { readText } from '../../support/files';
 import { tasksOf } from '../harness/tasks';
-import { nodeCommands, REPORT } from './node-project';
+import { nodeCommands, REPORT, REPORTS } from './node-project';
 import type { WorkflowSettings } from './workflow';
 
 export interface ProjectKind extends Pick<WorkflowSettings, 'tests' | 'setup' | 'run' | 'results'> {
@@ -27,7 +27,7 @@ export function projectKind(root: string): ProjectKind {
     return {
       tests: [...FOLDERS, '**/__tests__/', '*.test.*', '*.spec.*'],
       ...nodeCommands(readText(join(root, 'package.json')), has),
-      results: [`**/${REPORT}`],
+      results: [REPORTS],
       configuration: [
         '**/package.json',
         '.npmrc',
