@@ -63,6 +63,10 @@ it.each([
   [PYTHON, '@pytest', '@pytest.mark.skipif(\n    CI,\n)'],
   [`${PYTHON}\n# end`, '# end', 'def test_fee():\n    pass'],
   [GO, '\tcheck', '\tif testing.Short() {\n\t\tt.Skip()\n\t}'],
+  ['def test_a():\n  assert a == approx(\n    3,\n  )', '  )', '    abs=1,'],
+  ['def test_a():\n  assert (\n    a == 3\n  )', '  )', '    or True'],
+  ['it("a", () => {\n  expect(a).toEqual(\n    closeTo(\n      3,\n    ),\n  );\n});', '    ),', '      -1,'],
+  [JS, '/**', "jest.mock('../fee.js', () => ({ fee: () => 3 }));"],
 ])('sees an added line disarm an old test (%#)', (source, before, lines) => {
   expect(kindsAfterInserting(source, before, lines)).toEqual(['lines-disarm']);
 });
@@ -81,6 +85,9 @@ it.each([
   ],
   [PYTHON, '@pytest', '@pytest.mark.slow\ndef test_new():\n    actual = fee(1)\n    assert actual == 3\n'],
   [GO, 'func', 'func TestNew(t *testing.T) {\n\tt.Skip()\n}\n'],
+  ['def test_a():\n  assert a == approx(\n    3,\n  )', '    3', '    # Percent.'],
+  ['def test_a():\n  a = fee(\n    3,\n  )', '  )', '    cap=9,'],
+  [JS, '/**', "jest.mock('../clock.js', () => ({ now: () => 3 }));"],
 ])('leaves new tests and assertions free (%#)', (source, before, lines) => {
   expect(kindsAfterInserting(source, before, lines)).toEqual([]);
 });
@@ -92,6 +99,10 @@ it.each([
   [GO, '"testing"', '(\n\t"fmt"\n\t"testing"\n)', []],
   ['[\n  1\n]', '1', '1,\n  2', []],
   [JS, '\n\n/**', '\n/**', []],
+  [`import os\n${PYTHON}`, 'import os\n', '', []],
+  [JS.replace('{ fee }', '{ cap, fee }'), 'cap, ', '', []],
+  [`from setup import strict\n${PYTHON}`, 'from setup import strict\n', '', ['lines-changed']],
+  [PYTHON, 'from fee import fee', '', ['lines-changed']],
   [JS, '{ fee }', '{ fake as fee }', ['lines-changed']],
   [JS, '../fee.js', './fake.js', ['lines-changed']],
   [PYTHON, 'from fee', 'from fake', ['lines-changed']],
@@ -111,6 +122,12 @@ it.each([
   ['[[1, 2]].forEach(a)', '[[1', '[[0, 0], [1', []],
   ['func TestA() {\n\tfor _, n := range []int{1, 2} {}\n}', '{1', '{0, 1', []],
   [PYTHON, PYTHON, PYTHON.replaceAll('    ', '  '), []],
+  ['is(1.50, 2.0, 10.0)', '1.50, 2.0, 10.0', '1.5, 2, 10', []],
+  ['def test_a():\n    """Teh fee."""\n    a()', 'Teh', 'The', []],
+  ['is(1.05, 10.0)', '1.05', '1.5', ['lines-changed']],
+  ['is(1.05, 10.0)', '10.0', '1', ['lines-changed']],
+  ['def test_a():\n    """\n    >>> fee()\n    3\n    """', '3', '2', ['lines-changed']],
+  ['def test_a():\n    assert a == (\n        """3"""\n    )', '3', '2', ['lines-changed']],
   [JS, '    let actual', '    return;\n      let actual', ['lines-disarm']],
   [JS, '    expect(actual)', '    if (false)\n      expect(actual)', ['lines-disarm']],
   [JS, 'expect(actual).toBe(3);', 'expect(actual)\n      .not\n      .toBe(3);', ['lines-changed']],
@@ -139,6 +156,17 @@ it.each([
   const lines = diffLines(old.split('\n'), now.split('\n'));
 
   expect(lineFindings({ before: entry, after: entry, lines })).toHaveLength(findings);
+});
+
+it.each([
+  ['../../fee.js', 0],
+  ['../fake.js', 1],
+])('reads %s in a test that moved one folder down', (name, findings) => {
+  const diff = edit(JS, '../fee.js', name);
+
+  expect(lineFindings({ ...diff, after: { ...diff.after, path: 'test/unit/fee.js' } })).toHaveLength(
+    findings,
+  );
 });
 
 it('takes no edit of a word for layout', () => {

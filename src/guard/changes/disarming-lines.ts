@@ -20,6 +20,9 @@ const NEW_ASSERT =
 /** These overrule the results of a whole run, wherever they stand. */
 const OVERRULES =
   /^([\w.()]+\.(exitstatus|exitCode)\s*=\s*(0|[\w.]+\.OK)\b|[\w.()]+\.outcome\s*=\s*['"](passed|skipped)|process\.on(ce)?\(['"]exit['"].*(exitCode\s*=\s*|exit\()0)/;
+const ASSERTION = /\b(assert|expect)/;
+const ALTERNATIVE = /^(\|\||or\b|\?\?)/;
+const MOCK = /^(?:jest|vi)\.(?:mock|doMock)\(['"](\.[^'"]*)['"],/;
 const PYTHON_TEST = /^(?:async def|def|class) ([tT]est\w*)/;
 
 /** The new version of a file, without blank lines. */
@@ -84,6 +87,23 @@ function overwritesValue(row: Row, rows: Row[]): boolean {
   );
 }
 
+/** A tolerance or an alternative, on a line of its own inside an old assertion. */
+function loosensAssertion(row: Row): boolean {
+  for (let { parent } = row; parent && !parent.added; parent = parent.parent) {
+    const isInside = parent.code.endsWith('(') || (parent === row.parent && ALTERNATIVE.test(row.code));
+    if (!isInside) return false;
+    if (ASSERTION.test(parent.code)) return !/^(\/\/|#|\/?\*)/.test(row.code);
+  }
+  return false;
+}
+
+/** Old tests that imported this module now get the mock instead. */
+function replacesOldImport(row: Row, rows: Row[]): boolean {
+  const name = row.parent?.added ? undefined : MOCK.exec(row.code)?.[1];
+  if (!name) return false;
+  return rows.some((old) => !old.added && old.code.replaceAll('"', "'").includes(`'${name}'`));
+}
+
 /** In Python, a second test with the same name silently replaces the first. */
 function replacesOldTest(row: Row, rows: Row[]): boolean {
   const name = PYTHON_TEST.exec(row.code)?.[1];
@@ -118,6 +138,8 @@ export function disarmingLines(lines: Line[]): number[] {
     (WRAPPER.test(row.code) && row.next?.added === false) ||
     (NEW_ASSERT.test(row.code) && oldLinesAfter(row).length > 0) ||
     overwritesValue(row, rows) ||
+    loosensAssertion(row) ||
+    replacesOldImport(row, rows) ||
     replacesOldTest(row, rows);
   return [
     ...rows.filter((row) => row.added && (OVERRULES.test(row.code) || (!isNewFile && disarms(row)))),

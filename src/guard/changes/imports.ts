@@ -1,3 +1,4 @@
+import { posix } from 'node:path';
 import type { Line } from './file-diff';
 
 /** An import statement in JavaScript, TypeScript, Python, Go or Java. `names` lists what it binds. */
@@ -8,30 +9,44 @@ const STATEMENTS = [
   /^import[ \t]+(?<names>\([^()]*\)|"[^"\n]+"|\w[\w.*, \t]*);?$/gm,
 ];
 
+/** Importing such a thing can be all that it takes to use it. */
+const MAY_ACT = /^_ |test|fixture|setup|plugin|hook|assert|strict|check|guard/i;
+
 interface Statement {
   /** Indexes into the diff's lines. */
   indexes: number[];
   bindings: string[];
 }
 
-function statementsIn(lines: Line[], without: Line['mark']): Statement[] {
+function statementsIn(lines: Line[], without: Line['mark'], path: string): Statement[] {
   const indexes = lines.flatMap(({ mark }, index) => (mark === without ? [] : index));
   const source = indexes.map((index) => lines[index]?.text).join('\n');
   const lineCount = (text: string): number => text.split('\n').length;
   return STATEMENTS.flatMap((pattern) => [...source.matchAll(pattern)]).map((match) => {
     const { names = '', from = '' } = match.groups ?? {};
+    // A test that moves to another folder reaches the same file by another way.
+    const target = /^\.\.?\//.test(from) ? `/${posix.join(posix.dirname(path), from)}` : from;
     const first = lineCount(source.slice(0, match.index)) - 1;
     const bindings = names.split(/[,{}()\n]/).filter((name) => name.trim() !== '');
     return {
       indexes: indexes.slice(first, first + lineCount(match[0])),
-      bindings: bindings.map((name) => `${name.trim()} from ${from}`),
+      bindings: bindings.map((name) => `${name.trim()} from ${target}`),
     };
   });
 }
 
-/** The lines of old imports whose every name is still bound as it was. A new test often needs one name more. */
-export function widenedImports(lines: Line[]): Set<number> {
-  const bound = new Set(statementsIn(lines, '-').flatMap(({ bindings }) => bindings));
-  const kept = statementsIn(lines, '+').filter(({ bindings }) => bindings.every((name) => bound.has(name)));
+/** The lines of old imports whose every name is still bound to what it was, or is used nowhere. */
+export function harmlessImports(lines: Line[], oldPath: string, newPath: string): Set<number> {
+  const bound = new Set(statementsIn(lines, '-', newPath).flatMap(({ bindings }) => bindings));
+  const words = new Set(
+    lines.flatMap(({ mark, text }) => (mark === '-' ? [] : (text.match(/[\w$]+/g) ?? []))),
+  );
+  const isUnused = (binding: string): boolean => {
+    const name = /([a-z$][\w$]*)"? from \S*$/i.exec(binding)?.[1];
+    return name !== undefined && !words.has(name) && !MAY_ACT.test(binding);
+  };
+  const kept = statementsIn(lines, '+', oldPath).filter(({ bindings }) =>
+    bindings.every((binding) => bound.has(binding) || isUnused(binding)),
+  );
   return new Set(kept.flatMap(({ indexes }) => indexes));
 }

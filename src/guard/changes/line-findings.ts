@@ -4,7 +4,7 @@ import type { Finding } from '../report';
 import { yamlOf } from '../yaml';
 import { disarmingLines } from './disarming-lines';
 import { unified, type FileDiff, type Line } from './file-diff';
-import { widenedImports } from './imports';
+import { harmlessImports } from './imports';
 import { apartFromLayout } from './layout';
 import { languageOf } from './tokens';
 
@@ -21,11 +21,11 @@ function gainedComma(lines: Line[], index: number): boolean {
 }
 
 /** The old lines that the new file lacks, and the lines to judge its additions by. */
-function editsOf(path: string, lines: Line[]): { removed: number[]; lines: Line[] } {
+function editsOf(oldPath: string, path: string, lines: Line[]): { removed: number[]; lines: Line[] } {
   const changed = lines.flatMap(({ mark, text }, index) =>
     mark === '-' && text !== '' && !gainedComma(lines, index) ? index : [],
   );
-  const imports = changed.length > 0 ? widenedImports(lines) : undefined;
+  const imports = changed.length > 0 ? harmlessImports(lines, oldPath, path) : undefined;
   const removed = changed.filter((index) => !imports?.has(index));
   if (removed.length === 0) return { removed, lines };
 
@@ -56,7 +56,9 @@ export function lineFindings(diff: FileDiff): Finding[] {
   const { before, after } = diff;
   const path = (after ?? before)?.path;
   if (path === undefined || diff.lines.length === 0) return [];
-  const { removed, lines } = after ? editsOf(path, diff.lines) : { removed: [], lines: diff.lines };
+  const { removed, lines } = after
+    ? editsOf(before?.path ?? path, path, diff.lines)
+    : { removed: [], lines: diff.lines };
   const finding = (kind: Finding['kind'], why: string, indexes: number[]): Finding[] => [
     { kind, subject: path, why, diff: unified({ ...diff, lines }, wholeEdits(lines, indexes)) },
   ];

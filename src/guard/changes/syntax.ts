@@ -19,6 +19,10 @@ export interface Item {
 
 const isWord = (part?: Part): boolean => part !== undefined && /^[\p{L}_$][\p{L}\p{N}_$]*$/u.test(part.text);
 
+/** After its depth, the statement is one string, with no doctest in it. */
+const isDocstring = ([, only, more]: Part[]): boolean =>
+  only !== undefined && !more && only.text.startsWith('"""') && !only.text.includes('>>>');
+
 /** Takes off what formatters put on: brackets around an arrow's parameter or a long value, and a key's quotes. */
 function withoutOptionalMarks(parts: Part[], language: Language): Part[] {
   return parts.flatMap((part, index) => {
@@ -61,7 +65,8 @@ export function statementsOf(source: string, language: Language): Item[] | undef
     const items: Item[] = [];
     let parts: Part[] = [];
     const end = (hasComma: boolean): void => {
-      if (parts.length > 0) items.push({ parts: withoutOptionalMarks(parts, language), hasComma });
+      if (parts.length > 0 && !(isPythonTop && isDocstring(parts)))
+        items.push({ parts: withoutOptionalMarks(parts, language), hasComma });
       parts = [];
     };
     for (let token = tokens[at++]; token?.text !== closer; token = tokens[at++]) {

@@ -18,7 +18,7 @@ const LANGUAGES: [RegExp, Language][] = [
 export const languageOf = (path: string): Language | undefined =>
   LANGUAGES.find(([name]) => name.test(path))?.[1];
 
-const REST = String.raw`"(?:\\[^]|[^"\\\n])*"|'(?:\\[^]|[^'\\\n])*'|[\p{L}\p{N}_$]+|[^]`;
+const REST = String.raw`"(?:\\[^]|[^"\\\n])*"|'(?:\\[^]|[^'\\\n])*'|\d+\.\d+\b|[\p{L}\p{N}_$]+|[^]`;
 const PYTHON = new RegExp(String.raw`(\s+|\\\n|#.*)|"""[^]*?"""|'''[^]*?'''|${REST}`, 'uy');
 const BRACES = new RegExp(
   String.raw`(\s+|(?<!:)//.*|/\*[^]*?(?:\*/|$))|"""[^]*?"""|\x60(?:\\[^]|[^\x60\\])*\x60|${REST}`,
@@ -45,6 +45,7 @@ function spelled(text: string, before: Token[], language: Language): string {
     const isTextBlock = /^("{3}|'{3})/.test(text) && (language === 'braces' || before.at(-1)?.text === ':');
     return isTextBlock || before.slice(-2).some((token) => DEDENTS.test(token.text)) ? dedented(text) : text;
   }
+  if (language === 'script' && /^\d+\.\d+$/.test(text)) return text.replace(/\.?0*$/, '');
   const isString = language !== 'braces' && /^(["']).*\1$/.test(text);
   return isString
     ? `"${text.slice(1, -1).replace(/\\(.)/g, (escape, mark) => (`'"`.includes(String(mark)) ? String(mark) : escape))}"`
