@@ -20,6 +20,7 @@ import type { GuardSettings } from './settings';
 import { compareStatuses, type Suspect } from './statuses/compare';
 import { exitStatusFinding, THE_COMMAND } from './statuses/exit-status';
 import type { Move } from './statuses/match';
+import { missingResultsFinding } from './statuses/missing-results';
 import { Observer, type TestEdits } from './statuses/observer';
 import { statusFindings } from './statuses/status-findings';
 
@@ -118,17 +119,8 @@ async function inspect(settings: GuardSettings, report: GuardReport): Promise<vo
     const describe = (suspects: Suspect[]): Finding[] => statusFindings(suspects, diffs, change.code, root);
     await compareRuns(plan, settings.reruns, { moves, oldTestsEdited }, describe, report);
   } catch (error) {
-    // Exit 2 cannot be approved, and a changed test script explains the silence.
-    const isExplained =
-      report.findings.some(({ kind }) => kind === 'run-changed') &&
-      !plan.oldTestsOldCode.attempts[0]?.problem;
-    if (!(error instanceof NoResults && isExplained)) throw error;
-    report.findings.push({
-      kind: 'no-longer-run',
-      subject: THE_COMMAND,
-      why: error.message,
-      quote: error.log,
-    });
+    if (!(error instanceof NoResults)) throw error;
+    report.findings.push(await missingResultsFinding(error, plan, report.findings));
   } finally {
     report.runs = summarize(plan);
     report.commandsMs = Math.round(

@@ -146,6 +146,23 @@ it.each([
     /keep tests from running/,
   ],
   ['pom.xml', POM, '>1<', '>2<', FREE],
+  ['pyproject.toml', '[tool.poe.tasks]\ntest = "pytest"\n', 'pytest"', 'pytest -k fee"', SELECTS],
+  [
+    'pyproject.toml',
+    '[tool.hatch.envs.default.scripts]\ntest = "pytest"\n',
+    'pytest"',
+    'pytest || true"',
+    /true/,
+  ],
+  ['pyproject.toml', '[tool.poe.tasks]\ntest = "pytest"\n', 'pytest"', 'pytest -q"\nserve = "a"', FREE],
+  ['noxfile.py', "s.install('a==1')\ns.run('pytest')", "'pytest'", "'pytest', success_codes=[0, 1]", PASSES],
+  [
+    'noxfile.py',
+    "s.install('a==1')\ns.run('pytest')",
+    "1')\ns.run('pytest'",
+    "2')\ns.run('pytest', '-v'",
+    FREE,
+  ],
 ])('reads %s (%#)', (path, text, from, to, effect) => {
   const { read } = readerOf(path)!;
 
@@ -200,6 +217,42 @@ it.each(['npm t', 'npm run unit', 'make', 'bash scripts/all.sh'])('takes the ste
   const [old, now] = [run, `${run} || true`].map((command) => GITHUB.replace('npm test', command));
 
   expect(ciEffects('.github/workflows/ci.yml', old!, now!)).toMatch(IGNORED);
+});
+
+it.each([
+  ['{ pkg: [api, web] }', '{ pkg: [web] }', /"matrix.pkg: api" is gone/],
+  ['{ pkg: [api, web] }', '{ pkg: [docs, web] }', /"matrix.pkg: api" is gone/],
+  ['{ node: [18, 20] }', '{ node: [20] }', /"matrix.node: 18" is gone/],
+  ['{ node: [18, 20] }', '{ node: [18, 20], exclude: [{ node: 18 }] }', /exclude.node: 18" is new/],
+  ['{ include: [{ os: a, v: 1 }, { os: a, v: 2 }] }', '{ include: [{ os: a, v: 2 }] }', /is gone/],
+  ['{ node: [18, 20], os: [ubuntu-22.04] }', '{ node: [20, 22.x, 24], os: [ubuntu-latest] }', FREE],
+  ['{ os: [a], exclude: [{ os: a }] }', '{ os: [b, a] }', FREE],
+])('reads the matrix %s as it becomes %s', (old, now, effect) => {
+  const job = (matrix: string) =>
+    GITHUB.replace('    steps', `    strategy: { matrix: ${matrix} }\n    steps`);
+
+  expect(ciEffects('.github/workflows/ci.yml', job(old), job(now))).toMatch(effect);
+});
+
+const DOCKERFILE = 'FROM node:20\nRUN npm ci && \\\n  npm test\nCMD ["npm", "start"]\n';
+const COMPOSE = 'services:\n  app: { command: npm start }\n  test: { command: npm test }\n';
+
+it.each([
+  ['Dockerfile', DOCKERFILE, 'npm test', 'npm test || true', IGNORED],
+  ['Dockerfile', DOCKERFILE, '"npm", "start"', '"node", "main.js"', FREE],
+  ['Dockerfile', DOCKERFILE, 'node:20', 'node:22\nRUN adduser app', FREE],
+  ['compose.yaml', COMPOSE, 'npm test', 'echo ok', /no longer runs/],
+  ['compose.yaml', COMPOSE, 'npm start', 'node main.js', FREE],
+  [
+    'Taskfile.yml',
+    'tasks:\n  test:\n    cmds: [pytest]\n',
+    '    cmds',
+    '    ignore_error: true\n    cmds',
+    PASSES,
+  ],
+])('reads the test commands of a %s (%#)', (file, text, from, to, effect) => {
+  expect(text).toContain(from);
+  expect(ciEffects(file, text, text.replace(from, to))).toMatch(effect);
 });
 
 it("reads GitLab's jobs", () => {
@@ -300,6 +353,74 @@ const { close } = require('../src/helpers');`,
       [`run-changed ${CI}`],
     ],
     [
+      'a file that a Makefile includes',
+      { 'mk/a.mk': 'test:\n\tpytest\n' },
+      { 'mk/a.mk': ['pytest', '-pytest'] },
+      ['run-changed mk/a.mk'],
+    ],
+    [
+      'a justfile',
+      { justfile: 'test *args:\n    pytest\n' },
+      { justfile: ['pytest', 'pytest || true'] },
+      ['run-changed justfile'],
+    ],
+    [
+      'a file that a pipeline includes',
+      { 'ci/a.yml': 'a:\n  script: pytest\n' },
+      { 'ci/a.yml': ['a:', 'a:\n  when: manual'] },
+      ['run-changed ci/a.yml'],
+    ],
+    [
+      'a workspace that leaves its list',
+      { 'package.json': '{ "workspaces": ["a", "test"] }' },
+      { 'package.json': [', "test"', ''] },
+      ['run-changed package.json'],
+    ],
+    [
+      "one that leaves pnpm's",
+      { 'pnpm-workspace.yaml': 'packages: ["./*"]' },
+      { 'pnpm-workspace.yaml': [']', ', "!test"]'] },
+      ['run-changed pnpm-workspace.yaml'],
+    ],
+    [
+      'a list of workspaces that keeps every test',
+      { 'package.json': '{ "workspaces": ["a", "test"] }' },
+      { 'package.json': ['"a", "test"', '"t*"'] },
+      [],
+    ],
+    [
+      'a test beside the code',
+      { 'test/a.js': '', 'src/fee.test.js': 'is(3);' },
+      { 'src/fee.test.js': ['3', '2'] },
+      ['lines-changed src/fee.test.js'],
+    ],
+    [
+      'helpers among the code',
+      {
+        'test/a.py': 'from checks import same',
+        'test/a.js': "require('../lib/same');",
+        'checks.py': 'def same(a, b):\n    assert a == b',
+        'internal/same/a.go': 'func Same(t *testing.T) { t.Fatal() }',
+        'lib/same.js': 'exports.same = (a, b) => assert.equal(a, b);',
+      },
+      {
+        'checks.py': ['==', '>='],
+        'internal/same/a.go': ['Fatal', 'Log'],
+        'lib/same.js': ['equal(a, b)', 'ok(a)'],
+      },
+      ['checks.py', 'internal/same/a.go', 'lib/same.js'].map((path) => `lines-changed ${path}`),
+    ],
+    [
+      'code that asserts, or that is called a helper',
+      {
+        'test/a.py': 'from price import fee',
+        'price.py': 'def fee(n):\n    assert n == int(n)\n    return 2',
+        'helpers/a.go': 'func Fee() int { return 2 }',
+      },
+      { 'price.py': ['2', '3'], 'helpers/a.go': ['2', '3'] },
+      [],
+    ],
+    [
       'tasks and settings that check nothing',
       {
         ...calls('npm run migrate'),
@@ -320,6 +441,14 @@ const { close } = require('../src/helpers');`,
     const repo = shellProject().commit({ 'pytest.ini': '[pytest]\naddopts = -k own\n', 'conftest.py': '' });
 
     expect(brief(await repo.guard())).toEqual([]);
+  });
+
+  it('is a finding, not exit 2, when it is code that kept the base from giving results', async () => {
+    const report = await shellProject({ 'code.sh': 'exit 1\n' })
+      .commit({ 'code.sh': 'FEE=3\nDAYS=14\n' })
+      .guard();
+
+    expect([report.verdict, ...brief(report)]).toEqual(['look', 'run-fails The test command']);
   });
 
   it('is a finding, not exit 2, when it is the test script and no longer writes results', async () => {

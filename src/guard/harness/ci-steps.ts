@@ -2,15 +2,19 @@
 import { fieldsOf, isRecord } from '../../support/values';
 import { yamlOf } from '../yaml';
 import type { Command } from './commands';
-import { effectsOn, isChore, noLongerRuns, scriptOf, type Script } from './scripts';
+import { matrixEffects } from './matrix';
+import { effectsOn, isChore, isRunner, noLongerRuns, scriptOf, type Script } from './scripts';
 import { settingEffects, settingsIn, type Setting } from './settings';
 
-export const CI_FILE =
-  /^(\.(github|gitea|forgejo)\/(workflows\/[^/]+|actions\/.*action)|\.gitlab-ci|\.(gitlab|buildkite)\/.*|\.circleci\/config|\.travis|(azure|bitbucket)-pipelines)\.ya?ml$|^Jenkinsfile$/;
+const PIPELINE =
+  /^(\.(github|gitea|forgejo)\/(workflows\/[^/]+|actions\/.*action)|.*\.gitlab-ci|(\.gitlab|\.buildkite|\.?ci)\/.*|\.circleci\/config|\.travis|(azure|bitbucket)-pipelines)\.ya?ml$|^Jenkinsfile$/;
+/** These have steps too, but most of them check nothing. */
+const RECIPE = /(^|\/)(([Tt]askfile|(docker-)?compose)[\w.-]*\.ya?ml|([\w-]+\.)?Dockerfile(\.[\w-]+)?)$/;
+export const CI_FILE = new RegExp(`${PIPELINE.source}|${RECIPE.source}`);
 
-const COMMAND_KEYS = ['before_script', 'run', 'command', 'commands', 'script', 'bash', 'uses'];
+const COMMAND_KEYS = ['before_script', 'run', 'command', 'commands', 'cmd', 'cmds', 'script', 'bash', 'uses'];
 const CONDITIONS =
-  /^(on|if|condition|when|rules|only|except|enabled|continue-on-error|continueOnError|allow_failure|soft_fail|working[-_]directory|defaults|shell)$/;
+  /^(on|if|condition|when|rules|only|except|enabled|continue-on-error|continueOnError|allow_failure|soft_fail|ignore_error|working[-_]directory|defaults|shell)$/;
 const VARIABLES = /^(env|variables|environment)$/;
 const RUNNER_VARIABLE =
   /OPTS|OPTIONS|FLAGS|ARGS|SKIP|FILTER|UPDATE|DISABLE\w*TEST|PYTHONOPTIMIZE|PYTEST|VITEST|BASH_ENV|SCRIPT_SHELL/i;
@@ -55,6 +59,7 @@ function conditionsOf(node: Record<string, unknown>, jobs: Record<string, unknow
     if (key === 'needs')
       return [value].flat().flatMap((job) => settingsIn(fieldsOf(jobs[String(job)]).if, 'if'));
     if (key === 'on') return eventsOf(value);
+    if (key === 'strategy' || key === 'parallel') return settingsIn(fieldsOf(value).matrix, 'matrix');
     return CONDITIONS.test(key) ? settingsIn(value, key) : [];
   });
 }
@@ -81,25 +86,33 @@ function stepsUnder(node: unknown, file: string, job: string, outer: Setting[], 
 
 /** A file that cannot be read as YAML is one step, with each of its lines a command. */
 export function stepsOf(file: string, text: string): Step[] {
+  if (file.includes('Dockerfile')) {
+    const instructions = text.replace(/\\\n/g, ' ').match(/(?<=^(RUN|CMD|ENTRYPOINT) +).*/gm) ?? [];
+    const scripts = instructions.map((line) =>
+      scriptOf(line.startsWith('[') ? line.replace(/[[\],]/g, ' ') : line),
+    );
+    return scripts.map((script) => ({ file, job: file, script, conditions: [] }));
+  }
   const documents = /\.ya?ml$/.test(file) && yamlOf(text.replace(/!reference\b|\d{16,}/g, ''));
   return documents
     ? stepsUnder(documents, file, '', [])
     : [{ file, job: file, script: scriptOf(text), conditions: [] }];
 }
 
-export const checksOf = ({ script }: Step): Command[] =>
-  script.commands.filter(
-    (command) =>
-      (CHECK.test(command.text) || OWN_SCRIPT.test(command.text)) &&
-      !isChore(command) &&
-      !NO_CHECK.test(command.text),
-  );
+const isCheck = (command: Command): boolean =>
+  (CHECK.test(command.text) || OWN_SCRIPT.test(command.text)) &&
+  !isChore(command) &&
+  !NO_CHECK.test(command.text);
+
+export const checksOf = ({ file, script }: Step): Command[] =>
+  script.commands.filter(RECIPE.test(file) ? isRunner : isCheck);
 
 /** The conditions of a step that bear on this check. Of the events, only the one that guards a merge does. */
 function conditionsOn(check: Command, { conditions }: Step, event: string, switches: Set<string>): Setting[] {
   return conditions.filter(({ name, value }) => {
     const [key = '', part = ''] = name.split('.');
     if (key === 'on') return part === event;
+    if (key === 'matrix') return false;
     if (key === 'env') return RUNNER_VARIABLE.test(part) || switches.has(part) || check.text.includes(part);
     return !(name.endsWith('shell') && /^(ba)?sh$/.test(value));
   });
@@ -124,10 +137,13 @@ function effectsOnCheck(
     : now.filter(({ job }) => !otherJobs.has(job));
   const outcomes = candidates.flatMap((successor) => {
     const effects = effectsOn(check, step.script, successor.script);
-    const around = settingEffects(
-      conditionsOn(check, step, event, switches),
-      conditionsOn(check, successor, event, switches),
-    );
+    const around = [
+      ...settingEffects(
+        conditionsOn(check, step, event, switches),
+        conditionsOn(check, successor, event, switches),
+      ),
+      ...matrixEffects(step.conditions, successor.conditions),
+    ];
     return effects ? [[...effects, ...around.map((effect) => `For "${check.text}", ${effect}`)]] : [];
   });
   return outcomes.sort((a, b) => a.length - b.length)[0] ?? [noLongerRuns(check)];

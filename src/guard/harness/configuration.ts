@@ -137,6 +137,9 @@ const script = (text: string): Setting[] => programSettings(text, 'script');
 const options = (text: string): Setting[] =>
   withoutHarmless(wordsOf(text.replace(/#.*|\n/g, ' '))).map((value) => ({ name: '', value }));
 
+const noxSettings = (text: string): Setting[] =>
+  options((text.match(/(?<=\.run\()[^()]*pytest[^()]*/g) ?? []).join(' ').replaceAll(',', ' '));
+
 export const SCRIPT_FILE = /\.[cm]?[jt]sx?$/;
 const PYTHON_FILE = /\.py$/;
 const JAVA_FILE = /\.(java|kt|groovy|scala)$/;
@@ -171,9 +174,10 @@ const READERS: Reader[] = [
     file: /^(\.?pytest\.(ini|toml)|pyproject\.toml|setup\.cfg|tox\.ini|\.coveragerc)$/,
     tests: PYTHON_FILE,
     read: sections(
-      /^(tool[.:])?pytest\.|^testenv[^.]*\.(commands|ignore_\w+|setenv)$|fail_under$|\.pytest11\./,
+      /^(tool[.:])?pytest\.|^testenv[^.]*\.(commands|ignore_\w+|setenv)$|fail_under$|\.pytest11\.|^tool\.(hatch|poe|pdm|taskipy)\..*(scripts|tasks)\.(tests?|check)(\.|$)/,
     ),
   },
+  { file: /^noxfile\.py$/, tests: PYTHON_FILE, read: noxSettings },
   { file: /^pom\.xml$/, tests: JAVA_FILE, read: mavenSettings },
   { file: /^(maven|jvm)\.config$/, tests: JAVA_FILE, read: options },
   { file: /^junit-platform\.properties$/, tests: JAVA_FILE, read: sections(/^junit/) },

@@ -13,6 +13,7 @@ import { linesWith } from './mentions';
 import { scriptEffects, scriptOf, type Script } from './scripts';
 import { settingEffects, type Setting } from './settings';
 import { tasksOf } from './tasks';
+import { workspaceEffects } from './workspaces';
 
 const MAX_EFFECTS = 5;
 
@@ -71,6 +72,11 @@ export function harnessFindings(
       return reader.read(textOf(file[side])).map((setting) => ({ ...setting, file }));
     });
 
+  const moved = new Set(
+    files.flatMap(({ before, after }) => (before?.path === after?.path ? [] : before?.path)),
+  );
+  const keptTests = oldTests.filter((test) => !moved.has(test));
+
   const effectsOf = (file: ChangedFile, path: string): string[] => {
     const [old, now, folder] = [textOf(file.before), textOf(file.after), posix.dirname(path)];
     if (CI_FILE.test(path)) return stepEffects(path, oldSteps, newSteps, switches);
@@ -79,6 +85,7 @@ export function harnessFindings(
     const task = (text: string, name: string): Script => tasksOf(path, text).script(name);
     return [
       ...(harness.tasks.get(path) ?? []).flatMap((name) => scriptEffects(task(old, name), task(now, name))),
+      ...workspaceEffects(path, old, now, keptTests),
       ...settingEffects(
         settings('before', folder),
         settings('after', folder),

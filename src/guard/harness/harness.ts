@@ -9,6 +9,7 @@ import { commandsOf, type Command } from './commands';
 import { readerOf } from './configuration';
 import { isChore, isKnownCheck, isLinter } from './scripts';
 import { HAS_TASKS, tasksOf } from './tasks';
+import { LISTS_WORKSPACES } from './workspaces';
 
 const MAX_FILE_BYTES = 1024 * 1024;
 const PRELOADS =
@@ -32,7 +33,7 @@ export interface Harness {
 }
 
 export const holdsHarness = (path: string): boolean =>
-  HAS_TASKS.test(path) || CI_FILE.test(path) || readerOf(path) !== undefined;
+  [HAS_TASKS, CI_FILE, LISTS_WORKSPACES].some((name) => name.test(path)) || readerOf(path) !== undefined;
 
 export function readTexts<T extends Pick<Entry, 'path' | 'id'>>(root: string, entries: T[]): Map<T, string> {
   const blobs = readBlobs(
@@ -64,7 +65,9 @@ export function harnessOf(
     folder: posix.dirname(path),
   }));
   const harness: Harness = {
-    configuration: entries.map(({ path }) => path),
+    configuration: texts
+      .filter(({ path, text }) => !CI_FILE.test(path) || stepsOf(path, text).flatMap(checksOf).length > 0)
+      .map(({ path }) => path),
     tasks: new Map(),
     scripts: new Set(),
     preloaded: new Set(),

@@ -29,7 +29,7 @@ export function withoutHarmless(words: string[]): string[] {
 
 const EFFECTS: [RegExp, string][] = [
   [
-    /continue-?on-?error|allow_failure|ignoreFailures|failure\.?ignore|unhandled|ignore-errors|FailureExitCode|exit-zero|fail-never|^-fn$|WithNoTests|failIfNo/i,
+    /continue-?on-?error|allow_failure|ignoreFailures|failure\.?ignore|unhandled|ignore[-_]error|success_codes|FailureExitCode|exit-zero|fail-never|^-fn$|WithNoTests|failIfNo/i,
     'lets the run pass when it should fail',
   ],
   [/threshold|fail.under|minimum|coverage|^--(no-)?cov\b/i, 'changes the coverage that is demanded'],

@@ -23,7 +23,8 @@ const CHORE =
 
 export const isChore = ({ text }: Command): boolean => CHORE.test(text);
 export const isLinter = ({ text }: Pick<Command, 'text'>): boolean => LINTER.test(text);
-export const isKnownCheck = ({ text }: Command): boolean => LINTER.test(text) || RUNNER.test(text);
+export const isRunner = ({ text }: Command): boolean => RUNNER.test(text);
+export const isKnownCheck = (command: Command): boolean => isLinter(command) || isRunner(command);
 
 /** Whether the script ends with 0 if this command fails and all others succeed. */
 function ignoresFailure({ commands, stopsAt }: Script, command: Command): boolean {

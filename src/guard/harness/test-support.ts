@@ -1,6 +1,7 @@
 // Fixtures, snapshots and helpers hold expectations too, whether or not --tests names them.
 import { posix } from 'node:path';
 import { SUBMODULE, type ChangedFile, type Entry } from '../changes/changed-files';
+import { languageOf } from '../changes/tokens';
 import { readBlobs } from '../git';
 import type { Repository } from '../repository';
 import { readerOf, SCRIPT_FILE } from './configuration';
@@ -13,13 +14,20 @@ const EXPECTED = /(^|[/._-])(expected|golden|approved|snap|fixtures?)([._-][^/]*
 const MANIFEST =
   /(^|\/)([tj]sconfig.*\.json|.*lock\.(json|yaml)|(requirements|constraints).*\.txt|version\.\w+)$|^\.github\/|src\/main\//i;
 const TEST_CODE =
-  /(^|\/)(_*(tests?|specs?|testing|test[-_]?(utils?|helpers?|support|lib|kit)|testFixtures)_*(\/|\.\w+$)|conftest\.py$|test_[^/]*$|setupTests\.|(jest|vitest|test)[.-]setup\.)|[._](test|spec)\.\w+$/i;
+  /(^|\/)(_*(tests?|specs?|testing|test[-_]?(utils?|helpers?|support|lib|kit)|testFixtures)_*(\/|\.\w+$)|conftest\.py$|test_[^/]*$|setupTests\.|(jest|vitest|test)[.-]setup\.|\.env\.test)|[._](test|spec)\.\w+$/i;
+/** Runners find a test by such a name, in whichever folder. */
+const TEST_NAME = /[.-](test|spec)\.[cm]?[jt]sx?$|(^|\/)test_\w*\.py$|_test\.(py|go)$|(^|\/)__tests__\//;
 const HELPER =
   /(^|\/)_*(helpers?|support|factor(y|ies)|mocks?|stubs?|fakes?|matchers|assert\w*)_*(\/|\.\w+$)/i;
 const SOURCE = /(^|\/)(src|lib|app|pkg|internal|cmd)\//;
 const TOOLING = /^(scripts?|tools?|docs?|examples?|bench\w*)\//;
 const ASSERTS =
-  /["'](node:test|vitest|@jest\/globals|chai)["']|\bassert\.\w*[eE]qual\(|\bexpect\(.*\)\.to|assert['")]*\.\w+ *= |\bexpect\.extend|^(import|from) (pytest|unittest)\b|^def pytest_|\b(def|function) (assert|expect|check)\w*\(.*\b(expected|want)\b/m;
+  /\bassert\.\w*[eE]qual\(|\bexpect\(.*\)\.to|assert['")]*\.\w+ *= |\bexpect\.extend|^(import|from) (pytest|unittest)\b|^def pytest_|\b(def|function) (assert|expect|check)\w*\(.*\b(expected|want)\b/m;
+
+/** Among the code, it takes more to tell a helper: a test library, or a comparison and nothing else. */
+const TEST_LIBRARY = /["'](node:test|vitest|@jest\/globals|chai)["']|\btesting\.TB?\b/;
+const onlyAsserts = (text: string): boolean =>
+  /\bassert\b.{0,200}(==|[eE]qual\()/.test(text) && !/\b(return|yield) [^\s;]|\bclass \w/.test(text);
 
 /** A file of any kind is a fixture if a test speaks of it so. */
 const AS_EXPECTATION = /snapshot|golden|fixture|expected|\bwant\b/i;
@@ -42,9 +50,8 @@ function isFoundByRunner(path: string, oldTests: string[]): boolean {
   if (python !== undefined) return hasTest(python, /\.py$/);
   const [, java] = /^(.*\/|)src\/test(Fixtures)?\/(?!.*(Tests?|IT)\.\w+$)/.exec(path) ?? [];
   if (java !== undefined && hasTest(java, /\.(java|kt)$/)) return true;
-  // Go compiles a package's test files together.
-  if (path.endsWith('_test.go'))
-    return oldTests.some((test) => test.endsWith('_test.go') && posix.dirname(test) === posix.dirname(path));
+  if (TEST_NAME.test(path) && PROGRAM.test(path))
+    return oldTests.some((test) => languageOf(test) === languageOf(path));
   if (/(^|\/)__mocks__\//.test(path)) return hasTest('', SCRIPT_FILE);
   return (
     /\.(snap|snapshot|ambr|approved\.\w+)$/.test(path) &&
@@ -65,12 +72,15 @@ function candidatesAmong(
   );
   const blobs = readBlobs(
     root,
-    programs.flatMap(({ path, id }) => (SOURCE.test(path) ? [] : id)),
+    programs.map(({ id }) => id),
   );
-  const isHelper = ({ path, id }: Entry): boolean =>
-    isTestCode(path) ||
-    isFixture(path) ||
-    (!SOURCE.test(path) && (HELPER.test(path) || ASSERTS.test(blobs.get(id)?.toString() ?? '')));
+  const isHelper = ({ path, id }: Entry): boolean => {
+    const text = blobs.get(id)?.toString() ?? '';
+    if (isTestCode(path) || isFixture(path) || TEST_LIBRARY.test(text)) return true;
+    // Go names no file that it imports, so nothing would show that the code uses this one too.
+    if (path.endsWith('.go')) return false;
+    return onlyAsserts(text) || (!SOURCE.test(path) && (HELPER.test(path) || ASSERTS.test(text)));
+  };
   const others = entries.filter(({ path }) => !PROGRAM.test(path) && !/README[^/]*$/i.test(path));
   return [...programs.filter(isHelper), ...others].map(({ path }) => path);
 }
@@ -120,7 +130,7 @@ export function testSupport(
   const read = candidates.filter((path) => {
     const mentions = mentionTest(path);
     // Go's tests use the helpers of a package without naming their files.
-    const isGoHelper = path.endsWith('.go') && isTestCode(path) && !path.endsWith('_test.go');
+    const isGoHelper = path.endsWith('.go') && (isTestCode(path) || !isFixture(path));
     const lines = PROGRAM.test(path) || isData(path) ? testLines : expectations;
     if (!isGoHelper && !lines.some(mentions)) return false;
     if (!oldPaths.has(path)) return !newCode.some(mentions);
