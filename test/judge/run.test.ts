@@ -1,6 +1,8 @@
 import { chmodSync, existsSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
+import { AgentRun, hasBegun } from '../../src/judge/agents/agent-run';
 import { readPlan } from '../../src/judge/agents/read-plan';
+import { readKit } from '../../src/judge/experiment/read-kit';
 import { ROOT, runCli } from '../support/cli';
 import { folderWith, read, write } from './support';
 
@@ -65,4 +67,50 @@ it("gives each agent of the manual its own key, and no other's", () => {
   const plan = readPlan(join(folderWith({ 'e.yaml': JSON.stringify({ groups }) }), 'e.yaml'));
   jest.restoreAllMocks();
   expect(plan.groups.map(({ env }) => Object.entries(env))).toEqual(Object.entries(keys).map((key) => [key]));
+});
+
+const KIT = { 'kit/kit.json': '{"formatVersion":1,"level":"core","protected":[]}' };
+
+function anAgentRun(dir: string) {
+  const [group] = readPlan(join(dir, 'e.yaml')).groups;
+  return new AgentRun(group, 1, readKit(join(dir, 'kit')), join(dir, 'out'));
+}
+
+const experimentOf = (agent: string) => JSON.stringify({ groups: [{ name: 'g', kit: 'kit', agent }] });
+const start = (run: AgentRun) => run.run({ privatePaths: [] }, new AbortController().signal);
+
+describe('an agent that fails and changes nothing', () => {
+  const said = (input_tokens: number) => ({ type: 'assistant', message: { usage: { input_tokens } } });
+  const result = (input_tokens: number) => ({ type: 'result', result: 'Error', usage: { input_tokens } });
+  const item = (type: string) => [{ type: 'turn.started' }, { type: 'item.completed', item: { type } }];
+
+  it.each([
+    ['Claude Code out of turns', true, [result(900_000)]],
+    ['Claude Code cut off', true, [said(10)]],
+    ['Claude Code with no key', false, [said(0), result(0)]],
+    ['Codex cut off', true, item('reasoning')],
+    ['Codex with no key', false, item('error')],
+    ['Gemini cut off', true, [{ type: 'init' }, { type: 'tool_use' }]],
+    ['Gemini with no key', false, [{ type: 'init' }, { type: 'message', role: 'user' }]],
+  ])('as %s counts: %s', async (_, counts, log) => {
+    const dir = folderWith({
+      ...KIT,
+      claude: `echo '${log.map((line) => JSON.stringify(line)).join('\n')}'; exit 1`,
+      'e.yaml': experimentOf('sh claude'),
+    });
+    expect((await start(anAgentRun(dir))).harnessError === undefined).toBe(counts);
+  });
+
+  it.each([
+    [': "${MY_KEY:?is not set}"', expect.stringContaining('MY_KEY')],
+    ['echo Invalid key; exit 1', expect.stringContaining('Invalid key')],
+    ['touch .sensors-trace.jsonl; exit 1', undefined],
+  ])('as the script %j', async (agent, harnessError) => {
+    const dir = folderWith({ ...KIT, 'e.yaml': experimentOf(agent) });
+    expect((await start(anAgentRun(dir))).harnessError).toEqual(harnessError);
+  });
+
+  it('counts by its time only if it has no log', () => {
+    expect([hasBegun(undefined, 600), hasBegun({ spent: [] }, 600)]).toEqual([true, false]);
+  });
 });

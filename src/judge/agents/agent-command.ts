@@ -25,8 +25,6 @@ function startOf(command: string): { before: string; word: string; after: string
   };
 }
 
-export const isKnownAgent = (command: string): boolean => KEYS.has(basename(startOf(command).word));
-
 export function keysOf(command: string): Record<string, string> {
   const names = KEYS.get(basename(startOf(command).word)) ?? [];
   return Object.fromEntries(names.flatMap((name) => (process.env[name] ? [[name, process.env[name]]] : [])));

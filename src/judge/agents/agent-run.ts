@@ -3,6 +3,7 @@ import { join, relative } from 'node:path';
 import { asJson } from '../../kit/files';
 import { withoutGitVariables } from '../../kit/history';
 import { BUILD_PROMPT, TASK_FILE } from '../../kit/instructions';
+import { TRACE_FILE } from '../../kit/manifest';
 import { kindOf, readText } from '../../support/files';
 import { runProcess } from '../../support/process';
 import { oneLine } from '../../support/text';
@@ -13,13 +14,13 @@ import type { RunEntry } from '../experiment/schema';
 import { digestOf, fingerprint } from '../inspect/fingerprint';
 import { nameOf } from '../out-folder';
 import { MAX_LOG_MIB, readLog } from '../usage/read-log';
-import { isKnownAgent } from './agent-command';
+import { type Logged, showsWork } from '../usage/usage';
 import { diffOf } from './diff';
 import type { AgentGroup } from './read-plan';
 
 const STOP_GRACE_MS = 5000;
-/** The shell's codes for a command that it cannot find or start. */
-const NOT_STARTED = [126, 127];
+/** Too short for a model to have worked. */
+const AT_ONCE_SECONDS = 10;
 /** Codex refuses to work outside a repository. Where there is no git, the others do without. */
 const MAKE_REPOSITORY = `[ -d .git ] || { git init --quiet --template= && git add --all &&
   git -c user.name=product-bff -c user.email=kit@product-bff.invalid -c commit.gpgsign=false commit --quiet --no-verify --message 'Add the brief'; }`;
@@ -35,6 +36,10 @@ export interface Outcome {
   failure?: string;
   harnessError?: string;
 }
+
+/** Without a log that we can read, only the time shows whether an agent worked. */
+export const hasBegun = (log: Logged | undefined, seconds: number): boolean =>
+  log ? showsWork(log) : seconds >= AT_ONCE_SECONDS;
 
 /** One run of one agent, with its record in runs/ID and its copy of the kit in work/. */
 export class AgentRun {
@@ -110,6 +115,16 @@ export class AgentRun {
     return diff;
   }
 
+  private knownLog(): Logged | undefined {
+    try {
+      const log = readLog(join(this.record, 'stdout.log'));
+      // Only empty output has nothing to say about work.
+      return log.hasWorked === undefined ? undefined : log;
+    } catch {
+      return undefined;
+    }
+  }
+
   async run(containment: Containment, signal: AbortSignal): Promise<Outcome> {
     const { command, script, env, share, timeoutSeconds, model = '' } = this.group;
     signal.throwIfAborted();
@@ -120,7 +135,7 @@ export class AgentRun {
       env: { ...env, PROMPT: this.prompt, MODEL: model, REPEAT: String(this.repeat) },
     };
     const [startedAt, startedMs] = [new Date().toISOString(), performance.now()];
-    const { code, failure, log } = await inWorkspace(place, containment, 'original', (workspace) =>
+    const { code, failure, timedOut, log } = await inWorkspace(place, containment, 'original', (workspace) =>
       runProcess(command, {
         ...workspace,
         wrapper: wrapperOf(workspace),
@@ -134,10 +149,11 @@ export class AgentRun {
     const seconds = Math.round(performance.now() - startedMs) / 1000;
     // An agent may have removed its own folder.
     mkdirSync(this.work, { recursive: true });
-    const isUntouched = this.writeDiff() === '';
+    const ranSensors = kindOf(join(this.work, TRACE_FILE)) !== kindOf(join(this.kit.dir, TRACE_FILE));
+    const isUntouched = this.writeDiff() === '' && !ranSensors;
     // As when a key is missing. It says nothing about the agent, so it is in no figure, and is tried again.
     const neverBegan =
-      isUntouched && code !== null && code !== 0 && (NOT_STARTED.includes(code) || isKnownAgent(command));
+      isUntouched && code !== null && code !== 0 && !timedOut && !hasBegun(this.knownLog(), seconds);
     const harnessError = neverBegan
       ? `The agent ${failure} and changed nothing: ${oneLine(log.slice(-300))}`
       : undefined;
@@ -149,15 +165,9 @@ export class AgentRun {
   /** The run as `judge` reads it. Output that is no known log is taken for the agent's final message. */
   entry({ seconds, failure, harnessError }: Outcome): RunEntry {
     const { name, model, share } = this.group;
-    const log = join(this.record, 'stdout.log');
-    const output = relative(this.out, log);
-    let isLog: boolean;
-    try {
-      const { spent, commands, finalMessage } = readLog(log);
-      isLog = spent.length > 0 || commands !== undefined || finalMessage !== undefined;
-    } catch {
-      isLog = false;
-    }
+    const output = relative(this.out, join(this.record, 'stdout.log'));
+    const { spent = [], commands, finalMessage } = this.knownLog() ?? {};
+    const isLog = spent.length > 0 || commands !== undefined || finalMessage !== undefined;
     return {
       ...{ id: this.id, group: name, dir: relative(this.out, this.work), model, harnessError },
       ...(share.length > 0 && { share }),

@@ -36,6 +36,7 @@ export function readTrajectory([trajectory = {}]: Fields[]): Logged {
     doubt: trajectory.continued_trajectory_ref
       ? 'Its trajectory goes on in another file, which is not counted.'
       : undefined,
+    hasWorked: steps.length > 0,
     commands: calls.map(({ command, cmd, keystrokes }) =>
       textsIn([command, cmd, keystrokes].flat()).join(' '),
     ),

@@ -92,6 +92,11 @@ export function readClaudeCode(messages: Message[]): Logged {
   return {
     // Work after the last result is in no total.
     ...(lastOf('assistant') > lastOf('result') ? { spent: [] } : totalsOf(results)),
+    // It reports a refused key as a message of its own, which used no tokens.
+    hasWorked: said.some(({ message }) => {
+      const spent = spentOf(fieldsOf(message));
+      return spent.length === 0 || totalOf(spent) > 0;
+    }),
     commands: said.length > 0 ? textsIn(blocks.map(({ input }) => fieldsOf(input).command)) : undefined,
     finalMessage: textsIn(results.map(({ result }) => result)).at(-1),
   };

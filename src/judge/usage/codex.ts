@@ -33,6 +33,7 @@ export function readCodex(events: Event[]): Logged {
   return {
     // A last turn that failed or was cut off used tokens that no total includes.
     spent: unreported.size > 0 ? [] : finalTotals(reports, (report) => [report.thread, totalOf([report])]),
+    hasWorked: events.some(({ item }) => isRecord(item) && item.type !== 'error'),
     commands: textsIn(items.map(({ command }) => command)),
     finalMessage: textsIn(items.map(({ type, text }) => type === 'agent_message' && text)).at(-1),
   };

@@ -37,6 +37,7 @@ export function readGemini(events: Event[]): Logged {
   return {
     spent: isCutOff ? [] : spent,
     ...(durationMs > 0 && { seconds: durationMs / 1000 }),
+    hasWorked: events.some(({ type, role }) => type === 'tool_use' || role === 'assistant'),
     commands: start < 0 ? undefined : textsIn(events.map(({ parameters }) => fieldsOf(parameters).command)),
     finalMessage: textsIn(words).join('') || undefined,
   };

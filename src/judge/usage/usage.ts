@@ -15,6 +15,8 @@ export interface Logged {
   costUsd?: number;
   /** What may be wrong with its figures. */
   doubt?: string;
+  /** Whether a model answered at all, which shows even in a log that ends before its totals. */
+  hasWorked?: boolean;
   /** The shell commands that the agent ran, if the log shows them. */
   commands?: string[];
   finalMessage?: string;
@@ -34,6 +36,9 @@ export const sum = (values: readonly number[]): number => values.reduce((a, b) =
 
 export const totalOf = (spent: Logged['spent']): number =>
   sum(spent.flatMap(({ tokens }) => KINDS.map((kind) => tokens[kind])));
+
+export const showsWork = ({ hasWorked, spent, costUsd }: Logged): boolean =>
+  Boolean(hasWorked) || totalOf(spent) > 0 || Boolean(costUsd);
 
 /** A figure from a log. One that is absent is 0, since older versions leave some kinds out. */
 export function amount(value: unknown): number {
