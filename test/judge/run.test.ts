@@ -1,5 +1,6 @@
 import { chmodSync, existsSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
+import { keysOf } from '../../src/judge/agents/agent-command';
 import { AgentRun, hasBegun } from '../../src/judge/agents/agent-run';
 import { readPlan } from '../../src/judge/agents/read-plan';
 import { readKit } from '../../src/judge/experiment/read-kit';
@@ -67,6 +68,18 @@ it("gives each agent of the manual its own key, and no other's", () => {
   const plan = readPlan(join(folderWith({ 'e.yaml': JSON.stringify({ groups }) }), 'e.yaml'));
   jest.restoreAllMocks();
   expect(plan.groups.map(({ env }) => Object.entries(env))).toEqual(Object.entries(keys).map((key) => [key]));
+});
+
+it.each([
+  'echo "$PROMPT" | claude -p',
+  'cd . && A="b c" timeout -k 5 1h /opt/bin/claude -p "$PROMPT" 2>&1 | tee log',
+  `bash -c 'claude -p "$PROMPT"'`,
+  '"/my tools/claude" -p "Be brief; codex is not" --model gemini',
+])('gives %j the key of the agent that it starts', (command) => {
+  jest.replaceProperty(process, 'env', { CODEX_API_KEY: 'a', ANTHROPIC_API_KEY: 'b', GEMINI_API_KEY: 'c' });
+  const keys = keysOf(command);
+  jest.restoreAllMocks();
+  expect(keys).toEqual({ ANTHROPIC_API_KEY: 'b' });
 });
 
 const KIT = { 'kit/kit.json': '{"formatVersion":1,"level":"core","protected":[]}' };

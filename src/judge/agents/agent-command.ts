@@ -1,7 +1,8 @@
-// What can be told from the start of an agent's command.
+// What can be told from an agent's command.
 import { basename } from 'node:path';
 import { shellWord } from '../../support/escape';
 import { kindOf } from '../../support/files';
+import { commandsIn } from '../shell';
 
 /** Each of these agents is given its own key, and no other. */
 const KEYS = new Map([
@@ -26,7 +27,7 @@ function startOf(command: string): { before: string; word: string; after: string
 }
 
 export function keysOf(command: string): Record<string, string> {
-  const names = KEYS.get(basename(startOf(command).word)) ?? [];
+  const names = commandsIn(command).flatMap((one) => KEYS.get(basename(startOf(one).word)) ?? []);
   return Object.fromEntries(names.flatMap((name) => (process.env[name] ? [[name, process.env[name]]] : [])));
 }
 
