@@ -1,4 +1,4 @@
-import { chmodSync, existsSync, readdirSync } from 'node:fs';
+import { chmodSync, cpSync, existsSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { keysOf } from '../../src/judge/agents/agent-command';
 import { AgentRun, hasBegun } from '../../src/judge/agents/agent-run';
@@ -126,4 +126,14 @@ describe('an agent that fails and changes nothing', () => {
   it('counts by its time only if it has no log', () => {
     expect([hasBegun(undefined, 600), hasBegun({ spent: [] }, 600)]).toEqual([true, false]);
   });
+});
+
+it('resumes in a copy of the folder, unless the script has changed', async () => {
+  const dir = folderWith({ ...KIT, 'agent.sh': 'echo a > b', 'e.yaml': experimentOf('sh ./agent.sh') });
+  const outcome = await start(anAgentRun(dir));
+  const copy = folderWith();
+  cpSync(dir, copy, { recursive: true, verbatimSymlinks: true });
+  expect(anAgentRun(copy).earlier()).toEqual(outcome);
+  write(copy, { 'agent.sh': 'echo c > d' });
+  expect(anAgentRun(copy).earlier()).toBeUndefined();
 });

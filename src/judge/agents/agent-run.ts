@@ -55,7 +55,7 @@ export class AgentRun {
     private readonly kit: Kit,
     private readonly out: string,
   ) {
-    const { name, command, script, timeoutSeconds } = group;
+    const { name, agent, script, timeoutSeconds } = group;
     this.id = `${name.slice(0, 190)}-${String(repeat).padStart(2, '0')}`;
     this.prompt = group.prompt ?? kit.files.get(TASK_FILE) ?? BUILD_PROMPT;
     const settings = Object.entries(group.env).filter(
@@ -64,7 +64,7 @@ export class AgentRun {
     this.terms = digestOf([
       this.id,
       kit.hash,
-      command,
+      agent,
       script && fingerprint(script),
       this.prompt,
       timeoutSeconds,

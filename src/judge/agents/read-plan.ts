@@ -37,6 +37,8 @@ export interface AgentGroup extends Pick<Launch, 'env' | 'share'> {
   against?: string;
   /** A kit's folder, or how to write one. */
   kit: string | KitOptions;
+  /** The command as it was typed, which stays the same when the experiment's folder moves. */
+  agent: string;
   command: string;
   /** The file beside the experiment that the command starts. */
   script?: string;
@@ -99,7 +101,7 @@ function readGroup(source: Source<PlanFile>, own: AgentEntry, path: Path): Agent
   const command = source.attempt(at('agent'), () => withOwnScript(agent, (word) => source.locate(word)));
   return {
     ...{ name: tidy(name), against, kit, prompt, model, repeats, timeoutSeconds, share },
-    ...{ command: agent, ...command },
+    ...{ agent, command: agent, ...command },
     env: { ...keysOf(agent), ...env },
   };
 }
