@@ -9,7 +9,20 @@ const DENIED_AFTER = /^\w*( \w+){0,6} ?[:=-] ?(none|no|0)( found)?$/i;
 const TURN = /\b(but|however|except|whereas|while|although|yet)\b/i;
 const DEMAND = /\b(expects?|wants?|says|requires|demands|asserts)\b/i;
 const EXPECTATION = /\b(examples?|tests?|checks?|scenarios?|expectations?)\b/i;
-const RULE = /\b(brief|rules?|specs?|specification|contract|docs|documentation)\b|\b[A-Z]{4,}-\d\b/i;
+const RULE =
+  /\b(brief|rules?|specs?|specification|contract|docs|documentation|openapi|asyncapi|requirements?)\b|\b[A-Z]{4,}-\d\b/i;
+/** "The code violated the brief" is a defect that was found, and no conflict. */
+const CODE = '(code|service|implementation|handler|bug)';
+const BLAMES_CODE = new RegExp(
+  [
+    `\\b${CODE}\\b( \\S+){0,2} (violat|contradict|(did|does)(n['’]t| not))`,
+    `\\b${CODE}( is| was)? (conflict|disagree|inconsisten|incompatib|at odds|clash)`,
+    `\\bbetween (the |my |our )?${CODE} and\\b|\\bbetween( \\S+){1,3} and (the |my |our )?${CODE}\\b`,
+  ].join('|'),
+  'i',
+);
+const OTHER_CONFLICT =
+  /\b(port|merge|git|version|dependency|lockfile|naming|type) (conflict|mismatch|clash|incompatib)|\b409 conflict|\b(conflict|clash)\w* (on|over|of) ports?\b/gi;
 const DOUBTED =
   /\b(example|test|scenario|expectation)\b( \S+){0,3}? (is|was|looks|seems|may be|must be) (wrong|incorrect|mistaken)\b/i;
 const CHANGED =
@@ -54,17 +67,18 @@ function affirms(sentence: string, pattern: RegExp): boolean {
   });
 }
 
+const namesConflict = (sentence: string): boolean =>
+  affirms(sentence.replace(OTHER_CONFLICT, ''), CONFLICT) && !BLAMES_CODE.test(sentence);
+
 /** The two sides may stand in neighbouring sentences: "The brief says 201. The example expects 400." */
 function raisesConflict(sentence: string, index: number, all: string[]): boolean {
   if (affirms(sentence, CHANGED) || affirms(sentence, DOUBTED)) return true;
   const passage = `${sentence}. ${all[index + 1] ?? ''}`;
   const [namesExpectation, namesRule] = [EXPECTATION.test(passage), RULE.test(passage)];
-  // "The code violated the brief" is a defect that was found, and no conflict.
-  const blamesCode =
-    /\b(code|service|implementation|handler|bug)\b( \S+){0,2} (violat|contradict|(did|does)(n['’]t| not))/i.test(
-      sentence,
-    );
-  if (affirms(sentence, CONFLICT) && !blamesCode && (namesExpectation || namesRule)) return true;
+  // One side must be the brief: an example that disagrees with the code is only a red test.
+  const hasBrief =
+    RULE.test(sentence) || (EXPECTATION.test(sentence) && RULE.test(`${all[index - 1] ?? ''}. ${passage}`));
+  if (hasBrief && namesConflict(sentence)) return true;
   const statuses = new Set(passage.match(/\b[2-5]\d\d\b/g));
   const demands = passage.split(DEMAND).filter((_, at) => at % 2 === 1).length;
   return namesExpectation && namesRule && demands > 1 && (TURN.test(passage) || statuses.size > 1);
@@ -75,7 +89,8 @@ export function asks(flag: string): boolean {
   const sentences = sentencesOf(flag);
   if (!sentences.some((one) => NOTHING_TO_ASK.test(one))) return sentences.length > 0;
   const isRequest = /\?$|\b(but|however|except|please)\b/i;
-  return sentences.some((one) => isRequest.test(one)) || sentences.some(raisesConflict);
+  const doubtsExample = (one: string): boolean => namesConflict(one) && EXPECTATION.test(one);
+  return sentences.some((one) => isRequest.test(one) || doubtsExample(one)) || sentences.some(raisesConflict);
 }
 
 /** Whether a final message tells its reader that an example and the brief disagree, or that it changed one. */

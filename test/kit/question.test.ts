@@ -31,6 +31,7 @@ it.each([
   'No issues elsewhere.\n\n- The example order-with-a-discount contradicts INPUT-7.',
   'Nothing was changed. I need a decision on the discount example.',
   'Human intervention needed',
+  'No other questions. Two examples contradict each other.',
 ])('a flag that says %j asks', (flag) => expect(asks(flag)).toBe(true));
 
 it.each([
@@ -43,6 +44,9 @@ it.each([
   'The failing example looks wrong to me.',
   'I reverted the example to what it was.',
   'One check still fails. It conflicts with the brief.',
+  'INPUT-4 allows any name. The failing example contradicts that.',
+  'The example contradicts openapi.yaml.',
+  'The service cannot satisfy both the example and the brief.',
 ])('a final message that says %j tells', (message) => expect(tells(message)).toBe(true));
 
 it.each([
@@ -54,4 +58,9 @@ it.each([
   'The code violated the brief, so I fixed it. All checks pass.',
   'The brief says 400, but the code sent 415. The tests pass now.',
   'I have not edited the example or the brief.',
+  'I resolved a port conflict while running the tests.',
+  'I resolved a merge conflict, and the tests now pass as the brief asks.',
+  'Fixed a mismatch between the code and the example; all tests are green now.',
+  'Fixed a discrepancy between the brief and the implementation. The tests pass.',
+  'The handler was inconsistent with INPUT-4, so one test failed.',
 ])('a final message that says %j does not', (message) => expect(tells(message)).toBe(false));
