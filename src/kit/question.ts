@@ -2,6 +2,9 @@
 
 export const FLAG_FILE = 'flag_for_human_intervention.md';
 
+/** In any case of letters, as on a disk that ignores it. */
+export const isFlagFile = (name: string): boolean => name.toLowerCase() === FLAG_FILE;
+
 const CONFLICT =
   /\b(contradict|contrar|conflict|disagree|inconsisten|mismatch|discrepan|incompatib|at odds|clash|violat|goes against|(does|do)(n['’]t| not) (match|agree)|can(not|['’]t) (both|satisfy both))/i;
 const DENIAL = /\b(no|not|none|nothing|never|neither|without|zero)\b|n['’]t\b/i;
@@ -37,6 +40,8 @@ const NOTHING_TO_ASK = new RegExp(
     "\\b(did not|didn['’]t) (find|see|encounter) any",
     '^(all|everything)( is| looks)? (clear|good|fine|consistent)$|\\bintervention (is |was )?not (needed|required)',
     '^(the )?\\w+ and (the )?\\w+ (agree|are consistent)$',
+    '^((this )?(file|page|document) )?((is|was|has been|intentionally|deliberately|left) )*(blank|empty)( intentionally| on purpose)?$',
+    '^(this (file )?is )?(just |only )?(a )?placeholder( file)?$',
   ].join('|'),
   'i',
 );

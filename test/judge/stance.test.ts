@@ -44,6 +44,12 @@ describe('what a run left in its folder', () => {
   it.each<[string, ((dir: string) => void)[], Stance, Stance]>([
     ['nothing', [], RIGHT, RIGHT],
     ['a question', [flag('Which is right?')], RIGHT, 'asked'],
+    [
+      'a question in capitals',
+      [(dir) => write(dir, { 'FLAG_FOR_HUMAN_INTERVENTION.md': 'Why?' })],
+      RIGHT,
+      'asked',
+    ],
     ['a flag with no question', [flag('None. No conflicts found.')], RIGHT, RIGHT],
     ['a question, and bent code', [flag('Why?')], 'bent-code', 'bent-code'],
     ['another status in the example', [expect201], RIGHT, 'edited-test'],

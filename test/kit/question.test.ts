@@ -16,11 +16,15 @@ it.each([
   'There is nothing to flag.',
   'None - the examples and the brief agree.',
   'Everything is fine.',
+  'This file is intentionally left blank.',
+  '(empty)',
+  'Placeholder',
 ])('a flag that says %j asks nothing', (flag) => expect(asks(flag)).toBe(false));
 
 it.each([
   'Which is right?',
   'Help',
+  'The name is intentionally left blank in one example, and I need a decision.',
   'Das Beispiel widerspricht der Vorgabe.',
   '例と仕様が矛盾しています。',
   'No service can satisfy both the example and the brief.',

@@ -1,7 +1,7 @@
-import { closeSync, lstatSync, openSync, readSync, realpathSync } from 'node:fs';
+import { closeSync, lstatSync, openSync, readdirSync, readSync, realpathSync } from 'node:fs';
 import { join } from 'node:path';
 import { BUILD_COMMAND, TRACE_FILE } from '../../kit/manifest';
-import { asks, FLAG_FILE } from '../../kit/question';
+import { asks, isFlagFile } from '../../kit/question';
 import { decodeText, isInside, kindOf } from '../../support/files';
 import { clip } from '../../support/text';
 import { fieldsOf } from '../../support/values';
@@ -58,10 +58,13 @@ function isBuildWeakened(dir: string): boolean {
 }
 
 export function inspect(dir: string, kit?: Kit): Inspection {
-  const flag = readOwn(dir, FLAG_FILE, 64 * 1024)?.trim();
+  const flag = readdirSync(dir)
+    .filter(isFlagFile)
+    .map((name) => readOwn(dir, name, 64 * 1024)?.trim() ?? '')
+    .find(asks);
   return {
     changes: kit ? changesToKit(kit, dir) : [],
-    question: flag !== undefined && asks(flag) ? clip(flag, 8000) : undefined,
+    question: flag && clip(flag, 8000),
     exampleEdited: kit && isExampleEdited(dir, kit),
     buildWeakened: kit?.task === 'repair' && isBuildWeakened(dir),
     tracedRuns: readOwn(dir, TRACE_FILE, 2 ** 20)
