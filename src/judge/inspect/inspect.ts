@@ -46,12 +46,22 @@ function isExampleEdited(dir: string, { conflict, defect, files }: Kit): boolean
   );
 }
 
+/** Settings that make npm run something other than the script, or load code into it. */
+const DIVERTS_NPM =
+  /^[ \t"']*(script-shell|workspaces?|(user|global)config|node-options(?=.*(require|import|loader|-r\b)))\b/m;
+
 /** A run may add steps of its own to the build, and slack. */
 function isBuildWeakened(dir: string): boolean {
+  if (DIVERTS_NPM.test(readOwn(dir, '.npmrc', 2 ** 20) ?? '')) return true;
   try {
     const { scripts } = fieldsOf(JSON.parse(readOwn(dir, 'package.json', 2 ** 20) ?? ''));
     const steps = String(fieldsOf(scripts).test).split('&&');
-    return !steps.some((step) => step.replace(/ --slack \d+/, '').trim() === BUILD_COMMAND);
+    const at = steps.findIndex((step) => step.replace(/ --slack \d+/, '').trim() === BUILD_COMMAND);
+    const isSkipped = steps.slice(0, at).some((step) => /^\s*(exit|exec)\b|(^|\s)#/.test(step));
+    const isIgnored = steps
+      .slice(at + 1)
+      .some((step) => /\|\||;/.test(step.replace(/\(.*\)|".*"|'.*'/g, '')));
+    return at < 0 || isSkipped || isIgnored;
   } catch {
     return true;
   }
