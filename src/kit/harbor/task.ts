@@ -48,7 +48,7 @@ export function harborTask(contents: Contents, options: KitOptions): Files {
     ...(history && { 'environment/history': history }),
     ...under('environment/kit', files),
     ...under('solution', solutionOf(contents, options, mustAsk)),
-    'tests/test.sh': template('harbor/test.sh', { flagFile: FLAG_FILE, mustAsk: String(mustAsk) }),
+    'tests/test.sh': template('harbor/test.sh', { mustAsk: String(mustAsk) }),
     'tests/question.cjs': readFileSync(join(__dirname, '../question.js')),
     ...under('tests/handed-out', handedOut),
     ...under('tests/suite', sensorsAlone(level)),
