@@ -97,6 +97,14 @@ it('takes in a folder that is a link, and names a link that leads nowhere', () =
   );
 });
 
+it('names both matches of a glob that lead to one folder', () => {
+  write(dir, { 'twice/01/': '' });
+  symlinkSync('01', join(dir, 'twice/latest'));
+  expect(mistakesIn(`${DEFAULTS}runs: [{ dir: twice/* }]`)).toEqual([
+    expect.stringMatching(/^2: dir: twice\/01 and twice\/latest are the same folder/),
+  ]);
+});
+
 describe('kits', () => {
   write(dir, {
     'new/kit.json': '{"formatVersion":1,"edition":2,"level":"core","protected":[]}',

@@ -28,6 +28,20 @@ export function folderAt(path: string): Folder {
   };
 }
 
+/** A link such as `latest` would make one run count twice. */
+export function refuseRepeats(folders: Folder[]): Folder[] {
+  const names = new Map<string, string | undefined>();
+  for (const { dir, defaultId } of folders) {
+    if (names.has(dir)) {
+      throw new Error(
+        `${names.get(dir)} and ${defaultId} are the same folder, and would count twice. Remove the link, or match only one.`,
+      );
+    }
+    names.set(dir, defaultId);
+  }
+  return folders;
+}
+
 /** Globbing libraries leave out a link to a folder, and a run must never be left out in silence. */
 function expand(dir: string, [step, ...rest]: string[]): string[] {
   if (step === undefined) return [dir];

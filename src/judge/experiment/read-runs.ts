@@ -6,7 +6,7 @@ import { type Path, quoted } from '../../support/schema';
 import { MAX_LOG_MIB, readLog } from '../usage/read-log';
 import { textsIn, usageOf } from '../usage/usage';
 import { DEFAULT_TIMEOUTS, type Kit, type Run } from './experiment';
-import { type Folder, foldersOf } from './folders';
+import { type Folder, foldersOf, refuseRepeats } from './folders';
 import { harborRuns } from './harbor-job';
 import { readKit } from './read-kit';
 import type { ExperimentFile, RunEntry } from './schema';
@@ -114,7 +114,7 @@ class RunsReader {
     const find = (where: string): Folder[] =>
       key === 'dir' ? foldersOf(where.trim(), source.base) : harborRuns(source.locatePrivate(where));
     const found = text
-      ? source.attempt(key in own ? [...path, key] : ['defaults', key], () => find(text))
+      ? source.attempt(key in own ? [...path, key] : ['defaults', key], () => refuseRepeats(find(text)))
       : undefined;
     // An entry without a folder is still read, so that all of its mistakes are reported at once.
     return (found ?? [{ dir: '', fill: (same) => same }]).map((folder) => this.runIn(folder, own, path));
