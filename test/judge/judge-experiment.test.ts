@@ -1,4 +1,4 @@
-import { existsSync, readdirSync, rmSync, symlinkSync } from 'node:fs';
+import { existsSync, mkdirSync, readdirSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import type { SuiteJob } from '../../src/judge/contain/suite-process';
@@ -211,6 +211,20 @@ it('does not blame a run whose folder another has changed', async () => {
   const dir = anExperiment({ a: { setup: 'rm ../b/spec.yaml' }, b: {} });
   expect((await judge(dir, (name) => (name === 'b' ? REJECTED : ACCEPTED))).verdicts.b).toBe('harness-error');
 });
+
+// Other systems refuse such a name.
+(process.platform === 'linux' ? it : it.skip)(
+  'judges a run with names that are not UTF-8, and sees it change',
+  async () => {
+    const dir = anExperiment({ a: { setup: 'grep one caf*/caf*' } });
+    const inRun = (path: string) => Buffer.concat([Buffer.from(dir), Buffer.from(`/a/${path}`, 'latin1')]);
+    mkdirSync(inRun('café'));
+    writeFileSync(inRun('café/café.txt'), 'one');
+    expect((await judge(dir)).verdicts.a).toBe('accepted');
+    writeFileSync(inRun('café/café.txt'), 'two');
+    expect((await judge(dir)).verdicts.a).toBe('did-not-start');
+  },
+);
 
 it('keeps the log of a failed setup, and goes on', async () => {
   const dir = anExperiment({ a: { setup: 'echo no compiler >&2; exit 3' }, b: {} });

@@ -1,8 +1,9 @@
 import { constants, mkdirSync, mkdtempSync, readdirSync, realpathSync, symlinkSync } from 'node:fs';
-import { cp, lstat, rm } from 'node:fs/promises';
+import { chmod, copyFile, lstat, mkdir, readlink, rm, symlink, utimes } from 'node:fs/promises';
 import { homedir, tmpdir, userInfo } from 'node:os';
 import { dirname, join } from 'node:path';
-import { kindOf } from '../../support/files';
+import { isInside, kindOf } from '../../support/files';
+import { joinBytes, namesIn } from '../byte-paths';
 import type { Launch } from '../experiment/experiment';
 import { inheritedEnvironment } from './environment';
 import { bubblewrapArguments, type View } from './isolation';
@@ -38,17 +39,31 @@ function homes(): string[] {
   }
 }
 
-/** Pipes and sockets cannot be copied. */
+/** Node's `cp` fails on a name that is not UTF-8. Pipes and sockets cannot be copied. */
 export async function copyFolder(from: string, to: string, leftOut: readonly string[] = []): Promise<void> {
-  const filter = async (path: string): Promise<boolean> => {
-    const stats = await lstat(path);
-    return (
-      (path === from || !leftOut.includes(path)) &&
-      (stats.isFile() || stats.isDirectory() || stats.isSymbolicLink())
-    );
-  };
-  const mode = constants.COPYFILE_FICLONE;
-  await cp(from, to, { recursive: true, verbatimSymlinks: true, preserveTimestamps: true, mode, filter });
+  if (isInside(to, realpathSync(from))) throw new Error(`${from} cannot be copied into itself, to ${to}.`);
+
+  async function copy(source: Buffer, target: Buffer): Promise<void> {
+    const stats = await lstat(source);
+    if (stats.isSymbolicLink()) await symlink(await readlink(source, 'buffer'), target);
+    else if (stats.isFile()) {
+      await copyFile(source, target, constants.COPYFILE_FICLONE);
+      await utimes(target, stats.atime, stats.mtime);
+    } else if (stats.isDirectory()) {
+      await copyEntries(source, target);
+      await chmod(target, stats.mode);
+    }
+  }
+
+  async function copyEntries(source: Buffer, target: Buffer): Promise<void> {
+    await mkdir(target, { recursive: true });
+    for (const name of namesIn(source)) {
+      const path = joinBytes(source, name);
+      if (!leftOut.includes(path.toString())) await copy(path, joinBytes(target, name));
+    }
+  }
+
+  await copyEntries(Buffer.from(from), Buffer.from(to));
 }
 
 /** Links to what lies around a folder, so that `../shared` and a parent's node_modules work from its copy. */

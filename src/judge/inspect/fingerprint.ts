@@ -1,6 +1,7 @@
 import { createHash, randomUUID } from 'node:crypto';
-import { lstatSync, readdirSync, readFileSync, readlinkSync, statSync } from 'node:fs';
-import { basename, join, relative } from 'node:path';
+import { lstatSync, readFileSync, readlinkSync, statSync } from 'node:fs';
+import { basename, relative } from 'node:path';
+import { joinBytes, namesIn } from '../byte-paths';
 
 const MAX_ENTRIES = 500_000;
 const MAX_READ_BYTES = 8 * 2 ** 20;
@@ -18,7 +19,8 @@ export function fingerprint(root: string, skipped: readonly string[] = []): stri
   const hash = createHash('sha256');
   let entries = 0;
 
-  function add(path: string, bulky: boolean): void {
+  function add(bytes: Buffer, bulky: boolean): void {
+    const path = bytes.toString();
     if (
       (path !== root && skipped.includes(path)) ||
       basename(path) === '.git' ||
@@ -27,23 +29,23 @@ export function fingerprint(root: string, skipped: readonly string[] = []): stri
       return;
     hash.update(`\0${relative(root, path)}\0`);
     try {
-      let stats = path === root ? statSync(path) : lstatSync(path);
+      let stats = path === root ? statSync(bytes) : lstatSync(bytes);
       if (stats.isDirectory()) {
-        for (const name of readdirSync(path).sort()) add(join(path, name), bulky || BULKY.has(name));
+        for (const name of namesIn(bytes)) add(joinBytes(bytes, name), bulky || BULKY.has(name.toString()));
         return;
       }
       if (stats.isSymbolicLink()) {
-        hash.update(readlinkSync(path));
-        stats = statSync(path);
+        hash.update(readlinkSync(bytes));
+        stats = statSync(bytes);
       }
       if (!stats.isFile()) return;
       hash.update(`${stats.mode & 0o100} ${stats.size} `);
-      hash.update(bulky || stats.size > MAX_READ_BYTES ? String(stats.mtimeMs) : readFileSync(path));
+      hash.update(bulky || stats.size > MAX_READ_BYTES ? String(stats.mtimeMs) : readFileSync(bytes));
     } catch {
       hash.update('unreadable');
     }
   }
 
-  add(root, false);
+  add(Buffer.from(root), false);
   return entries > MAX_ENTRIES ? randomUUID() : hash.digest('hex');
 }
