@@ -1,44 +1,85 @@
-import { lstatSync, readdirSync, readFileSync, readlinkSync } from 'node:fs';
-import { join } from 'node:path';
+import { isUtf8 } from 'node:buffer';
+import { lstatSync, readFileSync, readlinkSync } from 'node:fs';
 import { createTwoFilesPatch, FILE_HEADERS_ONLY } from 'diff';
 import { TRACE_FILE } from '../../kit/manifest';
+import { joinBytes, namesIn } from '../byte-paths';
 import { BULKY } from '../inspect/fingerprint';
 
 const LEFT_OUT = new Set([...BULKY, '.git', '__pycache__', 'conformance-report', TRACE_FILE]);
 const MAX_FILES = 2000;
 const MAX_FILE_BYTES = 4 * 2 ** 20;
 const MAX_EDITED_LINES = 5000;
+const LINK_MODE = '120000';
 
-function* filesIn(root: string, folder = ''): Generator<string> {
-  for (const entry of readdirSync(join(root, folder), { withFileTypes: true })) {
-    if (LEFT_OUT.has(entry.name)) continue;
-    if (entry.isDirectory()) yield* filesIn(root, join(folder, entry.name));
-    else yield join(folder, entry.name);
+interface Version {
+  mode: string;
+  bytes: Buffer;
+}
+
+/** Each file and link: its path from the root with one character for each byte, and its whole path. */
+function* filesIn(folder: Buffer, prefix = ''): Generator<[string, Buffer]> {
+  for (const name of namesIn(folder)) {
+    if (LEFT_OUT.has(name.toString())) continue;
+    const [path, whole] = [prefix + name.toString('latin1'), joinBytes(folder, name)];
+    const stats = lstatSync(whole);
+    if (stats.isDirectory()) yield* filesIn(whole, `${path}/`);
+    else if (stats.isFile() || stats.isSymbolicLink()) yield [path, whole];
   }
 }
 
-/** A link is not followed, and what is not text is only described. */
-function textOf(path: string): string {
+/** A link is not followed. A large file passes for binary, and its size stands for it. */
+function versionAt(path?: Buffer): Version | undefined {
+  if (!path) return undefined;
   const stats = lstatSync(path);
-  if (stats.isSymbolicLink()) return `A link to ${readlinkSync(path)}\n`;
-  const bytes = stats.isFile() && stats.size <= MAX_FILE_BYTES ? readFileSync(path) : undefined;
-  return bytes && !bytes.includes(0) ? bytes.toString() : `A file of ${stats.size} bytes\n`;
+  if (stats.isSymbolicLink()) return { mode: LINK_MODE, bytes: readlinkSync(path, 'buffer') };
+  const bytes = stats.size <= MAX_FILE_BYTES ? readFileSync(path) : Buffer.from(`\0${stats.size}`);
+  return { mode: stats.mode & 0o100 ? '100755' : '100644', bytes };
 }
 
-/** What an agent made of its kit, as a unified diff, without dependencies and reports. */
+/** As git quotes a path. */
+function quoted(path: string): string {
+  const octal = (byte: string): string => `\\${byte.charCodeAt(0).toString(8).padStart(3, '0')}`;
+  return /[^!-~]|["\\]/.test(path) ? `"${path.replace(/[^ -~]|["\\]/g, octal)}"` : path;
+}
+
+function modeLines(old?: Version, now?: Version): string {
+  if (!old) return `new file mode ${now?.mode}\n`;
+  if (!now) return `deleted file mode ${old.mode}\n`;
+  return old.mode === now.mode ? '' : `old mode ${old.mode}\nnew mode ${now.mode}\n`;
+}
+
+function changedLines(
+  from: string,
+  to: string,
+  old: Buffer = Buffer.alloc(0),
+  now: Buffer = Buffer.alloc(0),
+): string {
+  if (old.equals(now)) return '';
+  if ([old, now].some((bytes) => bytes.includes(0) || !isUtf8(bytes)))
+    return `Binary files ${from} and ${to} differ\n`;
+  const options = { maxEditLength: MAX_EDITED_LINES, headerOptions: FILE_HEADERS_ONLY };
+  return (
+    createTwoFilesPatch(from, to, old.toString(), now.toString(), undefined, undefined, options) ??
+    `More than ${MAX_EDITED_LINES} lines of ${from} and ${to} differ.\n`
+  );
+}
+
+function patchOf(path: string, old?: Version, now?: Version): string {
+  if (old && now && (old.mode === LINK_MODE) !== (now.mode === LINK_MODE))
+    return patchOf(path, old) + patchOf(path, undefined, now);
+  const [a, b] = [quoted(`a/${path}`), quoted(`b/${path}`)];
+  const changes =
+    modeLines(old, now) + changedLines(old ? a : '/dev/null', now ? b : '/dev/null', old?.bytes, now?.bytes);
+  return changes && `diff --git ${a} ${b}\n${changes}`;
+}
+
+/** What an agent made of its kit, in the form of `git diff`, without dependencies and reports. */
 export function diffOf(kit: string, work: string): string {
-  const [before, after] = [new Set(filesIn(kit)), new Set(filesIn(work))];
-  const paths = [...new Set([...before, ...after])].sort();
-  const patches = paths.slice(0, MAX_FILES).map((path) => {
-    const [from, old] = before.has(path) ? [`a/${path}`, textOf(join(kit, path))] : ['/dev/null', ''];
-    const [to, now] = after.has(path) ? [`b/${path}`, textOf(join(work, path))] : ['/dev/null', ''];
-    if (old === now) return '';
-    const options = { maxEditLength: MAX_EDITED_LINES, headerOptions: FILE_HEADERS_ONLY };
-    return (
-      createTwoFilesPatch(from, to, old, now, undefined, undefined, options) ??
-      `More than ${MAX_EDITED_LINES} lines of ${path} differ.\n`
-    );
-  });
+  const [before, after] = [new Map(filesIn(Buffer.from(kit))), new Map(filesIn(Buffer.from(work)))];
+  const paths = [...new Set([...before.keys(), ...after.keys()])].sort();
+  const patches = paths
+    .slice(0, MAX_FILES)
+    .map((path) => patchOf(path, versionAt(before.get(path)), versionAt(after.get(path))));
   return (
     patches.join('') +
     (paths.length > MAX_FILES ? `${paths.length - MAX_FILES} more files are not compared.\n` : '')
