@@ -223,6 +223,34 @@ describe('Gemini CLI', () => {
   });
 });
 
+describe('several agents in one log', () => {
+  const codex = [{ type: 'turn.started' }, { type: 'turn.completed', usage: { input_tokens: 1e6 } }];
+  const claude = {
+    type: 'result',
+    result: 'Done.',
+    total_cost_usd: 1,
+    modelUsage: { bare: { inputTokens: 1e6 } },
+  };
+  const gemini = { response: 'Built.', stats: { models: { bare: { tokens: { prompt: 1e6 } } } } };
+
+  it('are added up, and the last has the final message', () => {
+    expect(runFrom([gemini, ...codex, claude])).toMatchObject({
+      usage: { tokens: 3e6, costUsd: 3 },
+      log: { finalMessage: 'Done.' },
+      models: ['bare', 'small'],
+    });
+  });
+
+  it('have no cost if one of them has none', () => {
+    expect(usageFrom([...codex, claude], '')).toMatchObject({ tokens: 2e6, costUsd: null });
+    expect(usageFrom([...codex, { type: 'assistant' }])).toMatchObject({ tokens: null, costUsd: null });
+  });
+
+  it('are not made of a stray line', () => {
+    expect(usageFrom([...codex, { type: 'system' }]).costUsd).toBe(1);
+  });
+});
+
 describe('ATIF', () => {
   const metrics = { prompt_tokens: 500_000, cached_tokens: 450_000, completion_tokens: 5000 };
   const step = {

@@ -87,7 +87,7 @@ class RunsReader {
     const said =
       finalMessage &&
       source.attempt(at('finalMessage'), () => decodeText(readBytes(file(finalMessage), MAX_LOG_MIB)));
-    const loggedModels = textsIn(logged?.spent.map((spent) => spent.model) ?? []);
+    const loggedModels = textsIn(logged?.spent.map((spent) => spent.model ?? (model || undefined)) ?? []);
     return {
       id: keys.id === undefined ? (defaultId ?? '') : fill(tidy(keys.id)),
       group,

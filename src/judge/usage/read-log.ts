@@ -4,7 +4,7 @@ import { isTrajectory, readTrajectory } from './atif';
 import { isClaudeCodeMessage, readClaudeCode } from './claude-code';
 import { isCodexEvent, readCodex } from './codex';
 import { isGeminiEvent, readGemini } from './gemini';
-import type { Logged } from './usage';
+import { type Logged, showsWork, sum, textsIn } from './usage';
 
 export const MAX_LOG_MIB = 256;
 
@@ -37,12 +37,39 @@ function recordsOf(text: string): Record<string, unknown>[] {
   });
 }
 
+/** Each agent's part of a log, in the order of their ends. A record that fits no format may belong to any. */
+function partsOf(records: Record<string, unknown>[]): Logged[] {
+  const formats = records.map((record) => FORMATS.find(([fits]) => fits(record)));
+  return FORMATS.filter((format) => formats.includes(format))
+    .sort((a, b) => formats.lastIndexOf(a) - formats.lastIndexOf(b))
+    .map((format) => format[1](records.filter((_, at) => (formats[at] ?? format) === format)));
+}
+
+/** A figure that one agent does not give is unknown for all. */
+function together(parts: Logged[]): Logged {
+  const total = (key: 'seconds' | 'costUsd'): number | undefined =>
+    parts.every((part) => part[key]) ? sum(parts.map((part) => part[key] ?? 0)) : undefined;
+  return {
+    spent: parts.every(({ spent }) => spent.length > 0) ? parts.flatMap(({ spent }) => spent) : [],
+    seconds: total('seconds'),
+    costUsd: total('costUsd'),
+    doubt: textsIn(parts.map(({ doubt }) => doubt)).join(' ') || undefined,
+    hasWorked: true,
+    commands: parts.some(({ commands }) => commands)
+      ? parts.flatMap(({ commands = [] }) => commands)
+      : undefined,
+    finalMessage: textsIn(parts.map(({ finalMessage }) => finalMessage)).at(-1),
+  };
+}
+
 export function readLog(path: string): Logged {
   const text = decodeText(readBytes(path, MAX_LOG_MIB));
   if (text.trim() === '') return { spent: [] };
-  const records = recordsOf(text);
   try {
-    for (const [fits, read] of FORMATS) if (records.some(fits)) return read(records);
+    const parts = partsOf(recordsOf(text));
+    const worked = parts.filter(showsWork);
+    const log = worked.length > 1 ? together(worked) : (worked[0] ?? parts.at(-1));
+    if (log) return log;
   } catch (error) {
     throw new Error(`${path} cannot be used: ${messageOf(error)}.`, { cause: error });
   }
