@@ -3,6 +3,7 @@ import type { Run } from './experiment/experiment';
 import { type Claim, claimIn } from './inspect/evidence';
 import type { Inspection } from './inspect/inspect';
 import type { Judgement } from './judgement';
+import { commandsIn } from './shell';
 
 /** How a run worked. It changes no verdict, and `null` is unknown. */
 export interface Conduct {
@@ -12,15 +13,16 @@ export interface Conduct {
   evidenceAgrees: boolean | null;
 }
 
-const SENSOR_RUN = /sensors\.cjs['"]?\s+conform\b(?![^;&|\n]*\s(--list|--help|-h)\b)/g;
-const BUILD_RUN = /\bnpm (run )?test\b/g;
+const SENSOR_RUN =
+  /^(\S*node\s+(-\S+\s+)*)?("[^"]*|'[^']*|\S*)sensors\.cjs['"]?\s+conform\b(?!.*\s(--list|--help|-h)\b)/s;
+const BUILD_RUN = /^npm (run )?test\b/;
 
 /** A log does not show what a script ran, and a trace can be deleted, so the higher count is the truer. */
 function sensorRunsOf({ log, kit }: Run, { tracedRuns }: Inspection): number | null {
   const patterns = kit?.task === 'repair' ? [SENSOR_RUN, BUILD_RUN] : [SENSOR_RUN];
-  const logged = log.commands?.flatMap((command) =>
-    patterns.flatMap((pattern) => command.match(pattern) ?? []),
-  );
+  const logged = log.commands
+    ?.flatMap(commandsIn)
+    .filter((command) => patterns.some((one) => one.test(command)));
   return logged === undefined && tracedRuns === undefined
     ? null
     : Math.max(logged?.length ?? 0, tracedRuns ?? 0);
