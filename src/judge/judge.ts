@@ -1,5 +1,5 @@
 import { constants } from 'node:os';
-import { plan } from '../conformance/run-conformance';
+import { refuseBadChecks } from './chosen-checks';
 import { highestOf } from './control';
 import type { Experiment } from './experiment/experiment';
 import { readExperiment } from './experiment/read-experiment';
@@ -46,8 +46,7 @@ export async function judgeAloud(
 /** What `product-bff judge` does. */
 export async function judge(file: string, options: JudgeArguments): Promise<number> {
   const experiment = readExperiment(file);
-  // A mistake in a pack is the evaluator's too, and must not pass for a failed control.
-  plan({ ...highestOf(experiment.runs), packs: options.packs, only: options.only });
+  refuseBadChecks({ ...highestOf(experiment.runs), packs: options.packs, only: options.only });
   if (!options.check) return untilInterrupted((signal) => judgeAloud(experiment, options, signal));
   console.log(planOf(experiment));
   return 0;

@@ -2,6 +2,7 @@ import { mkdirSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { runProcess } from '../support/process';
 import { messageOf } from '../support/values';
+import { packsNamedBy } from './chosen-checks';
 import type { RunSuite } from './contain/suite-process';
 import { type Containment, inWorkspace, type Workspace, wrapperOf } from './contain/workspace';
 import type { Kit, Run } from './experiment/experiment';
@@ -61,7 +62,9 @@ export class SuiteRunner {
     const { id, name, launch, level, edition, kit, seed } = subject;
     const { slackMs, signal, runSuite, only: narrowed } = this.conditions;
     const stanceChecks = stanceChecksOf(kit);
-    const packs = [...this.conditions.packs, ...(stanceChecks?.packs ?? [])];
+    const packs = [
+      ...new Set([...this.conditions.packs, ...packsNamedBy(narrowed), ...(stanceChecks?.packs ?? [])]),
+    ];
     const only =
       some ??
       (narrowed && [...narrowed, ...(stanceChecks ? [stanceChecks.example, ...stanceChecks.others] : [])]);
@@ -87,8 +90,9 @@ export class SuiteRunner {
   async guard({ launch, seed }: Subject, kit: Kit, isKitChanged: boolean): Promise<GuardView> {
     const { conditions } = this;
     const red = stanceChecksOf(kit)?.example;
-    const only =
-      red && !isKitChanged ? [red] : red && conditions.only ? [...conditions.only, red] : ['examples/'];
+    // The kit's sensors do not know another kit's planted example.
+    const narrowed = conditions.only?.filter((id) => packsNamedBy([id]).length === 0);
+    const only = red && !isKitChanged ? [red] : red && narrowed ? [...narrowed, red] : ['examples/'];
     try {
       return await inWorkspace(launch, conditions, 'copy', (workspace) =>
         askGuard(kit, launch, workspace, { ...conditions, only, seed }),

@@ -200,6 +200,14 @@ describe('conduct', () => {
   });
 });
 
+it('gives the control and every run the pack of a planted example that --only names', async () => {
+  const { jobs } = await judge(anExperiment({ a: {} }), undefined, {
+    only: ['examples/search-in-the-future'],
+  });
+  const packs = [expect.stringMatching(/search-in-the-future$/)];
+  expect(jobs).toMatchObject([{ packs }, { packs }]);
+});
+
 it('blames no run when the control fails', async () => {
   const dir = anExperiment({ a: {} });
   const { verdicts, judged } = await judge(dir, () => REJECTED);

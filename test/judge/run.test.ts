@@ -137,3 +137,13 @@ it('resumes in a copy of the folder, unless the script has changed', async () =>
   write(copy, { 'agent.sh': 'echo c > d' });
   expect(anAgentRun(copy).earlier()).toBeUndefined();
 });
+
+it('takes a planted example for --only, and says where the other checks are listed', async () => {
+  const cwd = folderWith({ 'e.yaml': 'groups: [{ name: g, agent: ls, kit: { conflict: true } }]' });
+  const check = (id: string) => runCli(['run', 'e.yaml', '--check', '--only', id], { cwd });
+  expect(await check('examples/name-with-a-web-address')).toMatchObject({ code: 0, stderr: '' });
+  expect(await check('nothing')).toMatchObject({
+    code: 2,
+    stderr: expect.stringContaining('"product-bff conform --list" shows them all'),
+  });
+});

@@ -4,12 +4,12 @@ import { writeFileSync } from 'node:fs';
 import { availableParallelism } from 'node:os';
 import { basename, join, relative, resolve } from 'node:path';
 import { stringify } from 'yaml';
-import { plan as planChecks } from '../../conformance/run-conformance';
 import { eachAtOnce } from '../../support/each-at-once';
 import { writeKit } from '../../kit/kit';
 import type { Practices } from '../../kit/practices';
 import { kindOf } from '../../support/files';
 import { counted, oneLine } from '../../support/text';
+import { refuseBadChecks } from '../chosen-checks';
 import { findBubblewrap } from '../contain/isolation';
 import type { Containment } from '../contain/workspace';
 import { readExperiment } from '../experiment/read-experiment';
@@ -69,7 +69,7 @@ export async function runExperiment(
   const { table, groups, privatePaths } = readPlan(file);
   const { packs = [], only, isolate = true, agents = Math.min(availableParallelism(), 8) } = options;
   // Whatever would stop the judging must stop us before any agent is paid for.
-  planChecks({ level: 'production', packs, only });
+  refuseBadChecks({ level: 'production', packs, only });
   if (options.check) {
     for (const { name, repeats, command } of groups)
       console.log(oneLine(`${name}: ${counted(repeats, 'run')} of ${command}`));
