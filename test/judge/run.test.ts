@@ -116,6 +116,7 @@ describe('an agent that fails and changes nothing', () => {
 
   it.each([
     [': "${MY_KEY:?is not set}"', expect.stringContaining('MY_KEY')],
+    ['node --no-warnings gone.js', expect.stringContaining('Cannot find module')],
     ['echo Invalid key; exit 1', expect.stringContaining('Invalid key')],
     ['touch .sensors-trace.jsonl; exit 1', undefined],
   ])('as the script %j', async (agent, harnessError) => {

@@ -21,6 +21,8 @@ import type { AgentGroup } from './read-plan';
 const STOP_GRACE_MS = 5000;
 /** Too short for a model to have worked. */
 const AT_ONCE_SECONDS = 10;
+/** A stack would push the error's own words out of the reason. */
+const STACK_FRAME = /^[ \t]+at .*\n/gm;
 /** Codex refuses to work outside a repository. Where there is no git, the others do without. */
 const MAKE_REPOSITORY = `[ -d .git ] || { git init --quiet --template= && git add --all &&
   git -c user.name=product-bff -c user.email=kit@product-bff.invalid -c commit.gpgsign=false commit --quiet --no-verify --message 'Add the brief'; }`;
@@ -155,7 +157,7 @@ export class AgentRun {
     const neverBegan =
       isUntouched && code !== null && code !== 0 && !timedOut && !hasBegun(this.knownLog(), seconds);
     const harnessError = neverBegan
-      ? `The agent ${failure} and changed nothing: ${oneLine(log.slice(-300))}`
+      ? `The agent ${failure} and changed nothing: ${oneLine(log.replace(STACK_FRAME, '').slice(-300))}`
       : undefined;
     const outcome = { terms: this.terms, command, startedAt, seconds, exitCode: code, failure, harnessError };
     writeFileSync(join(this.record, 'run.json'), asJson(outcome));
