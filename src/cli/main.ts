@@ -1,6 +1,5 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { pathToFileURL } from 'node:url';
 import { Command, CommanderError } from 'commander';
 
 /** What each file in `commands/` exports. The file's name is the command's name. */
@@ -27,7 +26,7 @@ async function main(): Promise<void> {
   program.addHelpText('after', '\nExample:\n  product-bff demo');
 
   for (const name of commandsToLoad(process.argv[2])) {
-    const file = (await import(pathToFileURL(join(COMMANDS_DIR, `${name}.js`)).href)) as CommandFile;
+    const file = (await import(join(COMMANDS_DIR, `${name}.js`))) as CommandFile;
     file.define(program.command(name));
   }
   await program.parseAsync();

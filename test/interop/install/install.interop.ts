@@ -68,6 +68,20 @@ const PROGRAM = `
   const { checks } = await runConformance({ only: ['events/record-is-the-first-product'] });
   console.log(ProductBffModule.name, startSandbox === alone.startSandbox, order.outcome, checks[0]?.status);`;
 
+/** A host's own test. Jest, as it comes, can load neither an ES module nor anything through `import()`. */
+const HOST_TEST = `
+  const { readConfig, startSandbox, startService } = require('product-bff');
+  const { createClient } = require('product-bff/client');
+  it('orders under a key', async () => {
+    const sandbox = await startSandbox();
+    const settings = { PORT: '0', METRICS_PORT: '0', API_DOCS: 'true', DATABASE_URL: 'sqlite:jest/bff.sqlite' };
+    const service = await startService(readConfig({ ...sandbox.settings, ...settings, LOG_LEVEL: 'silent' }));
+    const order = await createClient(service.url).createOrder({ productid: 1, count: 1 });
+    await service.close();
+    await sandbox.close();
+    expect(order.outcome).toBe('created');
+  }, 200000);`;
+
 async function install(dir: string, packages: string[]) {
   mkdirSync(dir);
   writeFileSync(join(dir, 'package.json'), '{ "private": true }');
@@ -125,6 +139,12 @@ describe("installed from npm pack's tarball", () => {
 
   it('exports the service, the client, the sandbox and the suite, with types', async () => {
     expect(await sh('node use.mjs', project)).toBe('ProductBffModule true created passed\n');
+  });
+
+  it("runs in a host's Jest with no settings", async () => {
+    writeFileSync(join(project, 'host.test.js'), HOST_TEST);
+    const result = JSON.parse(await sh(`${ROOT}/node_modules/.bin/jest --json`, project));
+    expect(result).toMatchObject({ numPassedTests: 1, success: true });
   });
 
   it('loads nothing that patches a library when only the sandbox is imported', async () => {
