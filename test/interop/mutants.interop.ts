@@ -9,6 +9,9 @@ import { whyNotCaught } from '../mutants/verdict';
 // These two make the opposite choices.
 const tried = VARIANTS.filter(({ id }) => process.env.FULL || id === 'sparing' || id === 'eager');
 
+// On two shared cores, the variant that waits before each step takes over five minutes.
+if (process.env.FULL) jest.setTimeout(1_800_000);
+
 // They mostly wait, so all take no longer than the slowest.
 it.concurrent.each(tried)('the right variant $id passes the whole core level', async (variant) => {
   const { verdict, reason, crash, checks, seed } = await runService(variant, { level: 'core' });
