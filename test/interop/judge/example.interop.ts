@@ -28,6 +28,8 @@ it('judges the example experiment, isolated, and links each finding to its evide
   const browser = await launchBrowser();
   try {
     const page = await browser.newPage({ offline: true });
+    // A whole run's report is megabytes long, and other tests share the cores.
+    page.setDefaultTimeout(120_000);
     for (const [link, target] of [
       ['.matrix td.bad a', 'ERROR-4'],
       ['.runs a[href*="#cause-"]', 'no monitor to poll'],
