@@ -63,11 +63,10 @@ export function harnessOf(
     path,
     text,
     folder: posix.dirname(path),
+    ciChecks: CI_FILE.test(path) ? stepsOf(path, text).flatMap(checksOf) : undefined,
   }));
   const harness: Harness = {
-    configuration: texts
-      .filter(({ path, text }) => !CI_FILE.test(path) || stepsOf(path, text).flatMap(checksOf).length > 0)
-      .map(({ path }) => path),
+    configuration: texts.filter(({ ciChecks }) => !ciChecks || ciChecks.length > 0).map(({ path }) => path),
     tasks: new Map(),
     scripts: new Set(),
     preloaded: new Set(),
@@ -109,8 +108,7 @@ export function harnessOf(
   };
 
   follow(commandsOf(run), prefix, true);
-  for (const { path, text } of texts)
-    if (CI_FILE.test(path)) follow(stepsOf(path, text).flatMap(checksOf), '');
+  for (const { ciChecks = [] } of texts) follow(ciChecks, '');
   for (const { path, text, folder } of texts) {
     const settings = readerOf(path)?.read(text) ?? [];
     for (const { name, value } of settings) if (PRELOAD_SETTING.test(name)) preload(value, folder);
