@@ -131,7 +131,8 @@ it("checks the issuer's keys", () =>
     ];
     const pages = {
       '/keys': JSON.stringify({ keys: [key] }),
-      '/none': JSON.stringify({ keys: unusable }),
+      '/none': '{"keys":[]}',
+      '/unusable': JSON.stringify({ keys: unusable }),
       '/page': '<html>',
     };
     const issuer = createServer((request, response) => response.end(pages[request.url!]));
@@ -141,6 +142,7 @@ it("checks the issuer's keys", () =>
       problems(sandbox, { AUTH_ISSUER: url, AUTH_AUDIENCE: 'bff', AUTH_JWKS_URL: url + path });
     expect(await Promise.all(Object.keys(pages).map(at)).finally(() => issuer.close())).toEqual([
       [],
+      saying(/no key for signatures/),
       saying(/no key for signatures/),
       saying(/cannot be fetched.*AUTH_JWKS_URL/),
     ]);
